@@ -1,0 +1,3 @@
+module github.com/jfrscope/jfrscope
+
+go 1.26
