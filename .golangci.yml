@@ -1,0 +1,86 @@
+version: "2"
+
+run:
+  tests: true
+
+linters:
+  default: standard
+  enable:
+    - asasalint
+    - bidichk
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errname
+    - errorlint
+    - gocheckcompilerdirectives
+    - gocritic
+    - gocyclo
+    - intrange
+    - makezero
+    - mirror
+    - modernize
+    - nilerr
+    - nolintlint
+    - reassign
+    - revive
+    - thelper
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - usetesting
+    - wastedassign
+  settings:
+    depguard:
+      rules:
+        wasm:
+          files:
+            - "**/internal/**"
+            - "**/parser/**"
+            - "**/viewer/**"
+            - "**/wasm/**"
+            - "!$test"
+            - "!**/e2e/**"
+            - "!**/bench/**"
+            - "!**/site/**"
+            - "!**/internal/fixture/**"
+          deny:
+            - { pkg: net, desc: the page makes no request }
+            - { pkg: syscall/js, desc: call the browser through safejs }
+            - { pkg: crypto, desc: too large for the page }
+            - { pkg: encoding/gob, desc: too large for the page }
+            - { pkg: encoding/json, desc: too large for the page }
+            - { pkg: encoding/xml, desc: too large for the page }
+            - { pkg: image, desc: too large for the page }
+            - { pkg: log/slog, desc: too large for the page }
+            - { pkg: math/big, desc: too large for the page }
+            - { pkg: text/template, desc: too large for the page }
+            - { pkg: time/tzdata, desc: too large for the page }
+    gocritic:
+      disabled-checks: [ifElseChain]
+    gocyclo:
+      min-complexity: 30
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    staticcheck:
+      # Errors are shown to the user as sentences (ST1005).
+      checks: [all, -ST1000, -ST1003, -ST1005, -ST1020, -ST1021, -ST1022, -QF1008]
+    thelper:
+      test: { begin: false }
+      benchmark: { begin: false }
+      tb: { begin: false }
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      # The public API documents every name; elsewhere a comment must earn its place.
+      - { linters: [revive], text: "^exported:", path: (^|/)internal/ }
+      - { linters: [revive], text: "^error-strings:" }
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

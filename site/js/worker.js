@@ -1,0 +1,72 @@
+// Runs the wasm in the worker role. The loader puts Go's runtime before this
+// script, and sends the compiled module as the first message.
+//
+// Bulk bytes cross by their address in wasm memory. A buffer handed to Go as a
+// value would stay alive until Go's next collection, which a scan that
+// allocates nothing never causes.
+'use strict';
+
+/** @param {WebAssembly.Memory} memory */
+function hostOf(memory) {
+  /** @type {(address: number, length: number) => Uint8Array<ArrayBuffer>} */
+  const bytesAt = (address, length) => new Uint8Array(memory.buffer, address, length);
+  const reader = new FileReaderSync();
+  const turns = new MessageChannel();
+
+  /** @type {WorkerHost} */
+  const host = {
+    listen(receive, resume) {
+      self.onmessage = ({ data }) => receive(data.bytes, data.blobs);
+      turns.port1.onmessage = () => resume();
+    },
+    post(address, length, blobs) {
+      const bytes = bytesAt(address, length).slice();
+      self.postMessage({ bytes, blobs }, [bytes.buffer]);
+    },
+    // Unlike a timer, a message is neither delayed nor throttled in a hidden tab.
+    requestTurn: () => turns.port2.postMessage(null),
+    read(blob, offset, address, length) {
+      try {
+        const bytes = new Uint8Array(reader.readAsArrayBuffer(blob.slice(offset, offset + length)));
+        bytesAt(address, length).set(bytes);
+        return bytes.length === length;
+      } catch {
+        return false;
+      }
+    },
+    // A Blob that found no room fails only when it is read. Reading also waits
+    // until the browser has taken the bytes, so they cannot pile up here.
+    store(address, length) {
+      try {
+        const blob = new Blob([bytesAt(address, length)]);
+        return reader.readAsArrayBuffer(blob.slice(-1)).byteLength === 1 ? blob : null;
+      } catch {
+        return null;
+      }
+    },
+    join: parts => new Blob(parts),
+  };
+  return host;
+}
+
+/**
+ * @param {WebAssembly.Module} module
+ * @returns {Promise<string>} the start of what Go printed as it died
+ */
+async function runUntilCrash(module) {
+  let printed = '';
+  const { writeSync } = fs;
+  fs.writeSync = (descriptor, bytes) => {
+    printed = (printed + new TextDecoder().decode(bytes)).slice(0, 2000);
+    return writeSync(descriptor, bytes);
+  };
+  const go = new Go();
+  go.argv = ['jfrscope', 'worker'];
+  // Synchronous, so that Go listens before the next message arrives.
+  const instance = new WebAssembly.Instance(module, go.importObject);
+  globalThis.jfrscopeHost = hostOf(/** @type {WebAssembly.Memory} */ (instance.exports.mem));
+  await go.run(instance);
+  return printed;
+}
+
+self.onmessage = ({ data }) => runUntilCrash(data).catch(String).then(crash => self.postMessage({ crash }));
