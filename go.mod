@@ -6,3 +6,5 @@ require (
 	github.com/hack-pad/safejs v0.1.0
 	github.com/klauspost/compress v1.21.0
 )
+
+require github.com/pierrec/lz4/v4 v4.2.0
