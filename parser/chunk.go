@@ -1,0 +1,117 @@
+package parser
+
+import (
+	"iter"
+	"sync"
+	"time"
+)
+
+// A Chunk is a part of a recording that stands alone, with its own types,
+// constants and clock. It is safe for concurrent use.
+//
+// Methods that take a *Type accept nil, and treat a type of another chunk as
+// one without events or constants.
+type Chunk struct {
+	Header
+
+	data       []byte
+	readable   int // where the last whole record ends
+	clock      clock
+	meta       *metadata
+	metaRecord []byte
+	index      []typeIndex // by Type.index
+	pools      []*Pool     // by Type.index
+	indexing   sync.Mutex
+	damage     []Damage
+}
+
+func (c *Chunk) lose(offset, size int, reason string) {
+	if len(c.damage) < maxDamage {
+		c.damage = append(c.damage, Damage{Offset: int64(offset), Size: int64(size), Reason: reason})
+	}
+}
+
+func (c *Chunk) owns(t *Type) bool {
+	return t != nil && uint(t.index) < uint(len(c.meta.types)) && c.meta.types[t.index] == t
+}
+
+// Damage lists what could not be read. Events are checked only when they are
+// decoded: see [Event.Valid].
+func (c *Chunk) Damage() []Damage { return c.damage }
+
+// UTCOffset returns the time zone of the machine that made the recording.
+func (c *Chunk) UTCOffset() time.Duration { return c.meta.utcOffset }
+
+// EventTypes returns the declared event types. Most have no events.
+func (c *Chunk) EventTypes() []*Type { return c.meta.events }
+
+// Type finds a type by its recorded or its modern name, or returns nil.
+func (c *Chunk) Type(name string) *Type { return c.meta.byName[name] }
+
+// Count returns how many events of a type the chunk has, and their size in bytes.
+func (c *Chunk) Count(t *Type) (events, bytes int) {
+	if !c.owns(t) {
+		return 0, 0
+	}
+	return c.index[t.index].count, c.index[t.index].bytes
+}
+
+// Pool returns the constants of a type.
+func (c *Chunk) Pool(t *Type) *Pool {
+	if !c.owns(t) {
+		return nil
+	}
+	return c.pools[t.index]
+}
+
+// Events walks all events in the order of the file, which is not that of time.
+func (c *Chunk) Events() iter.Seq[Event] {
+	return func(yield func(Event) bool) {
+		data := c.data[:c.readable]
+		for pos := headerSize; pos < len(data); {
+			size, next := varint(data, pos)
+			id, payload := varint(data, next)
+			pos += int(size)
+			if t := c.meta.eventType(id); t != nil && !yield(Event{chunk: c, typ: t, pos: uint32(payload), end: uint32(pos)}) {
+				return
+			}
+		}
+	}
+}
+
+// EventsOf returns the events of one type, in the order of the file.
+func (c *Chunk) EventsOf(t *Type) EventList {
+	if !c.owns(t) {
+		return EventList{}
+	}
+	return EventList{chunk: c, typ: t, offsets: c.offsetsOf(t)}
+}
+
+// An EventList is the events of one type in one chunk.
+type EventList struct {
+	chunk   *Chunk
+	typ     *Type
+	offsets []uint32
+}
+
+// Len returns the number of events.
+func (l EventList) Len() int { return len(l.offsets) }
+
+// At returns an event. It panics unless 0 <= i < Len().
+func (l EventList) At(i int) Event {
+	data, start := l.chunk.data, int(l.offsets[i])
+	size, pos := varint(data, start)
+	_, pos = varint(data, pos)
+	return Event{chunk: l.chunk, typ: l.typ, pos: uint32(pos), end: uint32(start + int(size))}
+}
+
+// All walks the events.
+func (l EventList) All() iter.Seq[Event] {
+	return func(yield func(Event) bool) {
+		for i := range l.offsets {
+			if !yield(l.At(i)) {
+				return
+			}
+		}
+	}
+}

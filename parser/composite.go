@@ -1,0 +1,93 @@
+package parser
+
+import (
+	"iter"
+	"slices"
+)
+
+// Field returns the struct's field with the given name, or null.
+func (v Value) Field(name string) Value { return v.Get(v.typ.Field(name)) }
+
+// Get is Field for a caller that has looked the field up. It returns null if
+// field is nil, or belongs to another type.
+func (v Value) Get(field *Field) Value {
+	if field == nil || field.owner != v.typ || v.Kind() != Struct {
+		return Value{}
+	}
+	data, pos := v.chunk.data[:v.end], int(v.pos)
+	for _, before := range v.typ.Fields[:field.Index] {
+		if before.varint {
+			_, pos = varint(data, pos)
+		} else {
+			pos = skip(before.plan, data, pos)
+		}
+	}
+	return v.at(field, pos)
+}
+
+// Fields walks the struct's fields in their declared order.
+func (v Value) Fields() iter.Seq2[*Field, Value] {
+	return func(yield func(*Field, Value) bool) {
+		if v.Kind() != Struct {
+			return
+		}
+		data, pos := v.chunk.data[:v.end], int(v.pos)
+		for _, field := range v.typ.Fields {
+			if !yield(field, v.at(field, pos)) {
+				return
+			}
+			pos = skip(field.plan, data, pos)
+		}
+	}
+}
+
+func (v Value) array() (data []byte, n, first int) {
+	if v.Kind() != Array || v.items.plan[0].op != overArray {
+		return nil, 0, bad
+	}
+	data = v.chunk.data[:v.end]
+	n, first = count(data, int(v.pos))
+	return data, n, first
+}
+
+// Len returns the length of an array.
+func (v Value) Len() int {
+	_, n, _ := v.array()
+	return n
+}
+
+// Items walks an array.
+func (v Value) Items() iter.Seq[Value] {
+	return func(yield func(Value) bool) {
+		data, n, pos := v.array()
+		item := Value{chunk: v.chunk, field: v.field, end: v.end}
+		for ; n > 0 && pos != bad; n-- {
+			if !yield(item.enter(v.items, pos, false).settle()) {
+				return
+			}
+			pos = skip(v.items.plan[0].item, data, pos)
+		}
+	}
+}
+
+// AppendInts decodes, in one pass, an array of structs whose fields are all keys
+// or integers wider than a byte, as the frames of a stack trace usually are. It
+// appends a number per field of each item, as stored: convert that of an int field
+// to int32 to restore its sign. It reports false for any other value.
+func (v Value) AppendInts(out []int64) ([]int64, bool) {
+	data, n, pos := v.array()
+	if pos == bad || v.items.Pooled || !v.typ.flat || n*len(v.typ.Fields) > len(data)-pos {
+		return out, false
+	}
+	n *= len(v.typ.Fields)
+	all := slices.Grow(out, n)[:len(out)+n]
+	for i := len(out); i < len(all); i++ {
+		var stored uint64
+		stored, pos = varint(data, pos)
+		all[i] = int64(stored)
+	}
+	if pos == bad {
+		return out, false
+	}
+	return all, true
+}

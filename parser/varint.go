@@ -1,0 +1,62 @@
+package parser
+
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
+// The functions that walk bytes take a position and return the next one. They
+// return bad when the bytes run out, and return it again when they are given
+// it, so a caller checks once, after its last read.
+const bad = 1 << 40
+
+const continuationBits = 0x8080808080808080
+
+// varint reads a JFR integer: seven bits a byte, and all eight of the ninth.
+func varint(data []byte, pos int) (value uint64, next int) {
+	for shift := uint(0); uint(pos) < uint(len(data)); shift += 7 {
+		b := uint64(data[pos])
+		pos++
+		if b < 0x80 || shift == 56 {
+			return value | b<<(shift&63), pos
+		}
+		value |= (b & 0x7f) << (shift & 63)
+	}
+	return 0, bad
+}
+
+// count reads a number of items that take at least a byte each.
+func count(data []byte, pos int) (n, next int) {
+	claimed, pos := varint(data, pos)
+	if pos == bad || claimed > uint64(len(data)-pos) {
+		return 0, bad
+	}
+	return int(claimed), pos
+}
+
+func skipBytes(data []byte, pos, n int) int {
+	if n > len(data)-pos {
+		return bad
+	}
+	return pos + n
+}
+
+// skipVarints steps over n integers. Stack traces are most of a large file and
+// are nothing but integers, so it counts their last bytes a word at a time.
+func skipVarints(data []byte, pos, n int) int {
+	for n > 0 {
+		if pos+8 <= len(data) && n >= 8 {
+			// A word without a last byte is the start of a nine-byte integer.
+			if ends := ^binary.LittleEndian.Uint64(data[pos:]) & continuationBits; ends != 0 {
+				n -= bits.OnesCount64(ends)
+				pos += 8 - bits.LeadingZeros64(ends)>>3
+				continue
+			}
+		}
+		if _, pos = varint(data, pos); pos == bad {
+			return bad
+		}
+		n--
+	}
+	return pos
+}
