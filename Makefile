@@ -1,6 +1,9 @@
 VERSION ?= $(shell git describe --tags --always --dirty --abbrev=12 2>/dev/null || echo dev)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+MODULES := . $(patsubst %/go.mod,%,$(wildcard */go.mod))
+WASM := GOOS=js GOARCH=wasm
 
-.PHONY: site site-dev
+.PHONY: site site-dev test lint dist clean
 
 # The whole product, in one file.
 site:
@@ -11,3 +14,26 @@ site:
 site-dev:
 	@mkdir -p dist
 	go run ./site/internal/pack -quick -o dist/index.html
+
+# Every test, those in the browser too. PAGE=file tests a page that is already built.
+test:
+	go test ./...
+	browser=$$(scripts/find-browser) && cd e2e && CHROMIUM="$$browser" PAGE="$(abspath $(PAGE))" go test -count=1 -timeout 20m ./...
+
+# Needs golangci-lint, actionlint and Node.js; .ci/run installs them.
+lint: node_modules/.package-lock.json
+	for module in $(MODULES); do (cd $$module && go mod tidy -diff && go vet ./... && golangci-lint run --allow-serial-runners) || exit; done
+	$(WASM) go vet ./wasm/... ./viewer/...
+	$(WASM) golangci-lint run --allow-serial-runners ./wasm/... ./viewer/...
+	npm run --silent lint
+	actionlint
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --ignore-scripts
+
+# What a release holds: the page, an archive per platform, and their checksums.
+dist: site
+	scripts/dist $(VERSION) $(PLATFORMS)
+
+clean:
+	rm -rf dist

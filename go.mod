@@ -8,3 +8,5 @@ require (
 )
 
 require github.com/pierrec/lz4/v4 v4.2.0
+
+ignore ./node_modules

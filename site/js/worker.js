@@ -25,7 +25,7 @@ function hostOf(memory) {
     },
     // Unlike a timer, a message is neither delayed nor throttled in a hidden tab.
     requestTurn: () => turns.port2.postMessage(null),
-    read(blob, offset, address, length) {
+    read(address, length, blob, offset) {
       try {
         const bytes = new Uint8Array(reader.readAsArrayBuffer(blob.slice(offset, offset + length)));
         bytesAt(address, length).set(bytes);

@@ -1,0 +1,40 @@
+// What the scripts share with each other, with Go's runtime, and with wasm/.
+
+type Receiver = (bytes: Uint8Array<ArrayBuffer>, blobs: Blob[]) => void;
+
+interface WorkerPort {
+  post: Receiver;
+  terminate(): void;
+}
+
+interface PageHost {
+  startWorker(receive: Receiver, crashed: (lastWords: string) => void): WorkerPort;
+  /** The page's own bytes, made without a request. */
+  offlineCopy(): Blob;
+}
+
+/** An address and a length name bytes in wasm memory. */
+interface WorkerHost {
+  listen(receive: Receiver, resume: () => void): void;
+  post(address: number, length: number, blobs: Blob[]): void;
+  /** Calls resume once the messages that have arrived were received. */
+  requestTurn(): void;
+  read(address: number, length: number, blob: Blob, offset: number): boolean;
+  /** Gives null if the browser has no room. */
+  store(address: number, length: number): Blob | null;
+  join(parts: Blob[]): Blob;
+}
+
+declare var jfrscopeHost: PageHost | WorkerHost;
+
+// From Go's wasm_exec.js.
+declare class Go {
+  argv: string[];
+  importObject: WebAssembly.Imports;
+  run(instance: WebAssembly.Instance): Promise<void>;
+}
+declare var fs: { writeSync: (descriptor: number, bytes: Uint8Array) => number };
+
+interface Uint8ArrayConstructor {
+  fromBase64?(text: string): Uint8Array<ArrayBuffer>;
+}
