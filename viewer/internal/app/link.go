@@ -1,0 +1,93 @@
+package app
+
+import (
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/viewer/internal/ui"
+)
+
+// A Link is a place to go. [App.Go] changes the selection as the link says, shows
+// the view that it leads to, and hands it the link if it is a [Follower].
+type Link interface{ target() (view string, narrow Narrow) }
+
+// Narrow is how a link changes the selection. What is zero stays as it is.
+type Narrow struct {
+	Range      protocol.Range
+	JVM        protocol.JVMID
+	Thread     protocol.ThreadID // with or without its name
+	ThreadName string
+	Where      string // replaces the filter
+}
+
+// ShowView leads to any view.
+type ShowView struct {
+	Narrow
+	ID      string
+	Section string // a tab or table, in the view's own terms
+}
+
+// ShowEvents leads to the events of a type.
+type ShowEvents struct {
+	Narrow
+	Type    string
+	GroupBy []string // field names
+	SortBy  string   // a field's name; largest first
+}
+
+// ShowProfile leads to a profile.
+type ShowProfile struct {
+	Narrow
+	Kind   string // as an export spells it; empty keeps the kind on show
+	During protocol.During
+	Method string // to single out: "java.util.HashMap.put"
+}
+
+// ShowThreads leads to the thread lanes, and there to a lane, a stretch of time, or
+// both. With Event set, it is the one event of that type and thread that lasts for Span.
+type ShowThreads struct {
+	Narrow
+	Lane     protocol.ThreadID
+	LaneName string // if the id is not known
+	Span     protocol.Range
+	Event    string
+}
+
+func (l ShowView) target() (string, Narrow)    { return l.ID, l.Narrow }
+func (l ShowEvents) target() (string, Narrow)  { return "events", l.Narrow }
+func (l ShowProfile) target() (string, Narrow) { return "profile", l.Narrow }
+func (l ShowThreads) target() (string, Narrow) { return "threads", l.Narrow }
+
+// Go follows a link.
+func (a *App) Go(link Link) {
+	id, narrow := link.target()
+	if narrow.JVM != protocol.AllJVMs && narrow.JVM != a.Selection.JVM && len(a.Recording.JVMs) > 1 {
+		a.SelectJVM(narrow.JVM)
+	}
+	if !narrow.Range.IsAll() {
+		a.SelectRange(narrow.Range)
+	}
+	if narrow.Thread != protocol.NoThread {
+		a.SelectThreads(narrow.ThreadName, []protocol.ThreadID{narrow.Thread}, nil)
+	} else if narrow.ThreadName != "" {
+		a.SelectThreads(narrow.ThreadName, nil, []string{narrow.ThreadName})
+	}
+	if narrow.Where != "" {
+		a.SetFilter(narrow.Where)
+	}
+	a.Invalidate()
+	if view := a.find(id); view != nil {
+		a.current, a.navigated, a.Hover = view, true, Hover{}
+		if follower, ok := view.View.(Follower); ok {
+			follower.Follow(link)
+		}
+	}
+}
+
+// Link returns a control that follows a link.
+func (a *App) Link(label string, link Link) *ui.Node {
+	return ui.Button("link", label, func() { a.Go(link) })
+}
+
+// LinkCommand returns a menu entry that follows a link.
+func (a *App) LinkCommand(label string, link Link) Command {
+	return Command{Label: label, Run: func() { a.Go(link) }}
+}

@@ -1,0 +1,27 @@
+// Package viewer is the page: it turns answers into pixels, and input into questions.
+// It is part of the jfrscope program, not an API. README.md says how to add a view.
+package viewer
+
+import (
+	"github.com/jfrscope/jfrscope/viewer/internal/app"
+)
+
+// views lists the views in the order of the navigation. A recording opens on the
+// first that has data.
+func views() []app.Entry {
+	return []app.Entry{
+		// overview
+
+		// profile
+
+		// threads
+
+		// events
+
+		// memory, leaks, io, locks, exceptions, vm, environment
+
+		// changes
+
+		// without a place in the navigation
+	}
+}
