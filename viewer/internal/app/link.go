@@ -7,7 +7,9 @@ import (
 
 // A Link is a place to go. [App.Go] changes the selection as the link says, shows
 // the view that it leads to, and hands it the link if it is a [Follower].
-type Link interface{ target() (view string, narrow Narrow) }
+type Link interface {
+	target() (view string, narrow Narrow)
+}
 
 // Narrow is how a link changes the selection. What is zero stays as it is.
 type Narrow struct {

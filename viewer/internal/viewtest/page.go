@@ -108,8 +108,6 @@ func (p *Page) travel(steps int) {
 // Host is the [app.Host] of a page. Its timers never fire, and a blob is a []byte.
 type Host struct{ Page *Page }
 
-//revive:disable:exported The interface documents its methods.
-
 func (h Host) Root() ui.Element                           { return handle{h.Page.Element} }
 func (h Host) RequestFrame()                              { h.Page.dirty = true }
 func (h Host) After(int, func())                          {}
