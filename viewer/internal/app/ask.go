@@ -93,17 +93,20 @@ func (s *Status) Show(content *ui.Node) *ui.Node {
 }
 
 type asking struct {
-	generation   int       // counts changes to what the workers hold
-	panels       int       // counts the names given out
+	generation   int // counts changes to what the workers hold
+	serial       int
 	asked        []*Status // in this render
 	once         int       // counts the unanswered of AskOnce, and exports
 	firstPicture func()    // set while a recording that is all read is not yet painted
 }
 
-func (a *App) newPanel() string {
-	a.panels++
-	return strconv.Itoa(a.panels)
+// Serial returns a number that it never returned before, for an element's id.
+func (a *App) Serial() int {
+	a.serial++
+	return a.serial
 }
+
+func (a *App) newPanel() string { return strconv.Itoa(a.Serial()) }
 
 func (a *App) want(s *Status, request protocol.Request, question, answerType any) {
 	s.wanted, s.answerType = inquiry{request, question, a.generation}, answerType

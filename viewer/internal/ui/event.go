@@ -97,6 +97,7 @@ type Action uint8
 // The actions.
 const (
 	TakeFocus Action = iota
+	LeaveFocus
 	SelectText
 	PlaceCaret
 	ScrollDown
@@ -107,6 +108,9 @@ const (
 
 // Focus moves the keyboard's focus to the element.
 func (b *Box) Focus() { b.request(TakeFocus, 0) }
+
+// Blur takes the focus from the element.
+func (b *Box) Blur() { b.request(LeaveFocus, 0) }
 
 // SelectText focuses a field and selects its text.
 func (b *Box) SelectText() { b.request(SelectText, 0) }
