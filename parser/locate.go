@@ -22,6 +22,8 @@ type locator struct {
 	cause  error // why the first unreadable header was refused
 	err    error // from the source
 	window []byte
+	// legacyRead is how much metadata of format 0.9 has been read.
+	legacyRead int64
 }
 
 // read returns up to len(buf) bytes: fewer at the end of the file.

@@ -47,19 +47,6 @@ func (p *Parser) Parse(data []byte) (*Chunk, error) {
 	return c, nil
 }
 
-func (p *Parser) parseLegacy(data []byte) (*Chunk, error) {
-	modern, damage, err := convertLegacy(data)
-	if err != nil {
-		return nil, err
-	}
-	c, err := p.Parse(modern)
-	if err != nil {
-		return nil, err
-	}
-	c.Major, c.Minor, c.damage = 0, 9, append(damage, c.damage...)
-	return c, nil
-}
-
 // findMetadata uses the record that the header names. In a chunk that is cut
 // short or unfinished, it falls back on the latest one that can be decoded.
 func (p *Parser) findMetadata(c *Chunk) error {
