@@ -29,6 +29,17 @@ func (r *Recording) Count(names ...string) (count int64) {
 	return count
 }
 
+// MainJVM returns the JVM with most events.
+func (r *Recording) MainJVM() JVMID {
+	main := 0
+	for i := range r.JVMs {
+		if r.JVMs[i].Events > r.JVMs[main].Events {
+			main = i
+		}
+	}
+	return JVMID(main + 1)
+}
+
 // JVM describes one process of a recording. What was not recorded is empty.
 type JVM struct {
 	Name      string // "OpenJDK 25.0.2", or the profiler's name

@@ -1,0 +1,13 @@
+package analysis
+
+import (
+	"bufio"
+	"context"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+)
+
+// formats has a line for each export format. A bufio.Writer keeps its first
+// error until it is flushed, so an exporter need not check each write.
+var formats = map[string]func(context.Context, store.Slots, protocol.Export, *bufio.Writer) error{}

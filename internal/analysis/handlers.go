@@ -1,0 +1,34 @@
+package analysis
+
+import (
+	"context"
+	"reflect"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/analysis/timeline"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+)
+
+// handlers has a line for each question.
+var handlers = []handler{
+	handle(timeline.Strip),
+}
+
+type handler struct {
+	question reflect.Type
+	answer   func(ctx context.Context, open store.Slots, body []byte) ([]byte, error)
+}
+
+func handle[Q protocol.Question[A], A any](answer func(context.Context, store.Slots, Q) (A, error)) handler {
+	return handler{question: reflect.TypeFor[Q](), answer: func(ctx context.Context, open store.Slots, body []byte) ([]byte, error) {
+		var question Q
+		if err := protocol.Unmarshal(body, &question); err != nil {
+			return nil, err
+		}
+		result, err := answer(ctx, open, question)
+		if err != nil {
+			return nil, err
+		}
+		return protocol.Marshal(result), nil
+	}}
+}

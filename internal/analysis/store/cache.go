@@ -1,0 +1,85 @@
+package store
+
+import "container/list"
+
+// Groups of cache entries. Columns are grouped by their event type's name.
+const (
+	wholeChunks = " whole"
+	cores       = " core"
+)
+
+// cache holds what can be rebuilt from the file, within a budget of bytes.
+type cache struct {
+	budget, used           int64
+	wholes, columns, cores list.List // of *entry, most recently used first
+}
+
+type entry struct {
+	size  int64
+	group string
+	drop  func()
+}
+
+func (c *cache) listOf(group string) *list.List {
+	switch group {
+	case wholeChunks:
+		return &c.wholes
+	case cores:
+		return &c.cores
+	default:
+		return &c.columns
+	}
+}
+
+func (c *cache) remove(element *list.Element) {
+	e := element.Value.(*entry)
+	c.listOf(e.group).Remove(element)
+	c.used -= e.size
+	e.drop()
+}
+
+// makeRoom evicts entries until size more bytes fit, and reports whether to keep them.
+//
+// Whole chunks go first, being large and quick to read again, but the latest
+// stays. Cores, which every view needs, never go. No column evicts one of its
+// own type: a scan too large for the cache would push out each chunk just
+// before the next scan came to it.
+func (c *cache) makeRoom(size int64, group string) bool {
+	for c.used+size > c.budget {
+		switch oldest := c.columns.Back(); {
+		case c.wholes.Len() > 1 || c.wholes.Len() == 1 && group == wholeChunks:
+			c.remove(c.wholes.Back())
+		case group == wholeChunks:
+			return true
+		case oldest == nil || oldest.Value.(*entry).group == group:
+			return false
+		default:
+			c.remove(oldest)
+		}
+	}
+	return true
+}
+
+// A slot holds a value for as long as the cache has room for it.
+type slot[T any] struct {
+	value   T
+	element *list.Element
+}
+
+func (s *slot[T]) get(c *cache) (T, bool) {
+	if s.element != nil {
+		c.listOf(s.element.Value.(*entry).group).MoveToFront(s.element)
+	}
+	return s.value, s.element != nil
+}
+
+func (s *slot[T]) put(c *cache, value T, size int64, group string) {
+	if s.element != nil {
+		c.remove(s.element)
+	}
+	if c.makeRoom(size, group) {
+		c.used += size
+		s.value = value
+		s.element = c.listOf(group).PushFront(&entry{size: size, group: group, drop: func() { *s = slot[T]{} }})
+	}
+}

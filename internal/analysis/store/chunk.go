@@ -1,0 +1,158 @@
+package store
+
+import (
+	"errors"
+	"io"
+
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/parser"
+)
+
+// A Producer is the program that wrote a chunk. They give some events different meanings.
+type Producer uint8
+
+// The producers that need telling apart.
+const (
+	JVM Producer = iota
+	AsyncProfiler
+	Datadog
+)
+
+// A Chunk is what is kept for good about one chunk of a file.
+type Chunk struct {
+	Index    int // in Recording.Chunks
+	JVM      protocol.JVMID
+	Producer Producer
+	Span     protocol.Range
+	Header   parser.Header
+
+	rec         *Recording
+	file        *File
+	place       parser.ChunkInfo
+	parts       []*typeData            // one per declared type that has events
+	types       map[string][]*typeData // by modern name, which two class loaders can both declare
+	core, whole slot[*parsed]
+	keptWhole   bool // the core is the whole chunk
+}
+
+// typeData is what a chunk knows about the events of one type.
+type typeData struct {
+	declared *parser.Type
+	position int // in the chunk's EventTypes
+	part     int // in Chunk.parts
+	count    int
+	bulk     bool // left out of the core
+
+	first, last protocol.Nanos // of starts and ends
+	bounded     bool           // first and last are known
+	columns     slot[*columns]
+}
+
+// BelongsTo reports whether a selection of the given JVM covers the chunk.
+func (c *Chunk) BelongsTo(jvm protocol.JVMID) bool { return jvm == protocol.AllJVMs || jvm == c.JVM }
+
+// Count returns how many events of a type the chunk has.
+func (c *Chunk) Count(modernName string) (count int) {
+	for _, t := range c.types[modernName] {
+		count += t.count
+	}
+	return count
+}
+
+// Declared returns the chunk's declaration of a type that it has events of, or
+// nil. It reads nothing. Use it for names and units; to decode, use Batch.Events.
+func (c *Chunk) Declared(modernName string) *parser.Type {
+	if parts := c.types[modernName]; parts != nil {
+		return parts[0].declared
+	}
+	return nil
+}
+
+// Whole returns the chunk with all its events, from the file if need be.
+func (c *Chunk) Whole() (*parser.Chunk, error) {
+	p, err := c.loadWhole()
+	if err != nil {
+		return nil, err
+	}
+	return p.Chunk, nil
+}
+
+func (c *Chunk) read(buf []byte) (*parser.Chunk, error) {
+	buf = buf[:c.place.Size]
+	if n, err := c.file.Data.ReadAt(buf, c.place.Offset); n < len(buf) {
+		return nil, failedRead(c.file, err)
+	}
+	return c.rec.parser.Parse(buf)
+}
+
+// A readError is a failure of the file, as opposed to damage in it.
+type readError struct{ error }
+
+func failedRead(file *File, err error) error {
+	if err == nil || errors.Is(err, io.EOF) {
+		err = errChanged(file)
+	}
+	return readError{err}
+}
+
+func (e readError) Unwrap() error { return e.error }
+
+func (c *Chunk) loadWhole() (*parsed, error) {
+	if p, ok := c.core.get(&c.rec.cache); ok && c.keptWhole {
+		return p, nil
+	}
+	if p, ok := c.whole.get(&c.rec.cache); ok {
+		return p, nil
+	}
+	c.rec.cache.makeRoom(c.place.Size, wholeChunks)
+	data, err := c.read(make([]byte, c.place.Size))
+	if err != nil {
+		return nil, err
+	}
+	p := newParsed(c, data)
+	c.whole.put(&c.rec.cache, p, c.place.Size+c.place.Size/4, wholeChunks)
+	return p, nil
+}
+
+// holding returns a form of the chunk that has the events of t.
+func (c *Chunk) holding(t *typeData) (*parsed, error) {
+	if p, ok := c.core.get(&c.rec.cache); ok && !t.bulk {
+		return p, nil
+	}
+	return c.loadWhole()
+}
+
+// parsed is a parsed chunk, with the recording's numbers for its constants.
+// The tables are by pool entry, and hold one more than the number.
+type parsed struct {
+	*parser.Chunk
+	chunk      *Chunk
+	threads    []uint32
+	stacks     []uint32
+	methods    []uint32
+	frameKinds []uint32
+}
+
+func newParsed(c *Chunk, data *parser.Chunk) *parsed { return &parsed{Chunk: data, chunk: c} }
+
+// eventsOf finds the events of t again. It fails if the file has changed.
+func (p *parsed) eventsOf(t *typeData) (*parser.Type, parser.EventList, error) {
+	if types := p.EventTypes(); t.position < len(types) {
+		if events := p.EventsOf(types[t.position]); events.Len() == t.count {
+			return types[t.position], events, nil
+		}
+	}
+	return nil, parser.EventList{}, errChanged(p.chunk.file)
+}
+
+// known returns the place in a table that remembers v, or nil if v is no pool entry.
+func known(table *[]uint32, v parser.Value) *uint32 {
+	index := v.PoolIndex()
+	if index < 0 {
+		return nil
+	}
+	if index >= len(*table) {
+		*table = append(*table, make([]uint32, index+1-len(*table))...)
+	}
+	return &(*table)[index]
+}

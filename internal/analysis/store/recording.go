@@ -1,0 +1,100 @@
+// Package store keeps an open recording, and hands out its events chunk by chunk.
+//
+// A chunk keeps a small summary for good. All else is a cache under one budget,
+// and is rebuilt from the file when it is missed:
+//
+//   - its core, a copy without the few event types that make up its bulk;
+//   - the whole chunk, while a question needs the fields of a bulk type;
+//   - columns of times, threads, stacks and numbers, per event type.
+//
+// Threads, methods and stacks are numbered by content, once for all chunks.
+// A Recording is not safe for concurrent use; see package pace.
+package store
+
+import (
+	"errors"
+	"io"
+
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/parser"
+)
+
+// A File is the plain bytes of a recording, out of any wrapper.
+type File struct {
+	Name string
+	Size int64
+	Data io.ReaderAt
+}
+
+// A Recording is one or more files, read as one.
+type Recording struct {
+	Info    protocol.Recording
+	Chunks  []*Chunk // in the order of time
+	Threads Threads
+	Stacks  Stacks
+
+	jvms   []*jvm
+	parser parser.Parser
+	cache  cache
+	memos  map[any]any
+}
+
+// Memo returns what create returned the first time it was asked for under key.
+// It forgets everything when the recording grows. Use a private type as the key.
+func Memo[T any](r *Recording, key any, create func() T) T {
+	if known, ok := r.memos[key]; ok {
+		return known.(T)
+	}
+	if r.memos == nil {
+		r.memos = map[any]any{}
+	}
+	created := create()
+	r.memos[key] = created
+	return created
+}
+
+// Type describes the event type with the given modern or recorded name, or returns nil.
+func (r *Recording) Type(name string) *protocol.EventType {
+	for i := range r.Info.Types {
+		if t := &r.Info.Types[i]; t.Name == name || t.Recorded == name {
+			return t
+		}
+	}
+	return nil
+}
+
+// Count returns how many events of the named types a JVM wrote, or all JVMs did.
+func (r *Recording) Count(jvm protocol.JVMID, types ...string) (count int64) {
+	for _, c := range r.Chunks {
+		if c.BelongsTo(jvm) {
+			for _, name := range types {
+				count += int64(c.Count(name))
+			}
+		}
+	}
+	return count
+}
+
+// OneJVM narrows a selection to a single JVM, the one with most events unless
+// it names one. Heaps, collections and findings of several JVMs are never summed.
+func (r *Recording) OneJVM(selection protocol.Selection) protocol.Selection {
+	if selection.JVM == protocol.AllJVMs {
+		selection.JVM = r.Info.MainJVM()
+	}
+	return selection
+}
+
+// Slots holds the recordings that are open.
+type Slots [2]*Recording
+
+// Get returns the recording in a slot.
+func (s Slots) Get(slot protocol.Slot) (*Recording, error) {
+	switch {
+	case int(slot) < len(s) && s[slot] != nil:
+		return s[slot], nil
+	case slot == protocol.Baseline:
+		return nil, errors.New("no baseline is open: add a recording to compare with")
+	default:
+		return nil, errors.New("no recording is open")
+	}
+}

@@ -1,0 +1,166 @@
+// Package javaname makes the names in a recording read as they do in Java source.
+package javaname
+
+import "strings"
+
+var primitives = map[byte]string{
+	'Z': "boolean", 'B': "byte", 'C': "char", 'S': "short", 'I': "int", 'J': "long", 'F': "float", 'D': "double", 'V': "void",
+}
+
+// Class returns "java.lang.String[]" for "[Ljava/lang/String;". A generated
+// class loses the part of its name that changes from run to run.
+func Class(recorded string) string { return ExactClass(withoutAddress(recorded)) }
+
+// ExactClass is Class, but keeps a generated class's address.
+func ExactClass(recorded string) string {
+	if strings.HasPrefix(recorded, "[") {
+		if name, rest := fieldType(recorded); name != "" && rest == "" {
+			return name
+		}
+	}
+	return strings.ReplaceAll(recorded, "/", ".")
+}
+
+// fieldType reads one type from the start of a descriptor. It returns "" if there is none.
+func fieldType(descriptor string) (name, rest string) {
+	element := strings.TrimLeft(descriptor, "[")
+	brackets := strings.Repeat("[]", len(descriptor)-len(element))
+	if element == "" {
+		return "", ""
+	}
+	if primitive, ok := primitives[element[0]]; ok {
+		return primitive + brackets, element[1:]
+	}
+	class, rest, ok := strings.Cut(element[1:], ";")
+	if element[0] != 'L' || !ok || class == "" {
+		return "", ""
+	}
+	return strings.ReplaceAll(class, "/", ".") + brackets, rest
+}
+
+const digits = "0123456789"
+
+// Classes that the JDK or a common library numbers in the order it makes them.
+var numbered = []string{"$$Lambda", "$Proxy", "GeneratedMethodAccessor", "GeneratedConstructorAccessor", "GeneratedSerializationConstructorAccessor"}
+
+func withoutAddress(class string) string {
+	if array, ok := strings.CutSuffix(class, ";"); ok && strings.HasPrefix(class, "[") {
+		return withoutAddress(array) + ";"
+	}
+	// A hidden class ends in its address, a hash, or both.
+	for {
+		cut := strings.LastIndexAny(class, "/+.")
+		tail := class[cut+1:]
+		address, hex := strings.CutPrefix(tail, "0x")
+		isHash := cut > 0 && class[cut] == '/' && len(tail) > 3 && strings.Trim(tail, digits) == ""
+		if cut <= 0 || !isHash && (!hex || strings.Trim(address, digits+"abcdef") != "") {
+			break
+		}
+		class = class[:cut]
+	}
+	for _, marker := range numbered {
+		if strings.Contains(class, marker) {
+			if trimmed := strings.TrimRight(class, digits); trimmed != class {
+				class = strings.TrimSuffix(trimmed, "$")
+			}
+			break
+		}
+	}
+	if rest, ok := strings.CutPrefix(class, "jdk/proxy"); ok && strings.HasSuffix(class, "$Proxy") {
+		return "jdk/proxy" + strings.TrimLeft(rest, digits)
+	}
+	if at := strings.LastIndex(class, "CGLIB$$"); at >= 0 {
+		return class[:at+len("CGLIB")]
+	}
+	return class
+}
+
+// IsLibrary reports whether a frame's class is really a native library, as
+// async-profiler records it, or is absent.
+func IsLibrary(recordedClass string) bool {
+	return recordedClass == "" || strings.HasSuffix(recordedClass, ".so") || strings.Contains(recordedClass, ".so.") &&
+		strings.Trim(recordedClass[strings.LastIndex(recordedClass, ".so.")+4:], digits+".") == "" ||
+		strings.HasSuffix(recordedClass, ".dylib") || strings.HasPrefix(recordedClass, "[") && strings.HasSuffix(recordedClass, "]")
+}
+
+// Method returns "java.util.HashMap.put" for a recorded class and method. A
+// native function is its name alone.
+func Method(recordedClass, method string) string {
+	if IsLibrary(recordedClass) {
+		return method
+	}
+	return Class(recordedClass) + "." + method
+}
+
+// Package returns "java.util" for a recorded class, and "" for the default package.
+func Package(recordedClass string) string {
+	class := Class(recordedClass)
+	return class[:max(0, strings.LastIndexByte(class, '.'))]
+}
+
+// Parameters returns "(int, String[])" for "(I[Ljava/lang/String;)V", and ""
+// for what is no Java descriptor, such as the dummies of native frames.
+func Parameters(descriptor string) string {
+	list, result, ok := strings.Cut(strings.TrimPrefix(descriptor, "("), ")")
+	if returned, _ := fieldType(result); !ok || returned == "" {
+		return ""
+	}
+	var names []string
+	for list != "" {
+		var name string
+		if name, list = fieldType(list); name == "" {
+			return ""
+		}
+		names = append(names, name[strings.LastIndexByte(name, '.')+1:])
+	}
+	return "(" + strings.Join(names, ", ") + ")"
+}
+
+// IsPlatform reports whether a recorded or readable class name belongs to the
+// JDK or a language's runtime, and not to the application.
+func IsPlatform(class string) bool {
+	class = strings.ReplaceAll(class[:min(len(class), 16)], "/", ".")
+	for _, prefix := range []string{"java.", "javax.", "jdk.", "sun.", "com.sun.", "com.oracle.jrock", "oracle.jrockit.", "com.oracle.svm.", "kotlin.", "scala."} {
+		if strings.HasPrefix(class, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+// Shorter returns a readable name and its ever shorter forms:
+// "java.util.HashMap.put", "HashMap.put", "put".
+func Shorter(name string) []string {
+	forms, separator := []string{name}, "."
+	if strings.Contains(name, "::") {
+		separator = "::"
+	}
+	last := strings.LastIndex(name, separator)
+	if last <= 0 || last+len(separator) == len(name) || strings.ContainsAny(name, " /") {
+		return forms
+	}
+	if before := strings.LastIndex(name[:last], separator); before >= 0 {
+		forms = append(forms, name[before+len(separator):])
+	}
+	return append(forms, name[last+len(separator):])
+}
+
+// Pool returns a thread's name with "*" for each number: "http-worker-*".
+func Pool(thread string) string {
+	var pool strings.Builder
+	for thread != "" {
+		at := strings.IndexAny(thread, digits)
+		if at < 0 {
+			break
+		}
+		rest := strings.TrimLeft(thread[at:], digits)
+		// The digit of "C2 CompilerThread" or "G1 Conc" is part of a word.
+		if at == 1 && pool.Len() == 0 && strings.HasPrefix(rest, " ") {
+			pool.WriteString(thread[:len(thread)-len(rest)])
+		} else {
+			pool.WriteString(thread[:at] + "*")
+		}
+		thread = rest
+	}
+	return pool.String() + thread
+}
