@@ -3,9 +3,69 @@
 package main
 
 import (
+	"runtime"
+	"runtime/debug"
+	"unsafe"
+
 	"github.com/hack-pad/safejs"
+
+	"github.com/jfrscope/jfrscope/internal/analysis"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/wasm/internal/server"
+	"github.com/jfrscope/jfrscope/wasm/internal/wire"
 )
 
-func runWorker(host safejs.Value) {
-	must(host.Call("listen", callback(func([]safejs.Value) {}), callback(func([]safejs.Value) {})))
+// Wasm memory ends at 4 GiB. Near this limit Go collects more often, instead of doubling its heap.
+const memoryLimit = 3 << 30
+
+func runWorker(js safejs.Value) {
+	debug.SetMemoryLimit(memoryLimit)
+	host := workerHost{js: js, turns: make(chan struct{})}
+	jobs := server.New(host, analysis.NewSession())
+	must(js.Call("listen", receiver(jobs.Receive), callback(func([]safejs.Value) { host.turns <- struct{}{} })))
+}
+
+// workerHost wraps the WorkerHost of site/js/worker.js.
+type workerHost struct {
+	js    safejs.Value
+	turns chan struct{}
+}
+
+func (h workerHost) Yield() {
+	must(h.js.Call("requestTurn"))
+	<-h.turns
+}
+
+// callOn calls method with the address and length of p, then args.
+func (h workerHost) callOn(p []byte, method string, args ...any) safejs.Value {
+	var pinner runtime.Pinner
+	defer pinner.Unpin()
+	start := unsafe.SliceData(p)
+	pinner.Pin(start)
+	return must(h.js.Call(method, append([]any{uintptr(unsafe.Pointer(start)), len(p)}, args...)...))
+}
+
+func (h workerHost) Post(message wire.Message) {
+	h.callOn(message.Encode(), "post", arrayOf(message.Blobs))
+}
+
+func (h workerHost) Read(blob protocol.Handle, p []byte, offset int64) bool {
+	return must(h.callOn(p, "read", blob, offset).Bool())
+}
+
+func (h workerHost) Store(p []byte) (protocol.Handle, bool) {
+	blob := h.callOn(p, "store")
+	return blob, !blob.IsNull()
+}
+
+func (h workerHost) Join(parts []protocol.Handle) protocol.Handle {
+	return must(h.js.Call("join", arrayOf(parts)))
+}
+
+func (workerHost) Size(blob protocol.Handle) int64 {
+	return int64(must(must(blob.(safejs.Value).Get("size")).Float()))
+}
+
+func (workerHost) LogError(text string) {
+	must(must(safejs.Global().Get("console")).Call("error", text))
 }

@@ -100,10 +100,10 @@ func (p *Page) Row(table, want string) map[string]string {
 	return cells
 }
 
-// Settle waits until nothing on the page says aria-busy, and a frame has been painted.
+// Settle waits until every question on the page has its answer, and that is painted.
 func (p *Page) Settle() {
 	p.t.Helper()
-	p.WaitUntil("probe.painted().then(() => !document.querySelector('[aria-busy=true]'))")
+	p.WaitUntil("probe.painted().then(() => !document.querySelector('[aria-busy=true], .frame:not([data-idle=true])'))")
 }
 
 // Clipboard returns the text that was last copied.

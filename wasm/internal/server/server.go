@@ -1,0 +1,177 @@
+// Package server is the worker's side of the transport: it runs each job that
+// the page sends, and needs no browser itself.
+//
+// Every job is a goroutine, but only the one that holds the turn runs. It gives
+// the turn up inside pace.Step, which is when the worker hears new messages.
+package server
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/pace"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/wasm/internal/wire"
+)
+
+const turnLength = 10 * time.Millisecond
+
+// A Host is what the server needs of the browser.
+type Host interface {
+	Blobs
+	Post(wire.Message)
+	// Yield blocks until the messages that have arrived were passed to Receive.
+	Yield()
+	// LogError writes to the browser's console.
+	LogError(text string)
+}
+
+// A Session holds the open recordings; analysis.Session is the real one.
+type Session interface {
+	Open(context.Context, protocol.Slot, []store.File, store.Options) (protocol.Recording, error)
+	Close(protocol.Slot)
+	Answer(context.Context, protocol.Request) ([]byte, error)
+	Export(context.Context, protocol.Export, io.Writer) error
+}
+
+// A Server runs the jobs of one worker.
+type Server struct {
+	host    Host
+	session Session
+
+	cancels     sync.Map      // of each unfinished job: wire.JobID to context.CancelFunc
+	slotsSettle chan struct{} // closed once the last Open or Close so far has ended
+
+	turn     sync.Mutex // guards the rest, and the session
+	turnEnds time.Time
+	// unreadable is each slot's first failed read. The analysis takes bytes that
+	// it cannot read for damage, so no answer after one can be trusted.
+	unreadable [protocol.Baseline + 1]error
+}
+
+// New returns a server that waits for calls of Receive.
+func New(host Host, session Session) *Server {
+	s := &Server{host: host, session: session, slotsSettle: make(chan struct{})}
+	close(s.slotsSettle)
+	return s
+}
+
+// Receive starts or cancels a job. It never blocks.
+func (s *Server) Receive(message wire.Message) {
+	if message.Kind == wire.Cancel {
+		if cancel, unfinished := s.cancels.Load(message.Job); unfinished {
+			cancel.(context.CancelFunc)()
+		}
+		return
+	}
+
+	// A question yields first, because its replacement may already be on its way.
+	wait, ended := s.host.Yield, make(chan struct{})
+	if message.Kind == wire.Open || message.Kind == wire.Close {
+		earlier := s.slotsSettle
+		wait, s.slotsSettle = func() { <-earlier }, ended
+	}
+	ctx, cancel := context.WithCancel(pace.With(context.Background(), s.step))
+	s.cancels.Store(message.Job, cancel)
+	go func() {
+		defer close(ended)
+		defer s.cancels.Delete(message.Job)
+		defer cancel()
+		wait()
+		s.takeTurn()
+		defer s.turn.Unlock()
+		s.serve(ctx, message)
+	}()
+}
+
+func (s *Server) takeTurn() {
+	s.turn.Lock()
+	s.turnEnds = time.Now().Add(turnLength)
+}
+
+func (s *Server) step() {
+	if time.Until(s.turnEnds) <= 0 {
+		s.await(s.host.Yield)
+	}
+}
+
+// await lets other jobs run while wait blocks.
+func (s *Server) await(wait func()) {
+	s.turn.Unlock()
+	defer s.takeTurn()
+	wait()
+}
+
+func (s *Server) serve(ctx context.Context, message wire.Message) {
+	if ctx.Err() != nil {
+		return
+	}
+	reply := wire.Message{Job: message.Job, Kind: wire.Done}
+	if err := s.guard(func() error { return s.carryOut(ctx, message, &reply) }); err != nil {
+		reply = wire.Message{Job: message.Job, Kind: wire.Failed, Body: []byte(err.Error())}
+	}
+	if ctx.Err() == nil {
+		s.host.Post(reply)
+	}
+}
+
+// guard turns a panic into an error, so that one fault does not cost the recording.
+func (s *Server) guard(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			s.host.LogError(fmt.Sprintf("panic: %v\n%s", cause, debug.Stack()))
+			err = fmt.Errorf("jfrscope hit a fault of its own (%v). Please report it; the browser’s console has the details", cause)
+		}
+	}()
+	return work()
+}
+
+func (s *Server) carryOut(ctx context.Context, message wire.Message, reply *wire.Message) (err error) {
+	switch message.Kind {
+	case wire.Open:
+		recording, err := s.open(ctx, message, decode[wire.Load](message))
+		reply.Body = protocol.Marshal(recording)
+		return err
+	case wire.Close:
+		s.close(decode[protocol.Slot](message))
+		return nil
+	case wire.Ask:
+		reply.Body, err = s.session.Answer(ctx, decode[protocol.Request](message))
+	case wire.Export:
+		reply.Blobs, err = s.export(ctx, decode[protocol.Export](message))
+	default:
+		return protocol.ErrMessage
+	}
+	for _, unreadable := range s.unreadable {
+		if unreadable != nil {
+			return unreadable
+		}
+	}
+	return err
+}
+
+func decode[T any](message wire.Message) (body T) {
+	if err := protocol.Unmarshal(message.Body, &body); err != nil {
+		panic(err)
+	}
+	return body
+}
+
+func (s *Server) close(slot protocol.Slot) {
+	s.session.Close(slot)
+	s.unreadable[slot] = nil
+}
+
+func (s *Server) export(ctx context.Context, export protocol.Export) ([]protocol.Handle, error) {
+	writer := newBlobWriter(ctx, s.host, errNoRoomToExport)
+	if err := s.session.Export(ctx, export, writer); err != nil {
+		return nil, err
+	}
+	blob, err := writer.finish()
+	return []protocol.Handle{blob}, err
+}
