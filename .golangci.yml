@@ -61,6 +61,8 @@ linters:
       disabled-checks: [ifElseChain]
     gocyclo:
       min-complexity: 30
+    modernize:
+      disable: [stditerators] # reflect's iterators allocate
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -70,7 +72,7 @@ linters:
     thelper:
       test: { begin: false }
       benchmark: { begin: false }
-      tb: { begin: false }
+      tb: { begin: false, name: false }
   exclusions:
     presets: [std-error-handling]
     rules:
