@@ -38,7 +38,11 @@ func (c *Chunk) Subset(types []*Type) []byte {
 		}
 	}
 	checkpoint := len(out)
-	out = c.appendCheckpoint(out, keeps)
+	return finishChunk(c.appendCheckpoint(out, keeps), checkpoint)
+}
+
+// finishChunk fills in the header of a chunk whose metadata comes first.
+func finishChunk(out []byte, checkpoint int) []byte {
 	binary.BigEndian.PutUint64(out[8:], uint64(len(out)))
 	binary.BigEndian.PutUint64(out[16:], uint64(checkpoint))
 	binary.BigEndian.PutUint64(out[24:], headerSize)
@@ -80,8 +84,7 @@ const (
 
 func (c *Chunk) appendCheckpoint(out []byte, keeps func(*Pool, int) bool) []byte {
 	start := len(out)
-	out = append(out, make([]byte, checkpointOverhead)...)
-	out[start+paddedSize] = checkpointRecord
+	out = beginCheckpoint(out)
 	pools := 0
 	for _, p := range c.pools {
 		if p == nil {
@@ -103,6 +106,16 @@ func (c *Chunk) appendCheckpoint(out []byte, keeps func(*Pool, int) bool) []byte
 		putPadded(out[first-paddedSize:], kept)
 		pools++
 	}
+	return endCheckpoint(out, start, pools)
+}
+
+func beginCheckpoint(out []byte) []byte {
+	out = append(out, make([]byte, checkpointOverhead)...)
+	out[len(out)-checkpointOverhead+paddedSize] = checkpointRecord
+	return out
+}
+
+func endCheckpoint(out []byte, start, pools int) []byte {
 	putPadded(out[start:], len(out)-start)
 	putPadded(out[start+checkpointOverhead-paddedSize:], pools)
 	return out

@@ -1,6 +1,7 @@
 package jfrwrite
 
 import (
+	"hash/crc32"
 	"strconv"
 )
 
@@ -77,9 +78,10 @@ func (c *Chunk) metadata() []byte {
 	}
 	w := elementWriter{indexes: map[string]uint64{}}
 	w.write(element{name: "root", children: []element{{name: "metadata", children: classes}, {name: "region", attributes: c.Region}}})
-	const duration, id = 0, 1
-	out := AppendVarint(append(AppendVarint(nil, uint64(c.StartTicks)), duration, id), uint64(len(w.indexes)))
-	return append(append(out, w.strings...), w.tree...)
+	body := append(append(AppendVarint(nil, uint64(len(w.indexes))), w.strings...), w.tree...)
+	// The JDK reuses the metadata of the chunk before if this id is the same.
+	id, duration := crc32.ChecksumIEEE(body), byte(0)
+	return append(AppendVarint(append(AppendVarint(nil, uint64(c.StartTicks)), duration), uint64(id)), body...)
 }
 
 func (c *Chunk) describeType(t *Type) element {

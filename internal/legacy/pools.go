@@ -3,14 +3,13 @@ package legacy
 import (
 	"bytes"
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/jfrscope/jfrscope/internal/jfrwrite"
 )
 
 // A key of format 0.9 can be redefined at each checkpoint, and a modern one
-// cannot. So each definition gets a new key of its own.
+// cannot. So each redefinition gets a new key of its own.
 type pool struct {
 	*poolType
 	modern    *jfrwrite.Type
@@ -25,8 +24,8 @@ type constant struct {
 	javaThread     *constant // of a thread
 }
 
-// undefinedKey is in no modern pool.
-const undefinedKey = math.MaxUint32
+// undefinedKey is in no pool, and the keys of redefinitions follow it.
+const undefinedKey = 1 << 55
 
 // readCheckpoint reports whether the whole record could be read.
 func (c *converter) readCheckpoint(in *cursor) bool {
@@ -48,14 +47,15 @@ func (c *converter) readCheckpoint(in *cursor) bool {
 }
 
 func (p *pool) define(key uint64, ticks int64, value []byte) {
-	earlier := p.byKey[key]
+	earlier, modernKey := p.byKey[key], key
 	if len(earlier) > 0 {
 		if last := earlier[len(earlier)-1]; bytes.Equal(last.value, value) {
 			last.until = max(last.until, ticks)
 			return
 		}
+		modernKey = undefinedKey + uint64(len(p.constants))
 	}
-	defined := &constant{key: key, modernKey: uint64(len(p.constants) + 1), until: ticks, value: value}
+	defined := &constant{key: key, modernKey: modernKey, until: ticks, value: value}
 	p.constants, p.byKey[key] = append(p.constants, defined), append(earlier, defined)
 }
 

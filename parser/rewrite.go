@@ -1,0 +1,232 @@
+package parser
+
+import (
+	"encoding/binary"
+	"time"
+)
+
+// An Edit says how [Chunk.Rewrite] changes a chunk. The zero Edit changes nothing.
+type Edit struct {
+	// Keep chooses the events.
+	Keep func(Event) bool
+	// Text returns what is to stand for a string in a field of an event or of a
+	// constant. It is asked about each field that leads to a shared string, so a
+	// symbol can stay a class's name and still be removed as a module's location.
+	Text func(owner *Type, field *Field, text string) string
+	// From and To, if not zero, narrow the time that the header says the chunk covers.
+	From, To time.Time
+}
+
+// Rewrite returns a finished chunk with the events that edit keeps and the
+// constants that they lead to. Apart from the metadata, which is copied, nothing
+// else is carried over: no replaced string, unused constant, undecodable event,
+// or byte after an event's last field.
+func (c *Chunk) Rewrite(edit Edit) []byte {
+	r := rewriter{Chunk: c, edit: edit, copies: make([]poolCopy, len(c.meta.types)), edited: map[sharedText]uint64{}}
+	out := append(append([]byte{}, c.data[:headerSize]...), c.metaRecord...)
+	var payload []byte
+	for event := range c.Events() {
+		if edit.Keep != nil && !edit.Keep(event) || !event.Valid() {
+			continue
+		}
+		payload, _ = r.copyValue(appendVarint(payload[:0], uint64(event.typ.ID)), event.typ, c.data[:event.end], int(event.pos))
+		size := len(payload) + varintSize(uint64(len(payload)+varintSize(uint64(len(payload)))))
+		out = append(appendVarint(out, uint64(size)), payload...)
+	}
+	for len(r.reached) > 0 {
+		next := r.reached[len(r.reached)-1]
+		r.reached = r.reached[:len(r.reached)-1]
+		payload, _ = r.copyValue(payload[:0], next.typ, c.data[:next.end], int(next.start))
+		r.copies[next.typ.index].add(next.key, payload)
+	}
+	checkpoint := len(out)
+	out = finishChunk(r.appendPools(out), checkpoint)
+	c.narrowHeader(out, edit.From, edit.To)
+	return out
+}
+
+type rewriter struct {
+	*Chunk
+	edit    Edit
+	copies  []poolCopy // by Type.index
+	reached []reachedConstant
+	edited  map[sharedText]uint64 // the key to write
+}
+
+// A poolCopy is a pool of the new chunk.
+type poolCopy struct {
+	encoded []byte
+	count   int
+	reached []bool            // by entry of the old pool
+	added   map[uint64]string // replacements, by key
+}
+
+type reachedConstant struct {
+	constant
+	typ *Type
+}
+
+type sharedText struct {
+	field *Field
+	pool  *Type
+	key   uint64
+}
+
+func (p *poolCopy) add(key uint64, value []byte) {
+	p.encoded, p.count = append(appendVarint(p.encoded, key), value...), p.count+1
+}
+
+// copyValue copies a value that is known to be whole.
+func (r *rewriter) copyValue(out []byte, t *Type, data []byte, pos int) ([]byte, int) {
+	if t.primitive != composite {
+		if t.primitive == javaString && data[pos] == tagPooled {
+			key, _ := varint(data, pos+1)
+			r.reach(r.meta.strings, key)
+		}
+		end := skip(t.plan, data, pos)
+		return append(out, data[pos:end]...), end
+	}
+	for _, field := range t.Fields {
+		n := 1
+		if field.Array {
+			n, pos = count(data, pos)
+			if out = appendVarint(out, uint64(n)); !field.Pooled && len(field.Type.plan) == 0 {
+				continue // items that take no bytes
+			}
+		}
+		// The string in a symbol was edited, or not, as the field that led to it.
+		edits := r.edit.Text != nil && !t.standsForString() && field.Type.standsForString()
+		for ; n > 0; n-- {
+			switch {
+			case edits:
+				out, pos = r.copyText(out, field, data, pos)
+			case field.Pooled:
+				var key uint64
+				key, pos = varint(data, pos)
+				r.reach(field.Type, key)
+				out = appendVarint(out, key)
+			default:
+				out, pos = r.copyValue(out, field.Type, data, pos)
+			}
+		}
+	}
+	return out, pos
+}
+
+func (t *Type) standsForString() bool {
+	return t.primitive == javaString || t.wraps && t.Fields[0].Kind() == String
+}
+
+func (r *rewriter) reach(t *Type, key uint64) {
+	pool := r.Pool(t)
+	index := pool.Find(int64(key))
+	if index < 0 {
+		return
+	}
+	copied := &r.copies[t.index]
+	if copied.reached == nil {
+		copied.reached = make([]bool, pool.Len())
+	}
+	if !copied.reached[index] {
+		copied.reached[index] = true
+		r.reached = append(r.reached, reachedConstant{pool.entries[index], t})
+	}
+}
+
+// copyText copies a string field, or one item of it, in whatever way it is stored.
+func (r *rewriter) copyText(out []byte, field *Field, data []byte, pos int) ([]byte, int) {
+	replacement := func() (text string, changed bool) {
+		value := Value{chunk: r.Chunk, field: field, end: uint32(len(data))}.enter(field, pos, false).settle()
+		if value.Kind() != String {
+			return "", false
+		}
+		old := value.Text()
+		text = r.edit.Text(field.owner, field, old)
+		return text, text != old
+	}
+	shared, keyAt := sharedText{field: field, pool: field.Type}, pos
+	switch {
+	case field.Pooled:
+	case field.Type.primitive == javaString && data[pos] == tagPooled:
+		out, keyAt = append(out, tagPooled), pos+1
+	default:
+		if text, changed := replacement(); changed {
+			return r.appendText(out, field.Type, text), skip(field.Type.plan, data, pos)
+		}
+		return r.copyValue(out, field.Type, data, pos)
+	}
+	var end int
+	shared.key, end = varint(data, keyAt)
+	key, known := r.edited[shared]
+	if !known {
+		if text, changed := replacement(); changed {
+			key = r.addText(shared.pool, text)
+		} else {
+			key = shared.key
+			r.reach(shared.pool, key)
+		}
+		r.edited[shared] = key
+	}
+	return appendVarint(out, key), end
+}
+
+// appendText encodes text as a type that stands for a string.
+func (r *rewriter) appendText(out []byte, t *Type, text string) []byte {
+	switch {
+	case t.primitive == javaString:
+		return append(appendVarint(append(out, tagUTF8), uint64(len(text))), text...)
+	case t.Fields[0].Pooled:
+		return appendVarint(out, r.addText(t.Fields[0].Type, text))
+	}
+	return r.appendText(out, t.Fields[0].Type, text)
+}
+
+// addText adds a constant and returns its key. The key depends on the text
+// alone, because the JDK takes a key to mean what it did in the chunk before.
+func (r *rewriter) addText(t *Type, text string) uint64 {
+	key := uint64(14695981039346656037) // FNV-1a
+	for i := range len(text) {
+		key = (key ^ uint64(text[i])) * 1099511628211
+	}
+	copied := &r.copies[t.index]
+	for key = key>>9 | 1<<55; ; key++ {
+		if other, taken := copied.added[key]; taken && other == text {
+			return key
+		} else if !taken && r.Pool(t).Find(int64(key)) < 0 {
+			break
+		}
+	}
+	if copied.added == nil {
+		copied.added = map[uint64]string{}
+	}
+	copied.added[key] = text
+	copied.add(key, r.appendText(nil, t, text))
+	return key
+}
+
+func (r *rewriter) appendPools(out []byte) []byte {
+	start, pools := len(out), 0
+	out = beginCheckpoint(out)
+	for i, copied := range r.copies {
+		if copied.count > 0 {
+			out = append(appendVarint(appendVarint(out, uint64(r.meta.types[i].ID)), uint64(copied.count)), copied.encoded...)
+			pools++
+		}
+	}
+	return endCheckpoint(out, start, pools)
+}
+
+func (c *Chunk) narrowHeader(out []byte, from, to time.Time) {
+	start, end := c.Start, c.Start.Add(c.Duration)
+	if !to.IsZero() && to.Before(end) {
+		end = to
+	}
+	if from.After(start) && from.Before(end) {
+		// The start moves by whole ticks, so that the events keep their times.
+		ticks := int64(float64(from.Sub(start)) * c.clock.ticksPerNano)
+		start = start.Add(time.Duration(c.clock.span(ticks)))
+		binary.BigEndian.PutUint64(out[32:], uint64(start.UnixNano()))
+		binary.BigEndian.PutUint64(out[48:], uint64(c.StartTicks+ticks))
+	}
+	binary.BigEndian.PutUint64(out[40:], uint64(max(0, end.Sub(start))))
+}
