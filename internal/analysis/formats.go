@@ -4,10 +4,14 @@ import (
 	"bufio"
 	"context"
 
+	"github.com/jfrscope/jfrscope/internal/analysis/printout"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
 // formats has a line for each export format. A bufio.Writer keeps its first
 // error until it is flushed, so an exporter need not check each write.
-var formats = map[string]func(context.Context, store.Slots, protocol.Export, *bufio.Writer) error{}
+var formats = map[string]func(context.Context, store.Slots, protocol.Export, *bufio.Writer) error{
+	"summary": printout.Summary,
+	"json":    printout.JSON,
+}

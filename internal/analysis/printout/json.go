@@ -1,0 +1,173 @@
+package printout
+
+import (
+	"bufio"
+	"context"
+	"math"
+	"strconv"
+	"time"
+	"unicode/utf16"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/parser"
+)
+
+// JSON writes what jfr print --json does. A constant that lies within itself is null there.
+func JSON(ctx context.Context, open store.Slots, export protocol.Export, out *bufio.Writer) error {
+	s, err := sourceOf(open, export)
+	if err != nil {
+		return err
+	}
+	w := jsonWriter{nested: nested{out: out}, stackDepth: export.StackDepth}
+	w.write("{\n  \"recording\": {\n    \"events\": [")
+	separator := ""
+	err = s.byEnd(ctx, func(chunk *parser.Chunk, event parser.Event) error {
+		if chunk != w.chunk {
+			w.chunk, w.zone = chunk, time.FixedZone("", int(chunk.UTCOffset()/time.Second))
+		}
+		w.write(separator)
+		separator = ", "
+		w.writeEvent(event)
+		return w.err
+	})
+	if err != nil {
+		return err
+	}
+	w.write("]\n  }\n}\n")
+	w.flush()
+	return w.err
+}
+
+type jsonWriter struct {
+	nested
+	stackDepth int
+	chunk      *parser.Chunk
+	zone       *time.Location
+	text       []byte
+}
+
+func (w *jsonWriter) writeEvent(event parser.Event) {
+	const level = 3
+	w.begin(event)
+	w.write("{")
+	w.key("type", level)
+	w.quote(event.Type().Name)
+	w.write(", ")
+	w.key("values", level)
+	w.object(event.Value(), level)
+	w.newLine(level - 1)
+	w.write("}")
+	w.flush()
+}
+
+func (w *jsonWriter) key(name string, level int) {
+	w.newLine(level)
+	w.quote(name)
+	w.write(": ")
+}
+
+func (w *jsonWriter) value(field *parser.Field, v parser.Value, level int) {
+	switch v.Kind() {
+	case parser.Null:
+		w.write("null")
+	case parser.Bool:
+		w.buf = strconv.AppendBool(w.buf, v.Bool())
+	case parser.Int:
+		w.integer(field, v)
+	case parser.Float:
+		if f := v.Float(); math.IsNaN(f) || math.IsInf(f, 0) {
+			w.write("null")
+		} else {
+			w.buf = appendJavaFloat(w.buf, f, floatBits(v))
+		}
+	case parser.Char, parser.String:
+		w.text = v.AppendTo(w.text[:0])
+		w.quote(string(w.text))
+	case parser.Struct:
+		w.object(v, level)
+	case parser.Array:
+		w.array(field, v, level)
+	}
+}
+
+func (w *jsonWriter) integer(field *parser.Field, v parser.Value) {
+	switch {
+	case field.Unit.IsSpan():
+		w.buf = append(appendJavaDuration(append(w.buf, '"'), w.chunk, v.Int(), field.Unit), '"')
+	case field.Unit.IsTimestamp():
+		w.buf = append(appendJavaTime(append(w.buf, '"'), v, w.zone), '"')
+	case field.Unsigned:
+		w.buf = strconv.AppendUint(w.buf, uint64(v.Int()), 10)
+	default:
+		w.buf = strconv.AppendInt(w.buf, v.Int(), 10)
+	}
+}
+
+func (w *jsonWriter) object(v parser.Value, level int) {
+	if !w.enter(v) {
+		w.write("null")
+		return
+	}
+	w.write("{")
+	for field, member := range v.Fields() {
+		if field.Index > 0 {
+			w.write(", ")
+		}
+		w.key(field.Name, level+1)
+		w.value(field, member, level+1)
+	}
+	w.newLine(level)
+	w.write("}")
+	w.leave()
+}
+
+func (w *jsonWriter) array(field *parser.Field, v parser.Value, level int) {
+	limit, count := -1, 0
+	if isStackFrame(v.Type()) {
+		limit = w.stackDepth
+	}
+	// An array can hold itself too, through a constant whose only field it is.
+	if !w.enter(v) {
+		w.write("null")
+		return
+	}
+	w.write("[")
+	for item := range v.Items() {
+		if count == limit || !w.withinLimits() {
+			break
+		}
+		if count++; count > 1 {
+			w.write(", ")
+		}
+		w.value(field, item, level)
+	}
+	w.write("]")
+	w.leave()
+}
+
+// quote writes a string in ASCII. With the slash escaped, it cannot end a script element.
+func (w *jsonWriter) quote(text string) {
+	buf := append(w.buf, '"')
+	for _, r := range text {
+		switch {
+		case r == '"' || r == '\\' || r == '/':
+			buf = append(buf, '\\', byte(r))
+		case r >= ' ' && r <= 0x7f:
+			buf = append(buf, byte(r))
+		case r >= '\b' && r <= '\r' && r != '\v':
+			buf = append(buf, '\\', "btn fr"[r-'\b'])
+		case r > 0xffff:
+			high, low := utf16.EncodeRune(r)
+			buf = appendEscape(appendEscape(buf, high), low)
+		default:
+			buf = appendEscape(buf, r)
+		}
+	}
+	w.buf = append(buf, '"') //nolint:gocritic // buf is w.buf, held in a register
+}
+
+func appendEscape(out []byte, unit rune) []byte {
+	const hex = "0123456789abcdef"
+	return append(out, '\\', 'u', hex[unit>>12&15], hex[unit>>8&15], hex[unit>>4&15], hex[unit&15])
+}
