@@ -8,7 +8,8 @@ type Export struct {
 	StackDepth int      // negative means all
 	Profile    string
 	During     During
-	View       string // a table's name
+	Spec       *ProfileSpec // what a view shows; it replaces Selection, Profile and During
+	View       string       // a table's name
 	Scrub      Scrub
 }
 

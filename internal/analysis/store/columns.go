@@ -26,17 +26,19 @@ type columns struct {
 	thread   []protocol.ThreadID
 	stack    []StackID
 	ints     map[string][]int64
+	labels   map[string][]LabelID
 }
 
 func (c *columns) size() int64 {
 	const overhead = 200
-	return int64(overhead + 8*(len(c.start)*(1+len(c.ints))+len(c.duration)) + 4*(len(c.thread)+len(c.stack)))
+	return int64(overhead + 8*(len(c.start)*(1+len(c.ints))+len(c.duration)) + 4*(len(c.thread)+len(c.stack)+len(c.start)*len(c.labels)))
 }
 
 // needs names the columns that are built only on request.
 type needs struct {
 	stacks bool
 	fields []string
+	labels []string
 }
 
 func intField(t *parser.Type, name string) *parser.Field {
@@ -52,6 +54,11 @@ func (c *columns) meets(t *parser.Type, need needs) bool {
 	}
 	for _, name := range need.fields {
 		if c.ints[name] == nil && intField(t, name) != nil {
+			return false
+		}
+	}
+	for _, name := range need.labels {
+		if c.labels[name] == nil && t.Field(name) != nil {
 			return false
 		}
 	}
@@ -108,6 +115,7 @@ type builder struct {
 	reader    *stackReader
 
 	numbers []numberColumn
+	labels  []labelColumn
 }
 
 type numberColumn struct {
@@ -137,7 +145,7 @@ func newBuilder(p *parsed, t *parser.Type, have *columns, need needs) *builder {
 		}
 	} else {
 		*b.out = *have
-		b.out.ints = maps.Clone(have.ints)
+		b.out.ints, b.out.labels = maps.Clone(have.ints), maps.Clone(have.labels)
 	}
 	if need.stacks && b.out.stack == nil {
 		if b.stack = use(StackField(t)); b.stack != nil {
@@ -151,6 +159,19 @@ func newBuilder(p *parsed, t *parser.Type, have *columns, need needs) *builder {
 			}
 			b.out.ints[name] = make([]int64, n)
 			b.numbers = append(b.numbers, numberColumn{field: use(field), out: b.out.ints[name], asStored: isPlainInt(field) && !field.Unit.IsSpan() && !field.Unit.IsTimestamp()})
+		}
+	}
+	for _, name := range need.labels {
+		if field := t.Field(name); field != nil && b.out.labels[name] == nil {
+			if b.out.labels == nil {
+				b.out.labels = map[string][]LabelID{}
+			}
+			column := labelColumn{field: use(field), out: make([]LabelID, n)}
+			if field.Pooled && !field.Array {
+				column.pool = p.Pool(field.Type)
+				column.byEntry = make([]LabelID, column.pool.Len())
+			}
+			b.out.labels[name], b.labels = column.out, append(b.labels, column)
 		}
 	}
 	b.raw = make([]int64, width)
@@ -191,6 +212,9 @@ func (b *builder) fill(from, to int) {
 			} else {
 				b.out.stack[row] = b.reader.read(event.Value().Get(b.stack))
 			}
+		}
+		for i := range b.labels {
+			b.labels[i].fill(&b.chunk.rec.Labels, row, event, b.raw[b.labels[i].field.Index], whole)
 		}
 		for i := range b.numbers {
 			column := &b.numbers[i]

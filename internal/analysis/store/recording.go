@@ -32,6 +32,7 @@ type Recording struct {
 	Chunks  []*Chunk // in the order of time
 	Threads Threads
 	Stacks  Stacks
+	Labels  Labels
 
 	jvms   []*jvm
 	parser parser.Parser

@@ -16,6 +16,7 @@ type Scope struct {
 	Types     []string // modern names
 	Stacks    bool
 	Fields    []string // integer fields, for Batch.Ints
+	Labels    []string // fields with few distinct values, for Batch.Labels
 
 	// Skip, if set, passes over a chunk's events of a type before anything is read.
 	Skip func(chunk *Chunk, modernName string) bool
@@ -68,9 +69,20 @@ func (b *Batch) StackAt(row int32) StackID {
 // from the recording's start, and a missing value is MissingInt.
 func (b *Batch) Ints(field string) []int64 { return b.columns.ints[field] }
 
+// Labels returns the column of a string, class or method field that was asked
+// for, or nil if the type has no such field. Recording.Labels has the texts.
+func (b *Batch) Labels(field string) []LabelID { return b.columns.labels[field] }
+
 // Need adds columns that the scope did not ask for.
 func (b *Batch) Need(stacks bool, fields ...string) error {
-	all, err := b.Chunk.columnsOf(b.ctx, b.data, b.columns, needs{stacks: stacks, fields: fields}, b.load)
+	return b.need(needs{stacks: stacks, fields: fields})
+}
+
+// NeedLabels adds columns of labels that the scope did not ask for.
+func (b *Batch) NeedLabels(fields ...string) error { return b.need(needs{labels: fields}) }
+
+func (b *Batch) need(need needs) error {
+	all, err := b.Chunk.columnsOf(b.ctx, b.data, b.columns, need, b.load)
 	if err == nil {
 		b.columns, b.Start, b.Duration, b.Thread, b.Stack = all, all.start, all.duration, all.thread, all.stack
 	}
@@ -166,7 +178,7 @@ type scanner struct {
 }
 
 func (s *scanner) scan(ctx context.Context, b *Batch, visit func(*Batch) error) error {
-	if err := b.Need(s.Stacks, s.Fields...); err != nil {
+	if err := b.need(needs{stacks: s.Stacks, fields: s.Fields, labels: s.Labels}); err != nil {
 		return err
 	}
 	for from := 0; from < len(b.Start); from += blockRows {
