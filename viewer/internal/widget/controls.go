@@ -40,9 +40,20 @@ func IconButton(icon Icon, label string, click func()) *ui.Node {
 
 // MenuButton returns a button that opens a menu under itself.
 func MenuButton(a *app.App, class, label string, items func() []app.Command) *ui.Node {
+	return opensMenu(a, ui.Tag("button", class, label).Add(DownIcon.Render()), items)
+}
+
+// MenuIcon returns an [IconButton] that opens a menu under itself.
+func MenuIcon(a *app.App, icon Icon, label string, items func() []app.Command) *ui.Node {
+	return opensMenu(a, ui.El("button", "icon-button", icon.Render()).Label(label).Tip(label), items)
+}
+
+func opensMenu(a *app.App, button *ui.Node, items func() []app.Command) *ui.Node {
 	const buttonHeight = 28
-	return ui.Tag("button", class, label).Add(DownIcon.Render()).Attr("type", "button").Attr("aria-haspopup", "menu").
-		On(ui.Click, func(e *ui.Event) { a.OpenMenu(e.PageX-e.X, e.PageY-e.Y+buttonHeight, items()...) })
+	return button.Attr("type", "button").Attr("aria-haspopup", "menu").On(ui.Click, func(e *ui.Event) {
+		e.Consume()
+		a.OpenMenu(e.PageX-e.X, e.PageY-e.Y+buttonHeight, items()...)
+	})
 }
 
 // Segmented returns a short row of choices, of which one is on.

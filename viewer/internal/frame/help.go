@@ -1,0 +1,134 @@
+package frame
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/viewer/internal/app"
+	"github.com/jfrscope/jfrscope/viewer/internal/ui"
+	"github.com/jfrscope/jfrscope/viewer/internal/widget"
+)
+
+// A Theme is the page's colours.
+type Theme string
+
+// The themes.
+const (
+	SystemTheme Theme = ""
+	LightTheme  Theme = "light"
+	DarkTheme   Theme = "dark"
+)
+
+const (
+	circle                = "M8 1.75a6.25 6.25 0 100 12.5 6.25 6.25 0 000-12.5z"
+	themeIcon widget.Icon = circle + "M8 2v12M9.3 2.3v11.4M10.6 2.6v10.8M11.9 3.4v9.2M13.1 5v6"
+	helpIcon  widget.Icon = circle + "M6.2 6.4A1.85 1.85 0 118 8.3v.9M8 11.3v.01"
+	aboutIcon widget.Icon = circle + "M8 7.5V11M8 5.1v.01"
+)
+
+// ApplyTheme shows the chosen theme, or the system's.
+func (f *Frame) ApplyTheme() {
+	f.host.SetTheme(f.theme)
+	f.App.Repaint()
+}
+
+func (f *Frame) themes() (commands []app.Command) {
+	for i, theme := range [...]Theme{SystemTheme, LightTheme, DarkTheme} {
+		commands = append(commands, app.Command{Label: [...]string{"System", "Light", "Dark"}[i], Checked: theme == f.theme, Run: func() {
+			f.theme = theme
+			f.host.StoreTheme(theme)
+			f.ApplyTheme()
+		}})
+	}
+	return commands
+}
+
+func (f *Frame) tools() []*ui.Node {
+	return []*ui.Node{
+		widget.MenuIcon(f.App, themeIcon, "Theme", f.themes),
+		widget.IconButton(helpIcon, "Keyboard and mouse", f.openHelp),
+		widget.IconButton(aboutIcon, "About jfrscope", f.openAbout),
+	}
+}
+
+// declareKeys comes after the view's own, which therefore win.
+func (f *Frame) declareKeys() {
+	a := f.App
+	a.Key("Mod+k", "Go to anything", f.openPalette)
+	a.Key("Mod+o", "Open a recording", f.choosers[protocol.Current].Click)
+	a.Key("?", "This list", f.openHelp)
+	if a.Recording == nil {
+		f.ownKeys = 0
+		return
+	}
+	a.Key("1–9", "Switch view", nil)
+	for i, view := range f.listed() {
+		a.Key(strconv.Itoa(i+1), "", func() { a.Go(app.ShowView{ID: view.ID}) })
+	}
+	a.Key("Escape", "Close, then unzoom, then clear the selection", nil)
+	a.Key("Back", "Undo, with the browser’s button", nil)
+	a.Key("Drag", "Select a range, on the timeline or a chart", nil)
+	a.Key("Double-click", "Clear the range", nil)
+	zoom := func(factor float64) func() {
+		return func() {
+			about := a.Span().From + a.Span().Length()/2
+			if a.Hover.On {
+				about = a.Hover.At
+			}
+			widget.Zoom(a, factor, about)
+		}
+	}
+	a.Key("w", "", zoom(0.8))
+	a.Key("s", "", zoom(1.25))
+	a.Key("a", "", func() { widget.Pan(a, -0.1) })
+	a.Key("d", "", func() { widget.Pan(a, 0.1) })
+	a.Key("w s Mod+Wheel", "Narrow or widen the range", nil)
+	a.Key("a d Shift+Drag", "Move the range", nil)
+	a.Key("Mod+c", "Copy the selected row of a table", nil)
+}
+
+func (f *Frame) openHelp() {
+	a := f.App
+	a.OpenDialog("Keyboard and mouse", "help", func() *ui.Node {
+		sections := ui.Div("help-sections")
+		if f.ownKeys > 0 {
+			sections.Add(widget.Section(a.Current().Title, f.keyList(a.Keys[:f.ownKeys])))
+		}
+		return sections.Add(widget.Section("Everywhere", f.keyList(a.Keys[f.ownKeys:])))
+	})
+}
+
+var keyNames = strings.NewReplacer("ArrowUp", "↑", "ArrowDown", "↓", "ArrowLeft", "←", "ArrowRight", "→", "Escape", "Esc")
+
+func (f *Frame) keyList(keys []app.Key) *ui.Node {
+	list, listed := ui.El("dl", "keys"), map[string]bool{"": true}
+	for _, key := range keys {
+		if listed[key.Help] {
+			continue
+		}
+		listed[key.Help] = true
+		chords := ui.El("dd", "")
+		for chord := range strings.FieldsSeq(keyNames.Replace(key.Chords)) {
+			if last := len(chord) - 1; last == 0 || chord[last-1] == '+' {
+				chord = chord[:last] + strings.ToUpper(chord[last:])
+			}
+			chords.Add(ui.Tag("kbd", "", strings.Replace(chord, "Mod", f.modifier, 1)))
+		}
+		list.Add(ui.Tag("dt", "", key.Help), chords)
+	}
+	return list
+}
+
+func (f *Frame) downloadPage() { f.host.Download("jfrscope.html", f.host.OfflineCopy()) }
+
+func (f *Frame) openAbout() {
+	version, licences := f.host.Version(), f.host.Licences()
+	f.App.OpenDialog("About jfrscope", "about", func() *ui.Node {
+		return ui.Div("about-text",
+			ui.Tag("p", "", whatItIs+" The whole program is this one page, so a copy of it works without a network."),
+			widget.Facts("Version", version, "Source", "github.com/jfrscope/jfrscope"),
+			widget.Actions(ui.Button("button", "Download for offline use", f.downloadPage)),
+			widget.Section("Licences", ui.Tag("pre", "licences", licences).Focusable()))
+	})
+}

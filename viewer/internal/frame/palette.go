@@ -1,0 +1,113 @@
+package frame
+
+import (
+	"strings"
+
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/units"
+	"github.com/jfrscope/jfrscope/viewer/internal/app"
+	"github.com/jfrscope/jfrscope/viewer/internal/ui"
+	"github.com/jfrscope/jfrscope/viewer/internal/widget"
+)
+
+const (
+	paletteClass = "palette"
+	mostMatches  = 60
+)
+
+// The palette reaches any view, event type, thread, method or command by name.
+type palette struct {
+	commandList
+	text string
+}
+
+func (f *Frame) openPalette() {
+	f.palette.text, f.palette.active = "", 0
+	f.App.OpenDialog("Go to anything", paletteClass, f.renderPalette)
+}
+
+func (f *Frame) renderPalette() *ui.Node {
+	a, p := f.App, &f.palette
+	matches := rank(f.commands(strings.TrimSpace(p.text)), p.text)
+	p.active = min(p.active, max(len(matches)-1, 0))
+	run := func(command app.Command) {
+		a.CloseDialog()
+		command.Run()
+	}
+	field := widget.Field("Go to a view, event type, thread, method or command", &p.text).
+		Role("combobox").State("aria-expanded", true).Attr("aria-controls", "matches").
+		On(ui.Input, func(*ui.Event) {
+			p.active = 0
+			p.box.ScrollTo(0)
+		})
+	return ui.Div("dialog-window", ui.Div("palette-field", widget.SearchIcon.Render(), p.steer(field, matches, run)),
+		p.render(matches, "option", run).Role("listbox").Label("Matches").Attr("id", "matches"),
+		ui.If(len(matches) == 0, ui.Tag("p", "palette-empty", "Nothing has that name.")))
+}
+
+func (f *Frame) commands(text string) (all []app.Command) {
+	a := f.App
+	add := func(label, hint string, run func()) { all = append(all, app.Command{Label: label, Hint: hint, Run: run}) }
+	for _, view := range f.listed() {
+		add(view.Title, "View", func() { a.Go(app.ShowView{ID: view.ID}) })
+	}
+	all = append(all, a.Commands...)
+	for _, export := range a.Exports {
+		add("Export: "+export.Label, export.Hint, export.Run)
+	}
+	add("Open a recording", "", f.choosers[protocol.Current].Click)
+	add("Open the example", "", f.openExample)
+	if a.Recording != nil {
+		add("Compare with a baseline", "", f.choosers[protocol.Baseline].Click)
+		add("Close the recording", "", func() { f.close(protocol.Current) })
+		for mode, option := range timeModes {
+			add("Show times: "+option.Label, "", func() { a.Clock.Mode = units.TimeMode(mode) })
+		}
+	}
+	for _, theme := range f.themes() {
+		add("Theme: "+theme.Label, "", theme.Run)
+	}
+	add("Keyboard and mouse", "?", f.openHelp)
+	add("Download for offline use", "", f.downloadPage)
+	add("About jfrscope", "", f.openAbout)
+	if a.Recording == nil || text == "" {
+		return all
+	}
+	for _, eventType := range a.Recording.Types {
+		if eventType.Count > 0 {
+			add(dotted(eventType.Label, eventType.Name), units.Plural(eventType.Count, "event"), func() { a.Go(app.ShowEvents{Type: eventType.Name}) })
+		}
+	}
+	for _, view := range a.Views() {
+		if searcher, ok := view.View.(app.Searcher); ok {
+			all = append(all, searcher.Search(text)...)
+		}
+	}
+	return all
+}
+
+// rank keeps the commands whose label has every word of text. Those that start with
+// the text come first, then those in which a word does.
+func rank(commands []app.Command, text string) []app.Command {
+	text = strings.ToLower(strings.TrimSpace(text))
+	words := strings.Fields(text)
+	var ranks [3][]app.Command
+	for _, command := range commands {
+		label := strings.ToLower(command.Label)
+		matches := command.Run != nil
+		for _, word := range words {
+			matches = matches && strings.Contains(label, word)
+		}
+		switch {
+		case !matches:
+		case strings.HasPrefix(label, text):
+			ranks[0] = append(ranks[0], command)
+		case strings.Contains(label, " "+text) || strings.Contains(label, "."+text):
+			ranks[1] = append(ranks[1], command)
+		default:
+			ranks[2] = append(ranks[2], command)
+		}
+	}
+	ranked := append(append(ranks[0], ranks[1]...), ranks[2]...)
+	return ranked[:min(len(ranked), mostMatches)]
+}

@@ -1,0 +1,58 @@
+package frame
+
+import (
+	"strconv"
+
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/units"
+	"github.com/jfrscope/jfrscope/viewer/internal/app"
+	"github.com/jfrscope/jfrscope/viewer/internal/ui"
+	"github.com/jfrscope/jfrscope/viewer/internal/widget"
+)
+
+func chip(kind, text string, remove func()) *ui.Node {
+	return ui.Div("chip", ui.Span("chip-kind", kind), ui.Span("chip-text", text),
+		widget.IconButton(widget.CloseIcon, "Remove: "+kind, remove)).Key(kind).Tip(text)
+}
+
+// selectionBar shows the selection as chips. It is there without any, so that nothing jumps.
+func (f *Frame) selectionBar() *ui.Node {
+	a := f.App
+	selection, chips := a.Selection, ui.Div("chips").Role("group").Label("Selection")
+	empty := true
+	add := func(part app.Chip, node *ui.Node) {
+		if a.Ignored&part != 0 {
+			node.ClassIf(true, "ignored").Tip("This does not apply to what the view shows")
+		}
+		chips.Add(node)
+		empty = false
+	}
+	if r := selection.Range; !r.IsAll() {
+		add(app.RangeChip, chip("Time", a.Clock.Range(r)+" ("+units.Duration(r.Length())+")", func() { a.SelectRange(protocol.Range{}) }))
+	}
+	if selection.HasThreads() {
+		label := a.ThreadLabel
+		if label == "" {
+			label = units.Plural(int64(len(selection.Threads)+len(selection.ThreadNames)), "thread")
+		}
+		add(app.ThreadsChip, chip("Threads", label, func() { a.SelectThreads("", nil, nil) }))
+	}
+	if selection.Where != "" {
+		add(app.FilterChip, chip("Filter", selection.Where, func() { a.SetFilter("") }))
+	}
+	if len(a.Recording.JVMs) > 1 && selection.JVM != protocol.AllJVMs {
+		add(0, chip("Only", f.jvmName(selection.JVM), func() { a.SelectJVM(protocol.AllJVMs) }))
+	} else if len(a.Recording.JVMs) > 1 && a.UsesOneJVM {
+		add(0, ui.Span("chips-hint", "Heaps, collections and findings are those of "+f.jvmName(a.MainJVM())+"."))
+	}
+	if empty {
+		chips.Add(ui.Span("chips-hint", "The whole recording. Drag across the timeline to select a range."))
+	}
+	return ui.Div("selection", chips, widget.Select("Show times", strconv.Itoa(int(a.Clock.Mode)), func(value string) {
+		mode, _ := strconv.Atoi(value)
+		a.Clock.Mode = units.TimeMode(mode)
+	}, timeModes[:]...))
+}
+
+// timeModes is in the order of units.TimeMode.
+var timeModes = [...]widget.Option{{Value: "0", Label: "Time since start"}, {Value: "1", Label: "Local time"}, {Value: "2", Label: "UTC"}}
