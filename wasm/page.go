@@ -5,11 +5,12 @@ package main
 import (
 	"github.com/hack-pad/safejs"
 
+	"github.com/jfrscope/jfrscope/viewer"
 	"github.com/jfrscope/jfrscope/wasm/internal/client"
 	"github.com/jfrscope/jfrscope/wasm/internal/wire"
 )
 
-func runPage(host safejs.Value) { client.New(pageHost{host}) }
+func runPage(host safejs.Value) { viewer.Run(client.New(pageHost{host})) }
 
 // pageHost wraps the PageHost of site/js/loader.js.
 type pageHost struct{ js safejs.Value }

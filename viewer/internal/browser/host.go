@@ -189,4 +189,6 @@ func (h *host) Example(name string) protocol.File {
 	return protocol.File{Name: name, Handle: construct("File", []any{bytesOf(data).js}, name).js}
 }
 
-func (h *host) OfflineCopy() protocol.Handle { return window.get("jfrscopeHost").call("offlineCopy").js }
+func (h *host) OfflineCopy() protocol.Handle {
+	return window.get("jfrscopeHost").call("offlineCopy").js
+}

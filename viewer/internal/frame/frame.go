@@ -88,7 +88,7 @@ func (f *Frame) workspace() []*ui.Node {
 	content := ui.Div("content", a.RenderView())
 	f.ownKeys = len(a.Keys)
 	if view := a.Current(); view != nil {
-		content.Key(view.ID + strconv.Itoa(f.opened)).Attr("data-view", view.ID)
+		content.Key(view.ID+strconv.Itoa(f.opened)).Attr("data-view", view.ID)
 	}
 	a.OfferExport("Summary of event types", "Text", func() {
 		a.Export(protocol.Export{Format: "summary", Selection: a.Selection}, "-summary.txt")

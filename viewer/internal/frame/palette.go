@@ -47,7 +47,9 @@ func (f *Frame) renderPalette() *ui.Node {
 
 func (f *Frame) commands(text string) (all []app.Command) {
 	a := f.App
-	add := func(label, hint string, run func()) { all = append(all, app.Command{Label: label, Hint: hint, Run: run}) }
+	add := func(label, hint string, run func()) {
+		all = append(all, app.Command{Label: label, Hint: hint, Run: run})
+	}
 	for _, view := range f.listed() {
 		add(view.Title, "View", func() { a.Go(app.ShowView{ID: view.ID}) })
 	}
