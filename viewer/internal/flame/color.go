@@ -1,0 +1,167 @@
+package flame
+
+import (
+	"math"
+	"slices"
+	"sort"
+	"strconv"
+	"strings"
+
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/viewer/internal/paint"
+)
+
+// The colours are defined in site/css/flame.css.
+const (
+	ink      paint.Color = "var(--flame-ink)"
+	softInk  paint.Color = "var(--flame-soft-ink)"
+	neutral  paint.Color = "var(--flame-neutral)"
+	platform paint.Color = "var(--flame-platform)"
+	native   paint.Color = "var(--flame-library)"
+	marker   paint.Color = "var(--flame-marker)"
+	thread   paint.Color = "var(--flame-thread)"
+	leaf     paint.Color = "var(--flame-leaf)"
+	narrow   paint.Color = "var(--flame-narrow)"
+	match    paint.Color = "var(--flame-match)"
+	more     paint.Color = "var(--flame-more)"
+	less     paint.Color = "var(--flame-less)"
+
+	packageColors = 10
+)
+
+// A Swatch is a colour and what it means.
+type Swatch struct {
+	Color paint.Color
+	Label string
+}
+
+// Kinds has the colour and the name of each kind of frame.
+var Kinds = [protocol.FrameKinds]Swatch{
+	protocol.UnknownFrame: {neutral, "Unknown"},
+	protocol.Interpreted:  {"var(--flame-interpreted)", "Interpreted"},
+	protocol.Compiled:     {"var(--flame-compiled)", "Compiled"},
+	protocol.Inlined:      {"var(--flame-inlined)", "Inlined"},
+	protocol.Native:       {"var(--flame-native)", "Native"},
+	protocol.CPlusPlus:    {"var(--flame-cpp)", "C++"},
+	protocol.Kernel:       {"var(--flame-kernel)", "Kernel"},
+}
+
+// SymbolSwatch returns the colour of a symbol's package. It depends on nothing
+// but the name, so a package has it in every graph and recording.
+func SymbolSwatch(symbol protocol.Symbol) Swatch {
+	switch symbol.Class {
+	case protocol.PlatformCode:
+		return Swatch{platform, "JDK"}
+	case protocol.NativeCode:
+		return Swatch{native, "Native"}
+	case protocol.Marker:
+		return Swatch{marker, ""}
+	case protocol.ThreadRoot:
+		return Swatch{thread, "Thread"}
+	case protocol.LeafValue:
+		return Swatch{leaf, "Leaf"}
+	default:
+		color := paint.Color("var(--flame-" + strconv.Itoa(hash(symbol.Package)%packageColors) + ")")
+		if symbol.Package == "" {
+			return Swatch{color, "(no package)"}
+		}
+		return Swatch{color, symbol.Package}
+	}
+}
+
+func hash(text string) int {
+	sum := uint32(2166136261)
+	for i := range len(text) {
+		sum = (sum ^ uint32(text[i])) * 16777619
+	}
+	return int(sum >> 16)
+}
+
+// A palette colours the nodes of one layout.
+type palette struct {
+	*layout
+	byKind   bool
+	bySymbol []paint.Color // filled as symbols are drawn
+	changes  [2][changeSteps]paint.Color
+	legend   []Swatch
+}
+
+const changeSteps = 8
+
+func newPalette(l *layout, byKind bool) *palette {
+	p := &palette{layout: l, byKind: byKind, bySymbol: make([]paint.Color, len(l.Symbols))}
+	switch {
+	case len(l.BaseTotal) > 0:
+		for step := range changeSteps {
+			strength := 0.3 + 0.7*float64(step)/(changeSteps-1)
+			p.changes[0][step], p.changes[1][step] = neutral.Mix(less, strength), neutral.Mix(more, strength)
+		}
+		p.legend = []Swatch{{more, "More than in the baseline"}, {less, "Less"}, {neutral, "Within noise"}}
+	case byKind:
+		for kind, swatch := range Kinds {
+			if kind > 0 && slices.Contains(l.Kind, protocol.FrameKind(kind)) {
+				p.legend = append(p.legend, swatch)
+			}
+		}
+	default:
+		p.legend = p.largestPackages()
+	}
+	return p
+}
+
+func (p *palette) color(node int) paint.Color {
+	switch symbol := p.Symbol[node]; {
+	case p.matches(node):
+		return match
+	case len(p.BaseTotal) > 0:
+		return p.changeColor(node)
+	case node == 0:
+		return neutral
+	case p.byKind && IsCode(p.Symbols[symbol]):
+		return Kinds[p.Kind[node]].Color
+	default:
+		if p.bySymbol[symbol] == "" {
+			p.bySymbol[symbol] = shaded(p.Symbols[symbol])
+		}
+		return p.bySymbol[symbol]
+	}
+}
+
+// shaded varies a package's colour a little by class, so that a graph of one package has a shape.
+func shaded(symbol protocol.Symbol) paint.Color {
+	class := symbol.Name[:max(strings.LastIndexByte(symbol.Name, '.'), 0)]
+	return SymbolSwatch(symbol).Color.Mix(paint.Background, 0.12*float64(hash(class)%3))
+}
+
+func (p *palette) changeColor(node int) paint.Color {
+	figures := Figures{&p.Summary}
+	now, before := figures.Now(p.Total[node]), figures.Before(p.BaseTotal[node])
+	if !p.Significant[node] || now == before {
+		return neutral
+	}
+	step := int(math.Abs(now-before) / max(now, before) * (changeSteps - 1))
+	if now > before {
+		return p.changes[1][step]
+	}
+	return p.changes[0][step]
+}
+
+// largestPackages returns the colours that cover most of the graph.
+func (p *palette) largestPackages() (legend []Swatch) {
+	const most = 8
+	bySymbol := make([]float64, len(p.Symbols))
+	for node := 1; node < len(p.width); node++ {
+		bySymbol[p.Symbol[node]] += p.width[node]
+	}
+	area := map[string]float64{}
+	for symbol, covered := range bySymbol {
+		if swatch := SymbolSwatch(p.Symbols[symbol]); covered > 0 && swatch.Label != "" {
+			if area[swatch.Label] == 0 {
+				legend = append(legend, swatch)
+			}
+			area[swatch.Label] += covered
+		}
+	}
+	sort.SliceStable(legend, func(i, j int) bool { return area[legend[i].Label] > area[legend[j].Label] })
+	return legend[:min(len(legend), most)]
+}

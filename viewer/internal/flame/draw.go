@@ -1,0 +1,186 @@
+package flame
+
+import (
+	"math"
+
+	"github.com/jfrscope/jfrscope/internal/javaname"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/units"
+	"github.com/jfrscope/jfrscope/viewer/internal/paint"
+)
+
+// RowHeight is the height of a frame, with the gap under it.
+const RowHeight = 18
+
+const (
+	labelPadding   = 4
+	narrowestLabel = 22
+	narrowestGap   = 3 // a narrower frame gives no pixel to the gap beside it
+)
+
+// A viewport says where rows go, in CSS pixels.
+type viewport struct {
+	x, y, width, height float64
+	away                float64 // how far the root is scrolled out of view
+	upward              bool
+}
+
+func (v viewport) top(row int) float64 {
+	fromRoot := float64(row)*RowHeight - v.away
+	if v.upward {
+		return v.y + v.height - fromRoot - RowHeight
+	}
+	return v.y + fromRoot
+}
+
+func (v viewport) rowAt(y float64) int {
+	if y -= v.y; v.upward {
+		return int(math.Ceil((v.height-y+v.away)/RowHeight)) - 1
+	}
+	return int(math.Floor((y + v.away) / RowHeight))
+}
+
+// visible returns the rows of which some part is in view.
+func (v viewport) visible() (first, end int) {
+	return int(v.away / RowHeight), int(math.Ceil((v.away + v.height) / RowHeight))
+}
+
+// A picture draws one layout in one palette.
+type picture struct {
+	*palette
+	labels [][]label // by symbol, filled as symbols are drawn
+}
+
+type label struct {
+	text  string
+	width float64
+}
+
+func newPicture(l *layout, byKind bool) *picture {
+	return &picture{palette: newPalette(l, byKind), labels: make([][]label, len(l.Symbols))}
+}
+
+func (p *picture) draw(list *paint.List, v viewport) {
+	first, end := v.visible()
+	for row := max(first-1, 0); row < end; row++ {
+		for _, node := range p.row(row) {
+			p.drawNarrow(list, v, int(node))
+		}
+	}
+	// Frames that are out of focus go first, to change the opacity only once.
+	for _, faded := range [...]bool{true, false} {
+		if list.Alpha(1); faded {
+			list.Alpha(0.45)
+		}
+		for row := first; row < end; row++ {
+			for _, node := range p.row(row) {
+				if node := int(node); p.faded(node) == faded {
+					p.drawBox(list, v, row, p.left[node], p.width[node], p.color(node))
+				}
+			}
+		}
+	}
+	for row := first; row < end; row++ {
+		for _, node := range p.row(row) {
+			p.drawLabel(list, v, int(node))
+		}
+	}
+}
+
+func (p *picture) faded(node int) bool {
+	return !p.matches(node) && (node < int(p.Zoomed) || p.Matched > 0)
+}
+
+func (p *picture) drawBox(list *paint.List, v viewport, row int, left, width float64, color paint.Color) {
+	if width *= v.width; width >= narrowestGap {
+		width--
+	}
+	list.Rect(v.x+left*v.width, v.top(row), width, RowHeight-1, color)
+}
+
+// drawNarrow stands in for the callees that are too narrow to show, and for their matches.
+func (p *picture) drawNarrow(list *paint.List, v viewport, node int) {
+	row := int(p.Depth[node]) + 1
+	if p.narrowWidth[node]*v.width >= 0.5 {
+		p.drawBox(list, v, row, p.narrowLeft[node], p.narrowWidth[node], narrow)
+	}
+	if p.hidesMatch(node) {
+		share := float64(p.narrowMatched[node]) / float64(p.Total[p.Zoomed])
+		p.drawBox(list, v, row, p.narrowLeft[node], min(share, p.narrowWidth[node]), match)
+	}
+}
+
+func (p *picture) drawLabel(list *paint.List, v viewport, node int) {
+	room := p.width[node]*v.width - 2*labelPadding
+	if room < narrowestLabel-2*labelPadding {
+		return
+	}
+	x, y := v.x+p.left[node]*v.width+labelPadding, v.top(int(p.Depth[node]))+(RowHeight-1)/2.0
+	name, color := p.label(list.Metrics, node, room), ink
+	if p.faded(node) {
+		color = softInk
+	}
+	list.Text(name.text, x, y, paint.Body, color)
+	const figureRoom = 64
+	if room-name.width >= figureRoom {
+		figure := p.figure(node)
+		if width := list.TextWidth(figure, paint.Small); width+labelPadding <= room-name.width {
+			list.Text(figure, x+room-width, y, paint.Small, softInk)
+		}
+	}
+}
+
+// label returns the longest form of a node's name that fits, or else the shortest one, cut.
+func (p *picture) label(metrics *paint.Metrics, node int, room float64) label {
+	forms := p.labels[p.Symbol[node]]
+	if forms == nil {
+		symbol := p.symbol(node)
+		texts := []string{symbol.Name}
+		if IsCode(*symbol) || symbol.Class == protocol.LeafValue {
+			texts = javaname.Shorter(symbol.Name)
+		}
+		for _, text := range texts {
+			forms = append(forms, label{text, metrics.TextWidth(text, paint.Body)})
+		}
+		p.labels[p.Symbol[node]] = forms
+	}
+	for _, form := range forms {
+		if form.width <= room {
+			return form
+		}
+	}
+	return label{metrics.Fit(forms[len(forms)-1].text, paint.Body, room), room}
+}
+
+// figure returns the number at the far end of a wide frame.
+func (p *picture) figure(node int) string {
+	switch figures := (Figures{&p.Summary}); {
+	case figures.Compared() && p.Significant[node]:
+		return figures.Change(p.Total[node], p.BaseTotal[node])
+	case figures.Compared():
+		return ""
+	case node == 0:
+		return figures.Weight(p.Total[0])
+	default:
+		return units.Share(p.Total[node], p.Summary.Total)
+	}
+}
+
+// The margins of a saved picture.
+const pageMargin, pageHead, pageFoot = 12, 48, 32
+
+func (p *picture) pageHeight() float64 { return pageHead + float64(p.rows()+1)*RowHeight + pageFoot }
+
+// drawPage draws all rows, between a heading and the legend.
+func (p *picture) drawPage(list *paint.List, title, subtitle string, upward bool) {
+	width := list.Width - 2*pageMargin
+	list.Text(list.Fit(title, paint.Bold, width), pageMargin, 16, paint.Bold, paint.Ink)
+	list.Text(list.Fit(subtitle, paint.Small, width), pageMargin, 33, paint.Small, paint.Muted)
+	p.draw(list, viewport{x: pageMargin, y: pageHead, width: width, height: list.Height - pageHead - pageFoot, upward: upward})
+	x, y := float64(pageMargin), list.Height-pageFoot/2
+	for _, swatch := range p.legend {
+		list.Rect(x, y-4, 8, 8, swatch.Color)
+		list.Text(swatch.Label, x+13, y, paint.Small, paint.Muted)
+		x += list.TextWidth(swatch.Label, paint.Small) + 25
+	}
+}

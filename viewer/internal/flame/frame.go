@@ -1,0 +1,63 @@
+package flame
+
+import (
+	"slices"
+
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/viewer/internal/app"
+	"github.com/jfrscope/jfrscope/viewer/internal/widget"
+)
+
+// A Frame is a node of a call tree. Node 0 is the root, which stands for all stacks.
+type Frame struct {
+	Tree *protocol.FlameTree
+	Node int
+}
+
+// Symbol returns what the frame is called.
+func (f Frame) Symbol() protocol.Symbol { return f.Tree.Symbols[f.Tree.Symbol[f.Node]] }
+
+// Path returns the keys that lead from the root to the frame.
+func (f Frame) Path() []string {
+	keys := make([]string, f.Tree.Depth[f.Node])
+	for ; f.Node > 0; f.Node = int(f.Tree.Parent[f.Node]) {
+		keys[f.Tree.Depth[f.Node]-1] = f.Symbol().Key
+	}
+	return keys
+}
+
+// Row returns the frame's weights.
+func (f Frame) Row() protocol.MethodRow {
+	tree, node := f.Tree, f.Node
+	row := protocol.MethodRow{Symbol: f.Symbol(), Self: tree.Self[node], Total: tree.Total[node]}
+	if len(tree.BaseTotal) > 0 {
+		row.BaseSelf, row.BaseTotal, row.Significant = tree.BaseSelf[node], tree.BaseTotal[node], tree.Significant[node]
+	}
+	return row
+}
+
+// CopyCommands returns the menu entries that copy the frame's name and its stack.
+func (f Frame) CopyCommands(a *app.App, inverted bool) []app.Command {
+	return []app.Command{
+		{Label: "Copy name", Run: func() { a.Copy(f.Symbol().Name) }},
+		{Label: "Copy stack", Run: func() { a.Copy(f.stackText(inverted)) }},
+	}
+}
+
+// stackText writes the way to the frame as a stack trace, innermost call first.
+func (f Frame) stackText(inverted bool) string {
+	var frames []widget.StackFrame
+	for ; f.Node > 0; f.Node = int(f.Tree.Parent[f.Node]) {
+		frames = append(frames, widget.StackFrame{Method: f.Symbol().Name})
+	}
+	if inverted {
+		slices.Reverse(frames)
+	}
+	return widget.StackText(frames, false)
+}
+
+// IsCode reports whether a symbol is a method, a class or a package.
+func IsCode(symbol protocol.Symbol) bool { return symbol.Class <= protocol.NativeCode }
+
+// Signature returns a symbol's name with its parameters.
+func Signature(symbol protocol.Symbol) string { return symbol.Name + symbol.Parameters }

@@ -1,0 +1,167 @@
+// Package flame is the flame graph: it asks for a call tree, and lays out, draws
+// and explores the answer.
+package flame
+
+import (
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/viewer/internal/app"
+	"github.com/jfrscope/jfrscope/viewer/internal/paint"
+	"github.com/jfrscope/jfrscope/viewer/internal/ui"
+	"github.com/jfrscope/jfrscope/viewer/internal/widget"
+)
+
+// minShare is about a pixel. It does not follow the graph's width, so that the
+// question is asked before layout, and not again when a pane opens.
+const minShare = 1.0 / 1200
+
+// Options say what a graph shows in one frame. Only Label and Spec are required.
+type Options struct {
+	Label    string
+	Spec     protocol.ProfileSpec
+	Inverted bool
+	Callers  string // see protocol.Flame
+	Search   protocol.Search
+	// Zoom points to the path of the zoomed frame, to track it in history. If nil, the graph keeps it.
+	Zoom *[]string
+
+	Upward   bool // the root is at the bottom
+	ByKind   bool // colour by frame type, not by package
+	NoLegend bool
+	// Empty is shown if there are no stacks.
+	Empty *ui.Node
+
+	// OnSelect is called on a click or an arrow key.
+	OnSelect func(Frame)
+	// Menu returns the entries of the context menu that come before those for copying.
+	// Without it, there is one that leads to the Profile view.
+	Menu func(Frame) []app.Command
+}
+
+// A Graph fills its parent, a flex column. Its zero value is ready. It draws only
+// the rows in view, and shows hover and selection with elements over the canvas.
+type Graph struct {
+	// Query holds the tree. Set its Priority for a graph that a recording opens on.
+	Query app.Query[protocol.FlameTree]
+
+	options Options
+	zoom    []string
+	picture *picture
+	readers *ui.Node
+	stops   []int
+	cursor  int // the selected node, or none
+	pointer pointer
+	canvas  ui.Box
+	scroll
+}
+
+// Render asks for the tree, and returns the graph.
+func (g *Graph) Render(a *app.App, options Options) *ui.Node {
+	if options.Zoom == nil {
+		options.Zoom = &g.zoom
+	}
+	g.options = options
+	tree := g.Query.Ask(a, protocol.Flame{
+		Spec: options.Spec, Inverted: options.Inverted, Callers: options.Callers,
+		Zoom: *options.Zoom, MinShare: minShare, Search: options.Search,
+	})
+	if tree == nil || g.Query.Err != nil {
+		return g.Query.Show(nil)
+	}
+	if len(tree.Total) == 0 || tree.Total[0] == 0 && (len(tree.BaseTotal) == 0 || tree.BaseTotal[0] == 0) {
+		g.picture, g.stops = nil, nil
+		if options.Empty == nil {
+			options.Empty = widget.Empty("No stacks in this selection", "")
+		}
+		return g.Query.Show(options.Empty)
+	}
+	g.adopt(tree)
+	g.declareKeys(a)
+	return g.Query.Show(ui.Div("flame", g.rowsNode(a), g.legend(), g.readers, g.announcement()))
+}
+
+// Reset zooms out and scrolls to the root, for when the graph is about to show other stacks.
+func (g *Graph) Reset() { g.zoom, g.cursor, g.reveal = nil, none, 1 }
+
+// adopt derives what is slow to derive, once per answer.
+func (g *Graph) adopt(tree *protocol.FlameTree) {
+	old := g.picture
+	if old != nil && old.FlameTree == tree {
+		if old.byKind != g.options.ByKind {
+			g.picture = newPicture(old.layout, g.options.ByKind)
+		}
+		return
+	}
+	l := newLayout(tree)
+	g.picture, g.stops, g.readers = newPicture(l, g.options.ByKind), l.stops(), readersTable(l, g.options.Label)
+	if old == nil || old.Zoomed != tree.Zoomed {
+		g.reveal = int(tree.Depth[tree.Zoomed]) + 1
+	}
+	if old == nil || g.cursor == none {
+		g.cursor = none
+		return
+	}
+	path := Frame{old.FlameTree, g.cursor}.Path()
+	if g.cursor = l.find(path); int(l.Depth[g.cursor]) < len(path) {
+		g.cursor = none
+	}
+}
+
+func (g *Graph) frame(node int) Frame { return Frame{g.picture.FlameTree, node} }
+
+func (g *Graph) viewport() viewport {
+	return viewport{width: g.canvas.Width, height: g.box.Height, away: g.away, upward: g.options.Upward}
+}
+
+func (g *Graph) rowsNode(a *app.App) *ui.Node {
+	height := g.follow(g.picture.rows()+1, g.options.Upward)
+	type version struct {
+		*picture
+		viewport
+	}
+	now := version{g.picture, g.viewport()}
+	canvas := ui.Canvas("", g.options.Label, &g.canvas, func(list *paint.List) { now.draw(list, now.viewport) }).Version(now)
+	hovered := g.hovered()
+	if hovered != none && a.Menu == nil {
+		a.Tooltip(g.pointer.pageX, g.pointer.pageY, g.tip(hovered))
+	}
+	window := ui.Div("flame-window", canvas, g.outline("flame-hover", hovered), g.outline("flame-cursor", g.cursor)).
+		Px("height", g.box.Height).ClassIf(hovered != none, "on-frame")
+	scroller := ui.Div("flame-scroll", ui.Div("flame-rows", window).Px("height", height)).
+		Role("application").Label(g.options.Label).Focusable().In(&g.box).On(ui.Scroll, func(*ui.Event) {})
+	g.listen(a, window, scroller)
+	return scroller
+}
+
+func (g *Graph) outline(class string, node int) *ui.Node {
+	if node == none {
+		return nil
+	}
+	l, v := g.picture.layout, g.viewport()
+	return ui.Div(class).Px("left", l.left[node]*v.width).Px("top", v.top(int(l.Depth[node]))).
+		Px("width", max(l.width[node]*v.width-1, 2))
+}
+
+func (g *Graph) legend() *ui.Node {
+	if g.options.NoLegend {
+		return nil
+	}
+	legend := ui.Div("legend")
+	if g.picture.Matched > 0 {
+		legend.Add(widget.Swatch(match, "Matches"))
+	}
+	for _, swatch := range g.picture.legend {
+		legend.Add(widget.Swatch(swatch.Color, swatch.Label))
+	}
+	return legend.Add(ui.If(len(g.picture.BaseTotal) > 0, ui.Span("", "Widths add up both sides")))
+}
+
+// Shown reports whether the graph has stacks on show.
+func (g *Graph) Shown() bool { return g.picture != nil && g.Query.Err == nil }
+
+// SavePicture downloads all rows of a graph that is [Graph.Shown]; see [app.App.SavePicture].
+func (g *Graph) SavePicture(a *app.App, ending, title, subtitle string) {
+	const narrowest = 1200
+	a.SavePicture(ending, max(g.canvas.Width, narrowest), g.picture.pageHeight(), func(list *paint.List) {
+		g.picture.drawPage(list, title, subtitle, g.options.Upward)
+	})
+}
