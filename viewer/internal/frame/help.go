@@ -66,9 +66,9 @@ func (f *Frame) declareKeys() {
 	for i, view := range f.listed() {
 		a.Key(strconv.Itoa(i+1), "", func() { a.Go(app.ShowView{ID: view.ID}) })
 	}
-	a.Key("Escape", "Close, then unzoom, then clear the selection", nil)
+	a.Key("Escape", "Close, unzoom, then clear", nil)
 	a.Key("Back", "Undo, with the browser’s button", nil)
-	a.Key("Drag", "Select a range, on the timeline or a chart", nil)
+	a.Key("Drag", "Select a range of time", nil)
 	a.Key("Double-click", "Clear the range", nil)
 	zoom := func(factor float64) func() {
 		return func() {

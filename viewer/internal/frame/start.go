@@ -39,7 +39,7 @@ func (f *Frame) startScreen() *ui.Node {
 			widget.Actions(
 				ui.Button("button primary", "Choose a file", f.choosers[protocol.Current].Click),
 				ui.Button("button", "Open an example", f.openExample))),
-		ui.El("p", "start-privacy", lockIcon.Render(), ui.Text("The browser itself blocks this page from making any network request.")),
+		ui.El("p", "start-privacy", lockIcon.Render(), ui.Text("This page makes no network request, and its security policy has the browser block any.")),
 		widget.Section("Make a recording",
 			recipe("Of a JVM that is running", "jcmd <pid> JFR.start settings=profile duration=60s filename=app.jfr"),
 			recipe("From its start", "java -XX:StartFlightRecording=settings=profile,filename=app.jfr -jar app.jar")),

@@ -32,11 +32,11 @@ type lane struct {
 
 func lanesOf(data *protocol.TimelineData) []lane {
 	lanes := []lane{
-		{"CPU", protocol.Fraction, 2, []widget.Series{
+		{"CPU", protocol.Fraction, 1.8, []widget.Series{
 			{Label: "Machine CPU", Color: paint.Machine, Values: data.MachineCPU},
 			{Label: "JVM CPU", Color: paint.CPU, Shape: widget.Area, Values: data.JVMCPU},
 		}},
-		{"Heap", protocol.Bytes, 2, []widget.Series{{Label: "Heap used", Color: paint.Heap, Shape: widget.Area, Values: data.HeapUsed, Low: data.HeapLow}}},
+		{"Heap", protocol.Bytes, 1.8, []widget.Series{{Label: "Heap used", Color: paint.Heap, Shape: widget.Area, Values: data.HeapUsed, Low: data.HeapLow}}},
 		{"GC pauses", protocol.Duration, 1, []widget.Series{{Label: "Longest GC pause", Color: paint.GC, Shape: widget.Bars, Values: data.Pause}}},
 		{"Samples", protocol.Count, 1, []widget.Series{{Label: "Samples", Color: paint.Samples, Shape: widget.Bars, Values: data.Samples}}},
 	}
@@ -117,16 +117,16 @@ func (s *strip) draw(a *app.App, c *paint.List, axis widget.TimeAxis, lanes []la
 		for i := range l.series {
 			peak = max(peak, l.series[i].Peak())
 		}
-		if l.weight > 1 && height >= 24 {
-			c.Text(l.label, inset, y+height/2-5, paint.Small, paint.Ink)
-			c.Text(units.Number(peak, l.unit), inset, y+height/2+6, paint.Small, paint.Muted)
-		} else {
-			c.Text(l.label, inset, y+height/2+1, paint.Small, paint.Ink)
-		}
+		c.Text(l.label, inset, y+height/2+1, paint.Small, paint.Muted)
 		y += height
 		c.Rect(axis.Left, y, axis.Width, 0, paint.Grid)
 		for i := range l.series {
 			l.series[i].Draw(c, axis, widget.Scale{Top: peak, Bottom: y, Height: height - gap})
+		}
+		if l.weight > 1 {
+			top := "max " + units.Number(peak, l.unit)
+			c.Rect(axis.Left+1, y-height+gap, c.TextWidth(top, paint.Small)+6, 12, paint.Background.Faded(0.7))
+			c.Text(top, axis.Left+4, y-height+gap+7, paint.Small, paint.Muted)
 		}
 	}
 	if len(lanes) == 0 && !s.timeline.Busy() {

@@ -43,7 +43,7 @@ func (e *Element) Text() string {
 	for _, child := range e.Children {
 		parts = append(parts, child.Text())
 	}
-	if e.Attr("class") == "name" { // one word in two colours
+	if class := e.Attr("class"); class == "name" || class == "name-rest" { // one word in two colours
 		return strings.Join(parts, "")
 	}
 	return strings.Join(strings.Fields(strings.Join(parts, " ")), " ")

@@ -69,7 +69,7 @@ func Swatch(color paint.Color, label string) *ui.Node {
 }
 
 // Name returns a Java name or a path on one line. Its package or folder is dimmed,
-// and is what gives way when room is short.
+// and gives way first when room is short; a method's own name gives way last.
 func Name(name string) *ui.Node {
 	cut := strings.LastIndexByte(name, '/') + 1
 	if cut == 0 || strings.Contains(name, "$$Lambda") {
@@ -81,7 +81,11 @@ func Name(name string) *ui.Node {
 			}
 		}
 	}
-	return ui.El("span", "name", ui.If(cut > 0, ui.Span("name-prefix", name[:cut])), ui.Span("name-rest", name[cut:]))
+	rest := ui.El("span", "name-rest")
+	qualified, _, _ := strings.Cut(name[cut:], "(")
+	last := cut + max(strings.LastIndexByte(qualified, '.'), 0)
+	rest.Add(ui.If(last > cut, ui.Span("name-middle", name[cut:last])), ui.Span("name-last", name[last:]))
+	return ui.El("span", "name", ui.If(cut > 0, ui.Span("name-prefix", name[:cut])), rest)
 }
 
 // CodeBlock returns preformatted text with a button that copies it.

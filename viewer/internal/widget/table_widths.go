@@ -55,6 +55,19 @@ func (w *widths) fit(a *app.App, columns []Column, rows [][]protocol.Value, room
 		}
 		room -= c.width
 	}
+	spare := room
+	for _, c := range texts {
+		spare -= c.wanted
+	}
+	for i, column := range columns {
+		if c := &w.columns[i]; c.numeric && c.dragged == 0 && column.Width == 0 && spare > 0 {
+			extra := math.Floor(min(spare/float64(len(columns)), barRoom))
+			if column.Bar > 0 {
+				extra = math.Floor(min(spare/float64(len(columns)), 4*barRoom))
+			}
+			c.width, room = c.width+extra, room-extra
+		}
+	}
 	for len(texts) > 0 {
 		narrowest := 0
 		for i, c := range texts {
@@ -65,7 +78,7 @@ func (w *widths) fit(a *app.App, columns []Column, rows [][]protocol.Value, room
 		c, share := texts[narrowest], math.Floor(room/float64(len(texts)))
 		if c.width = min(c.wanted, max(share, narrowestText)); len(texts) == 1 {
 			// On a very wide screen, numbers should not end up far from their names.
-			c.width = max(c.width, min(share-1, c.wanted+widestText))
+			c.width = max(c.width, min(share-1, c.wanted+widestText/2))
 		}
 		room -= c.width
 		texts = slices.Delete(texts, narrowest, narrowest+1)

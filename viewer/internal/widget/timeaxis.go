@@ -147,6 +147,9 @@ func (b *Brush) move(a *app.App, axis TimeAxis, e *ui.Event) {
 	at := axis.At(e.X)
 	b.Over, b.PageX, b.PageY = e.X >= axis.Left && e.X <= axis.Left+axis.Width, e.PageX, e.PageY
 	a.Hover = app.Hover{At: at, On: b.Over}
+	if b.pressed && !e.Pressed { // the release happened where it could not be heard
+		b.release(a)
+	}
 	if !b.pressed {
 		_, b.onEdge = b.edgeAt(a, axis, e.X)
 		return

@@ -1,0 +1,147 @@
+package frame_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/jfrscope/jfrscope/internal/fixture"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/viewer/internal/app"
+	"github.com/jfrscope/jfrscope/viewer/internal/frame"
+	"github.com/jfrscope/jfrscope/viewer/internal/ui"
+	"github.com/jfrscope/jfrscope/viewer/internal/viewtest"
+)
+
+// rig is a frame on the real analysis, and its host.
+type rig struct {
+	viewtest.Host
+	*viewtest.Page
+	frame *frame.Frame
+	now   protocol.Nanos
+	ended []string // how each load ended
+}
+
+func (r *rig) Now() protocol.Nanos        { return r.now }
+func (*rig) SetTheme(frame.Theme)         {}
+func (*rig) StoredTheme() frame.Theme     { return frame.SystemTheme }
+func (*rig) StoreTheme(frame.Theme)       {}
+func (*rig) UsesCommandKey() bool         { return false }
+func (*rig) Version() string              { return "" }
+func (*rig) Licences() string             { return "" }
+func (*rig) Example(string) protocol.File { return protocol.File{} }
+func (*rig) OfflineCopy() protocol.Handle { return nil }
+
+type view struct{ app *app.App }
+
+func (v view) Render() *ui.Node {
+	v.app.Ignores(app.FilterChip)
+	return ui.Span("", "Showing "+v.app.Current().Title)
+}
+
+func start(t *testing.T) *rig {
+	t.Helper()
+	page := viewtest.New(t, viewtest.OpenBytes(t))
+	r := &rig{Host: viewtest.Host{Page: page}, Page: page}
+	newView := func(a *app.App) app.View { return view{a} }
+	r.frame = frame.New(r, page.Backend, []app.Entry{
+		{ID: "none", Title: "None", New: newView, HasData: func(*protocol.Recording) bool { return false }},
+		{ID: "events", Title: "Events", New: newView},
+		{ID: "changes", Title: "What changed", New: newView, NeedsBaseline: true},
+	})
+	page.App = r.frame.App
+	page.Settle()
+	return r
+}
+
+func sources(t *testing.T, fixtures ...string) []frame.Source {
+	t.Helper()
+	var files []protocol.File
+	for _, name := range fixtures {
+		files = append(files, protocol.File{Name: name, Handle: fixture.Bytes(t, name)})
+	}
+	return frame.Sources(files)
+}
+
+func (r *rig) open(slot protocol.Slot, sources []frame.Source) {
+	r.frame.Open(slot, sources, func(_ protocol.Recording, err error) {
+		if err == nil {
+			err = errors.New(r.Find(".content").Text())
+		}
+		r.ended = append(r.ended, err.Error())
+	})
+	r.Settle()
+}
+
+func contains(t *testing.T, text, want string) {
+	t.Helper()
+	if !strings.Contains(text, want) {
+		t.Errorf("%q is not in %q", want, text)
+	}
+}
+
+func TestProgressPartialResultsAndCancel(t *testing.T) {
+	r := start(t)
+	r.Backend.Held = true
+	r.open(protocol.Current, sources(t, fixture.Shop25))
+	r.now = 2e9
+	r.Do(func() { r.Backend.Progress(protocol.Progress{Done: 100 << 20, Total: 400 << 20}) })
+	contains(t, r.Text(), "Read 100 MiB of 400 MiB · about 6 s left Cancel")
+
+	r.Do(func() {
+		r.Backend.Progress(protocol.Progress{Done: 200 << 20, Total: 400 << 20, Partial: &protocol.Recording{Name: "big.jfr", Duration: 1e9}})
+	})
+	contains(t, r.Find("<header>").Text(), "Partial Read 200 MiB of 400 MiB")
+	r.frame.Export(protocol.Export{Format: "summary"}, func(_ protocol.Handle, err error) { r.ended = append(r.ended, err.Error()) })
+	r.Find("Cancel").Click()
+	r.Backend.Held = false
+	r.Settle()
+	r.Find("Choose a file")
+	contains(t, strings.Join(r.ended, "|")+"|", "still being read. Try again when it is open.|Opening was cancelled.|")
+}
+
+func TestEveryLoadEndsOnceAndTheNextOneOpens(t *testing.T) {
+	r := start(t)
+	r.open(protocol.Baseline, sources(t, fixture.Shop25))
+	r.open(protocol.Current, []frame.Source{{Name: "empty folder"}})
+	contains(t, r.Find(".refusal").Text(), "holds no files")
+	r.Backend.Held = true
+	r.open(protocol.Current, sources(t, fixture.Shop8))
+	r.Backend.Held = false
+	r.open(protocol.Current, sources(t, fixture.Shop25))
+	r.Do(func() { r.Backend.Crash(errors.New("out of memory")) })
+	contains(t, r.Find(".refusal").Text(), "out of memory")
+	r.open(protocol.Current, sources(t, fixture.Shop25))
+	want := []string{"No recording is open", "holds no files", "Another recording", "Showing Events", "Showing Events"}
+	if len(r.ended) != len(want) {
+		t.Fatalf("the loads ended with %q", r.ended)
+	}
+	for i := range want {
+		contains(t, r.ended[i], want[i])
+	}
+}
+
+func TestTwoJVMsAreComparedOrMerged(t *testing.T) {
+	r := start(t)
+	r.open(protocol.Current, sources(t, fixture.Shop25, fixture.Shop8))
+	r.Find("JVM").Enter("2")
+	contains(t, r.Find(".chips").Text(), "Only JVM 2")
+	r.Find("Compare, with " + fixture.Shop8 + " as baseline").Click()
+	contains(t, r.Find("<header>").Text(), fixture.Shop25+" OpenJDK 25")
+	contains(t, r.Find("<header>").Text(), "Baseline "+fixture.Shop8)
+	r.Find("Showing What changed")
+	r.Find("Remove: Baseline").Click()
+	contains(t, r.Find("<nav>").Text()+"|"+r.Find(".content").Text(), "None Events|Showing Events")
+}
+
+func TestAChipThatDoesNotApplyIsGreyed(t *testing.T) {
+	r := start(t)
+	r.open(protocol.Current, sources(t, fixture.Shop25))
+	r.Do(func() {
+		r.App.Go(app.ShowEvents{Narrow: app.Narrow{Range: protocol.Range{From: 6e9, To: 9e9}, ThreadName: "main", Where: "x > 1"}})
+	})
+	contains(t, r.Find(".chips").Text(), "Time 6.0–9.0 s (3.00 s) Threads main Filter x > 1")
+	contains(t, r.Find(".ignored").Text(), "Filter")
+	r.Find("Remove: Threads").Click()
+	contains(t, r.Find(".chips").Text(), "(3.00 s) Filter")
+}

@@ -1,0 +1,148 @@
+package widget_test
+
+import (
+	"math"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/viewer/internal/app"
+	"github.com/jfrscope/jfrscope/viewer/internal/ui"
+	"github.com/jfrscope/jfrscope/viewer/internal/viewtest"
+	"github.com/jfrscope/jfrscope/viewer/internal/widget"
+)
+
+type view struct {
+	app    *app.App
+	render func(*app.App) *ui.Node
+}
+
+func (v view) Render() *ui.Node { return v.render(v.app) }
+
+func show(t *testing.T, render func(*app.App) *ui.Node) *viewtest.Page {
+	t.Helper()
+	entry := app.Entry{ID: "test", Title: "Test", New: func(a *app.App) app.View { return view{a, render} }}
+	return viewtest.Show(t, viewtest.Fake(protocol.Recording{Duration: 10e9}), entry)
+}
+
+func expect[T comparable](t *testing.T, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestTableReachesEveryOneOfFiftyMillionRows(t *testing.T) {
+	const count = 50_000_000
+	var table widget.Table
+	page := show(t, func(a *app.App) *ui.Node {
+		first, fetched := table.Window()
+		return table.Render(a, widget.Rows{
+			Label: "Rows", Columns: []widget.Column{{Label: "N"}}, Count: count,
+			Row: func(row int) []protocol.Value {
+				if row < first || row >= first+fetched {
+					t.Errorf("row %d is shown, but the window is %d rows from %d", row, fetched, first)
+				}
+				return []protocol.Value{protocol.IntValue(int64(row))}
+			},
+		})
+	})
+	grid := page.Find("Rows")
+	top := func() int {
+		row, _ := strconv.Atoi(page.Find(".row").Text())
+		return row
+	}
+	grid.Press("End")
+	grid.Find("49999999").Click()
+	expect(t, table.Selected(), count-1)
+	expect(t, len(page.All(".row")) < 50, true)
+
+	grid.ScrollTo(2 << 20)
+	middle := top()
+	expect(t, math.Abs(float64(middle)/count-0.5) < 0.001, true)
+	grid.Send(ui.Event{Kind: ui.Wheel, DeltaY: 3 * widget.RowHeight})
+	expect(t, top(), middle+3)
+	grid.Press("Home")
+	expect(t, top(), 0)
+}
+
+func TestLocalTableSortsSearchesAndCopies(t *testing.T) {
+	text, number := protocol.TextValue, protocol.IntValue
+	rows := [][]protocol.Value{
+		{text("=cmd()"), number(1<<62 + 1)}, {text("none"), {}}, {text("Big"), number(1<<62 + 2)}, {text("big\tdeal"), number(2048)},
+	}
+	var table widget.Table
+	var search string
+	page := show(t, func(a *app.App) *ui.Node {
+		return table.RenderLocal(a, widget.Rows{Label: "Files", Columns: []widget.Column{{Label: "Name"}, {Label: "Size", Unit: protocol.Bytes}}}, rows, search)
+	})
+	names := func() (all string) {
+		for _, row := range page.All(".row") {
+			all += row.Find(".cell").Text() + ";"
+		}
+		return all
+	}
+	page.Find("Big").Click()
+	page.Find("Size").Click()
+	expect(t, names(), "Big;=cmd();big deal;none;")
+	page.Find("Size").Click()
+	expect(t, names(), "big deal;=cmd();Big;none;")
+	expect(t, table.Selected(), 2)
+	expect(t, page.Find("2.00 KiB").Attr("title"), "2,048 B")
+
+	page.Do(func() { rows = [][]protocol.Value{{text("Big"), number(7)}, rows[0], rows[3]} })
+	expect(t, table.Selected(), 0)
+	page.Find("Big").Send(ui.Event{Kind: ui.ContextMenu})
+	page.Choose("Copy table")
+	expect(t, page.Clipboard, "Name\tSize\nBig\t7 B\nbig deal\t2,048 B\n'=cmd()\t4,611,686,018,427,387,905 B\n")
+	page.Do(func() { search = "BIG" })
+	expect(t, names(), "Big;big deal;")
+	page.Do(func() { search, rows = "", rows[1:] })
+	expect(t, table.Selected(), -1)
+}
+
+func TestChartsShareTheHoveredMomentAndSelectByDrag(t *testing.T) {
+	var charts [2]widget.Chart
+	nan := math.NaN()
+	page := show(t, func(a *app.App) *ui.Node {
+		whole := a.Recording.Span()
+		return ui.Div("",
+			charts[0].Render(a, widget.Plot{Title: "CPU", Unit: protocol.Fraction, Span: whole, Series: []widget.Series{
+				{Label: "User", Shape: widget.Area, Stacked: true, Values: []float64{0.25, nan, 0.5, 0.125}},
+				{Label: "System", Shape: widget.Area, Stacked: true, Values: []float64{0.25, nan, 0.4, 0}},
+				{Label: "Never recorded", Values: []float64{nan, nan, nan, nan}},
+			}}),
+			charts[1].Render(a, widget.Plot{Title: "Heap", Unit: protocol.Bytes, Span: whole, Series: []widget.Series{
+				{Label: "Used", At: []protocol.Nanos{1e9, 6e9}, Values: []float64{1 << 20, 3 << 20}},
+			}}))
+	})
+	page.Do(func() { page.Width = 1068 }) // a plot of 1,000 pixels, from 64
+	cpu := page.Find("CPU over time")
+	expect(t, page.Find(".legend").Text(), "User System")
+	expect(t, strings.Contains(cpu.Text(), "90%"), true)
+	cpu.Send(ui.Event{Kind: ui.PointerMove, X: 64 + 600})
+	expect(t, page.Find(".tooltip").Text(), "6.00 s User 50.0% System 40.0%")
+	expect(t, strings.HasSuffix(page.Find("Heap over time").Text(), "3.00 MiB"), true)
+	expect(t, page.All("<tr>")[6].Text(), "6.25–7.50 s 50.0% 40.0%")
+
+	cpu.Drag(64+750, 64+250, 10)
+	expect(t, page.App.Selection.Range, protocol.Range{From: 2.5e9, To: 7.5e9})
+	page.Do(func() { widget.Pan(page.App, 1) })
+	expect(t, page.App.Selection.Range, protocol.Range{From: 5e9, To: 10e9})
+	page.Do(func() { widget.Zoom(page.App, 2, 0) })
+	expect(t, page.App.Selection.Range, protocol.Range{})
+	page.Find("System").Click()
+	expect(t, strings.Contains(cpu.Text(), "90%"), false)
+}
+
+func TestNameDimsWhatComesBeforeTheClass(t *testing.T) {
+	for name, dimmed := range map[string]string{
+		"java.util.HashMap.put(java.lang.Object)": "java.util.", "/var/log/app.log": "/var/log/", "byte[]": "",
+		"shop.Shop$$Lambda/0x0123.run": "shop.", "Main.main": "", "": "",
+	} {
+		page := show(t, func(*app.App) *ui.Node { return widget.Name(name) })
+		expect(t, page.Text(), name)
+		expect(t, page.Find(".name-rest").Text(), strings.TrimPrefix(name, dimmed))
+	}
+}
