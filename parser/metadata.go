@@ -105,8 +105,9 @@ func (m *metadata) define(t *Type, class *element) {
 		field.applyAnnotations()
 		t.Fields = append(t.Fields, field)
 	}
-	// This is the JDK's rule. It ignores the attribute simpleType, which some producers leave out.
-	t.wraps = len(t.Fields) == 1 && class.text("superType") == ""
+	// Some producers leave out simpleType on a mere string. A type with one key
+	// and no such mark, as async-profiler's Package, stays a struct, as in the JDK.
+	t.wraps = len(t.Fields) == 1 && class.text("superType") == "" && (class.text("simpleType") != "" || !t.Fields[0].Pooled)
 }
 
 var undeclaredType = &Type{Name: "(undeclared)", ModernName: "(undeclared)", index: -1, broken: true}
