@@ -4,6 +4,7 @@ package viewer
 
 import (
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
+	"github.com/jfrscope/jfrscope/viewer/internal/profile"
 )
 
 // views lists the views in the order of the navigation. A recording opens on the
@@ -13,6 +14,7 @@ func views() []app.Entry {
 		// overview
 
 		// profile
+		profile.Entry,
 
 		// threads
 

@@ -48,6 +48,8 @@ type App struct {
 	// Dragging is set while a drag changes questions in every frame. They then wait
 	// for the last answer instead of replacing it, so that pictures follow the drag.
 	Dragging bool
+	// ChooseBaseline lets the user pick a recording to compare against. Call it from a handler.
+	ChooseBaseline func()
 
 	// Shown is what the frame shows around and over the view.
 	Shown

@@ -60,6 +60,7 @@ func New(host Host, backend protocol.Backend, views []app.Entry) *Frame {
 		f.theme = stored
 	}
 	f.App = app.New(host, backend, views, f.render)
+	f.App.ChooseBaseline = f.choosers[protocol.Baseline].Click
 	backend.OnCrash(f.crashed)
 	f.ApplyTheme()
 	return f

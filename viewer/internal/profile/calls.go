@@ -1,0 +1,49 @@
+package profile
+
+import (
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/viewer/internal/app"
+	"github.com/jfrscope/jfrscope/viewer/internal/flame"
+	"github.com/jfrscope/jfrscope/viewer/internal/ui"
+	"github.com/jfrscope/jfrscope/viewer/internal/widget"
+)
+
+// calls shows one symbol between two graphs: its callers grow up from it, and its callees down.
+type calls struct {
+	callers, callees flame.Graph
+	shown            string // the key that the graphs were last asked for
+}
+
+func (v *view) showCalls(symbol protocol.Symbol) { v.Angle, v.Centre = callsAngle, symbol }
+
+func (v *view) renderCalls() *ui.Node {
+	c := &v.calls
+	table := v.renderMethods(true)
+	methods := v.table.rows.Answer()
+	if methods == nil || v.table.rows.Err != nil || methods.Summary.Total == 0 && methods.Summary.BaseTotal == 0 {
+		return table
+	}
+	if v.Centre.Key == "" && len(methods.Rows) > 0 && !v.table.rows.Busy() {
+		v.Centre = methods.Rows[0].Symbol
+	}
+	if v.Centre.Key == "" {
+		return table
+	}
+	if c.shown != v.Centre.Key {
+		c.shown = v.Centre.Key
+		c.callers.Reset()
+		c.callees.Reset()
+	}
+	options := flame.Options{
+		Label: "Callers", Spec: v.spec(), Callers: v.Centre.Key, Upward: true, ByKind: v.byKind, NoLegend: true,
+		Empty: ui.Div("placeholder"),
+		Menu:  func(frame flame.Frame) []app.Command { return v.symbolMenu(frame.Symbol()) },
+	}
+	callers := c.callers.Render(v.app, options)
+	options.Label, options.Callers, options.Upward, options.NoLegend = "Callees", "", false, false
+	options.Spec.Transforms = append(options.Spec.Transforms, protocol.Transform{Op: protocol.Focus, Target: v.Centre.Key})
+	options.Empty = widget.Empty("It is in no stack of this selection", "")
+	callees := c.callees.Render(v.app, options)
+	centre := ui.Div("calls-centre", ui.Span("muted", "↑ Callers"), symbolName(v.Centre), ui.Span("muted", "Callees ↓"))
+	return ui.Div("calls", ui.Div("calls-table", table), ui.Div("calls-graphs", ui.Div("fill", callers), centre, ui.Div("fill", callees)))
+}

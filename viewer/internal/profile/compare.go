@@ -1,0 +1,143 @@
+package profile
+
+import (
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/viewer/internal/app"
+	"github.com/jfrscope/jfrscope/viewer/internal/ui"
+	"github.com/jfrscope/jfrscope/viewer/internal/widget"
+)
+
+// A side is what a profile is compared with.
+type side uint8
+
+const (
+	baselineIfOpen side = iota
+	nothing
+	theRest // all but the selected range
+	pinnedRange
+)
+
+type comparison struct {
+	Against side
+	Range   protocol.Range // the pinned one
+	By      protocol.Normalization
+	Event   string
+}
+
+// noticeBaseline starts a comparison when a baseline is opened.
+func (v *view) noticeBaseline() {
+	if baseline := v.app.Baseline; baseline != v.baseline {
+		if v.baseline = baseline; baseline != nil {
+			v.Comparison.Against = baselineIfOpen
+		}
+	}
+}
+
+// otherSide returns nil unless there is something to compare with.
+func (v *view) otherSide() *protocol.Comparison {
+	a, c := v.app, v.Comparison
+	other := &protocol.Comparison{Selection: a.Selection, By: c.By, Event: c.Event}
+	switch {
+	case c.Against == baselineIfOpen && a.Baseline != nil:
+		// A range or a JVM means nothing in another recording.
+		other.Selection.Slot, other.Selection.Range, other.Selection.JVM = protocol.Baseline, protocol.Range{}, protocol.AllJVMs
+	case c.Against == theRest && !a.Selection.Range.IsAll():
+		other.Outside = true
+	case c.Against == pinnedRange && c.Range != a.Selection.Range:
+		other.Selection.Range = c.Range
+	default:
+		return nil
+	}
+	return other
+}
+
+func (v *view) compareWith(against side) {
+	v.Comparison.Against, v.Comparison.Range, v.Sort = against, v.app.Selection.Range, widget.Sort{}
+}
+
+func (v *view) compareMenu() []app.Command {
+	a := v.app
+	choice := func(label string, against side, possible bool) app.Command {
+		if !possible {
+			return app.Command{Label: label, Hint: "Select a range first"}
+		}
+		return app.Command{Label: label, Checked: v.Comparison.Against == against, Run: func() { v.compareWith(against) }}
+	}
+	hasRange := !a.Selection.Range.IsAll()
+	commands := []app.Command{
+		choice("Compare this range with the rest", theRest, hasRange),
+		choice("Keep this range, to compare another with it", pinnedRange, hasRange),
+		{},
+	}
+	if a.Baseline != nil {
+		commands = append(commands, choice("Compare with "+a.Baseline.Name, baselineIfOpen, true))
+	}
+	return append(commands, app.Command{Label: "Open a recording to compare with…", Run: a.ChooseBaseline})
+}
+
+// compareButton offers the commonest comparison in one click, as soon as there is a range.
+func (v *view) compareButton() *ui.Node {
+	a := v.app
+	if a.Selection.Range.IsAll() || v.otherSide() != nil || v.Comparison.Against == pinnedRange {
+		return widget.MenuButton(a, "button quiet", "Compare", v.compareMenu).Key("compare")
+	}
+	return ui.Div("profile-compare",
+		ui.Button("button quiet", "Compare with the rest", func() { v.compareWith(theRest) }),
+		widget.MenuButton(a, "button quiet", "", v.compareMenu).Label("Other comparisons").Tip("Other comparisons"))
+}
+
+// otherSideName is empty if no comparison was asked for.
+func (v *view) otherSideName() string {
+	switch a, c := v.app, v.Comparison; {
+	case c.Against == baselineIfOpen && a.Baseline != nil:
+		return a.Baseline.Name
+	case c.Against == theRest:
+		return "the rest of the recording"
+	case c.Against == pinnedRange:
+		return a.Clock.Range(c.Range)
+	default:
+		return ""
+	}
+}
+
+func (v *view) comparisonChips() []*ui.Node {
+	name := v.otherSideName()
+	if name == "" {
+		return nil
+	}
+	against := chip("Compared with", name, func() { v.compareWith(nothing) })
+	if v.otherSide() == nil {
+		return []*ui.Node{against, ui.Span("muted", "Now drag on the timeline to select the range to look at.")}
+	}
+	return []*ui.Node{against, v.normalizationSelect()}
+}
+
+func (v *view) normalizationSelect() *ui.Node {
+	// The space keeps these values apart from the names of event types.
+	const byTotal, bySecond = " total", " second"
+	options := []widget.Option{{Value: byTotal, Label: "As shares of the total"}, {Value: bySecond, Label: "Per second"}}
+	options = append(options, v.eventOptions("Per ", func(t protocol.EventType) bool { return t.Custom || t.HasDuration })...)
+	c := &v.Comparison
+	return widget.Select("How to compare", [...]string{byTotal, bySecond, c.Event}[c.By], func(value string) {
+		switch value {
+		case byTotal:
+			c.By, c.Event = protocol.ByTotal, ""
+		case bySecond:
+			c.By, c.Event = protocol.BySecond, ""
+		default:
+			c.By, c.Event = protocol.ByEvent, value
+		}
+	}, options...)
+}
+
+// eventOptions lists the recorded event types that suit, the application's own first.
+func (v *view) eventOptions(prefix string, suits func(protocol.EventType) bool) (options []widget.Option) {
+	for _, group := range [...]string{"The application’s events", "Other events"} {
+		for _, t := range v.app.Recording.Types {
+			if t.Count > 0 && t.Custom == (group != "Other events") && suits(t) {
+				options = append(options, widget.Option{Value: t.Name, Label: prefix + t.Name, Group: group})
+			}
+		}
+	}
+	return options
+}

@@ -1,0 +1,49 @@
+package profile
+
+import (
+	"strings"
+
+	"github.com/jfrscope/jfrscope/internal/protocol"
+)
+
+// offerExports offers the profile as it is on screen.
+func (v *view) offerExports(summary *protocol.ProfileSummary) {
+	a := v.app
+	if v.Angle == graphAngle && v.graph.Shown() {
+		for _, format := range [...]string{"SVG", "PNG"} {
+			ending := "-" + summary.Kind + "." + strings.ToLower(format)
+			a.OfferExport("Flame graph as "+format, "."+strings.ToLower(format), func() {
+				v.graph.SavePicture(a, ending, v.kind().Label+" · "+a.Recording.Name, v.caption(summary))
+			})
+		}
+	}
+	offer := func(label, format, extension string) {
+		a.OfferExport(label, extension, func() {
+			a.Export(protocol.Export{Format: format, Selection: a.Selection, Profile: summary.Kind, During: v.During}, "-"+summary.Kind+extension)
+		})
+	}
+	offer("Collapsed stacks", "collapsed", ".collapsed")
+	offer("Profile for pprof", "pprof", ".pb.gz")
+}
+
+// caption tells whoever is sent a picture what is in it.
+func (v *view) caption(summary *protocol.ProfileSummary) string {
+	a := v.app
+	var parts []string
+	add := func(applies bool, text string) {
+		if applies {
+			parts = append(parts, text)
+		}
+	}
+	add(!a.Selection.Range.IsAll(), a.Clock.Range(a.Span()))
+	add(a.Selection.HasThreads(), "threads: "+a.ThreadLabel)
+	add(a.Selection.Where != "" && summary.Filtered, "where "+a.Selection.Where)
+	add(v.During.Event != "", "during "+describeDuring(v.During))
+	add(v.otherSide() != nil, "compared with "+v.otherSideName()+", "+summary.ScaledPer)
+	add(v.Inverted, "inverted")
+	for _, step := range v.Steps {
+		add(true, strings.ToLower(stepNames[step.Transform.Op])+": "+step.label())
+	}
+	add(v.Pattern.Text != "", "search: "+v.Pattern.Text)
+	return strings.Join(append(parts, summary.Notes...), " · ")
+}

@@ -1,0 +1,105 @@
+package profile
+
+import (
+	"strconv"
+
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/units"
+	"github.com/jfrscope/jfrscope/viewer/internal/app"
+	"github.com/jfrscope/jfrscope/viewer/internal/flame"
+)
+
+// links holds the questions behind the ways into the view.
+type links struct {
+	sought  string // the name of a method that a link singles out, until its symbol is known
+	lookup  app.Query[protocol.MethodRows]
+	palette app.Query[protocol.MethodRows]
+}
+
+// Follow implements [app.Follower]. A link promises certain stacks, so what would hide them goes.
+func (v *view) Follow(link app.Link) {
+	to, ok := link.(app.ShowProfile)
+	if !ok {
+		return
+	}
+	if to.Kind != "" {
+		v.setKind(to.Kind)
+	}
+	v.During, v.Steps, v.Zoom, v.Granularity, v.Angle = to.During, nil, nil, protocol.Methods, graphAngle
+	v.Pattern, v.selected, v.links.sought = protocol.Search{Text: to.Method}, protocol.Symbol{}, to.Method
+	v.graph.Query.Forget()
+}
+
+// resolveLink opens the pane on the heaviest method that has the name which a link gave.
+func (v *view) resolveLink() {
+	l := &v.links
+	if l.sought == "" {
+		return
+	}
+	found := l.lookup.Ask(v.app, protocol.MethodTable{Spec: v.spec(), Search: protocol.Search{Text: l.sought}, Order: protocol.ByTotalWeight, Limit: 200})
+	if l.lookup.Busy() {
+		return
+	}
+	for i := 0; found != nil && i < len(found.Rows) && v.selected.Key == ""; i++ {
+		if symbol := found.Rows[i].Symbol; symbol.Name == l.sought {
+			v.selected = symbol
+		}
+	}
+	l.sought = ""
+}
+
+// Search implements [app.Searcher]: methods, and the kinds of profile.
+func (v *view) Search(text string) (commands []app.Command) {
+	a := v.app
+	v.kinds.Ask(a, protocol.ProfileKinds{JVM: a.Selection.JVM})
+	for _, kind := range v.allKinds() {
+		if kind.BuiltIn && kind.Events > 0 {
+			command := a.LinkCommand(kind.Label+" profile", app.ShowProfile{Kind: kind.ID})
+			command.Hint = "Profile"
+			commands = append(commands, command)
+		}
+	}
+	spec := protocol.ProfileSpec{Selection: a.Selection, Kind: v.Kind, Weight: v.Weight}
+	found := v.links.palette.Ask(a, protocol.MethodTable{Spec: spec, Search: protocol.Search{Text: text}, Order: protocol.ByTotalWeight, Limit: 20})
+	for i := 0; found != nil && i < len(found.Rows); i++ {
+		if row := found.Rows[i]; flame.IsCode(row.Symbol) {
+			command := a.LinkCommand(flame.Signature(row.Symbol), app.ShowProfile{Method: row.Symbol.Name})
+			command.Hint = units.Share(row.Total, found.Summary.Total) + " of " + v.kind().Label
+			commands = append(commands, command)
+		}
+	}
+	return commands
+}
+
+// leads returns where a symbol leads: to other angles, and to other views.
+func (v *view) leads(symbol protocol.Symbol) (commands []app.Command) {
+	a := v.app
+	if v.Angle != callsAngle || symbol.Key != v.Centre.Key {
+		commands = append(commands, app.Command{Label: "Callers and callees", Hint: "c", Run: func() { v.showCalls(symbol) }})
+	}
+	commands = append(commands, app.Command{Label: "Find in the flame graph", Run: func() { v.findInGraph(symbol) }})
+	if symbol.Class == protocol.ThreadRoot && v.Group == protocol.ByThread {
+		commands = append(commands,
+			app.Command{Label: "Select this thread", Run: func() { a.SelectThreads(symbol.Name, nil, []string{symbol.Name}) }},
+			a.LinkCommand("Show its lane", app.ShowThreads{LaneName: symbol.Name}))
+	}
+	if types := v.kind().Types; flame.IsCode(symbol) {
+		for _, name := range types {
+			label := "Show its events"
+			if len(types) > 1 {
+				label = "Show its " + name + " events"
+			}
+			commands = append(commands, a.LinkCommand(label, app.ShowEvents{Type: name, Narrow: app.Narrow{Where: v.stackFilter(symbol)}}))
+		}
+	}
+	return commands
+}
+
+// stackFilter returns the filter for the events whose stack holds a symbol.
+func (v *view) stackFilter(symbol protocol.Symbol) string {
+	return "stackTrace contains " + strconv.Quote(symbol.Name)
+}
+
+func (v *view) findInGraph(symbol protocol.Symbol) {
+	v.Angle, v.Zoom, v.Pattern, v.selected = graphAngle, nil, protocol.Search{Text: symbol.Name}, symbol
+}

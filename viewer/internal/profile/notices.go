@@ -1,0 +1,64 @@
+package profile
+
+import (
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/units"
+	"github.com/jfrscope/jfrscope/viewer/internal/ui"
+	"github.com/jfrscope/jfrscope/viewer/internal/widget"
+)
+
+// notices stand under the picture, so that it stays in place as they come and go.
+func (v *view) notices(summary *protocol.ProfileSummary) *ui.Node {
+	if summary == nil {
+		return nil
+	}
+	notices := ui.Div("profile-notices", v.truncation(summary))
+	for _, warning := range summary.Warnings {
+		notices.Add(ui.Div("profile-notice", widget.Prose("", warning)).Role("note"))
+	}
+	return notices
+}
+
+func (v *view) truncation(summary *protocol.ProfileSummary) *ui.Node {
+	const worthANotice = 0.05 // less is left to the footer
+	share := float64(summary.Truncated) / float64(max(summary.Gathered, 1))
+	if share < worthANotice || v.hideTruncation {
+		return nil
+	}
+	text := units.Percent(share) + " of this profile is in stacks that lost their outer frames, gathered under `[truncated]`. " +
+		"Self weights are right, but totals of outer methods are too low. To keep more, start the JVM with `-XX:FlightRecorderOptions:stackdepth=1024`."
+	offer := share > 0.5 && !v.Inverted
+	return ui.Div("profile-notice", widget.Prose("", text),
+		ui.If(offer, ui.Button("button", "Show the inverted graph", func() {
+			v.Angle = graphAngle
+			v.invert()
+		}).Tip("It starts from the innermost calls, which truncation does not harm")),
+		widget.IconButton(widget.CloseIcon, "Dismiss", func() { v.hideTruncation = true })).Role("note")
+}
+
+// empty says why there are no stacks, and offers the ways to get some.
+func (v *view) empty() *ui.Node {
+	a, kind := v.app, v.kind()
+	if v.allKinds() == nil {
+		return ui.Div("placeholder")
+	}
+	var ways []*ui.Node
+	offer := func(possible bool, label string, run func()) {
+		if possible {
+			ways = append(ways, ui.Button("button", label, run))
+		}
+	}
+	if kind.Events == 0 {
+		for _, other := range v.allKinds() {
+			offer(other.BuiltIn && other.Events > 0 && len(ways) < 4, "Show "+other.Label, func() { v.setKind(other.ID) })
+		}
+		return widget.Empty(kind.Label+": nothing was recorded", kind.Enable, ways...)
+	}
+	offer(len(v.Steps) > 0, "Undo all steps", func() { v.Steps = nil })
+	offer(v.During.Event != "", "Not only during "+v.During.Event, func() { v.During = protocol.During{} })
+	offer(a.Selection.Where != "", "Clear the filter", func() { a.SetFilter("") })
+	offer(a.Selection.HasThreads(), "Select all threads", func() { a.SelectThreads("", nil, nil) })
+	offer(!a.Selection.Range.IsAll(), "Select all the time", func() { a.SelectRange(protocol.Range{}) })
+	advice := "The recording has " + units.Plural(kind.Events, "event") + " of this kind, but none of them counts here."
+	return widget.Empty(kind.Label+": nothing in this selection", advice, ways...)
+}

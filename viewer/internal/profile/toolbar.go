@@ -1,0 +1,187 @@
+package profile
+
+import (
+	"strings"
+
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/viewer/internal/app"
+	"github.com/jfrscope/jfrscope/viewer/internal/ui"
+	"github.com/jfrscope/jfrscope/viewer/internal/widget"
+)
+
+func (v *view) toolbar(searchError string) *ui.Node {
+	titles := []string{"Flame graph", "Call tree", "Methods", "Callers"}
+	titles[methodsAngle] = v.symbolNoun().plural
+	if v.otherSide() != nil {
+		titles[methodsAngle] = "Changes"
+	}
+	regexp := ui.Button("icon-button regexp", ".*", func() { v.Pattern.Regexp = !v.Pattern.Regexp }).
+		Label("Regular expression").Tip("Search by regular expression").State("aria-pressed", v.Pattern.Regexp)
+	return widget.Toolbar(
+		widget.Select("Kind of profile", v.kind().ID, v.setKind, v.kindOptions()...),
+		widget.Tabs("Angle", int(v.Angle), func(chosen int) { v.Angle = angle(chosen) }, titles...),
+		widget.Spacer(),
+		v.search.Render(v.app, "Search", &v.Pattern.Text).Add(regexp).Tip(searchError))
+}
+
+type noun struct{ singular, plural string }
+
+func (v *view) symbolNoun() noun {
+	return [...]noun{{"Method", "Methods"}, {"Class", "Classes"}, {"Package", "Packages"}}[v.Granularity]
+}
+
+// kindOptions lists what was recorded first. The rest is there to say how to record it.
+func (v *view) kindOptions() (options []widget.Option) {
+	kinds := v.allKinds()
+	if kinds == nil {
+		return []widget.Option{{Value: v.kind().ID}}
+	}
+	for _, group := range [...]string{"Profiles", "The application’s events", "Other events", "Not recorded"} {
+		for _, kind := range kinds {
+			if groupOf(kind) == group {
+				options = append(options, widget.Option{Value: kind.ID, Label: kind.Label, Group: group})
+			}
+		}
+	}
+	return options
+}
+
+func groupOf(kind protocol.ProfileKind) string {
+	switch {
+	case kind.Events == 0:
+		return "Not recorded"
+	case kind.BuiltIn:
+		return "Profiles"
+	case kind.Custom:
+		return "The application’s events"
+	default:
+		return "Other events"
+	}
+}
+
+// optionBar says what the kind measures, beside the controls that shape it.
+func (v *view) optionBar() *ui.Node {
+	a, kind := v.app, v.kind()
+	controls := ui.Div("profile-controls", v.weightSelect(kind))
+	if kind.Leaf != "" {
+		controls.Add(toggle(capital(kind.Leaf), v.Leaf, func() { v.Leaf = !v.Leaf }).Key("leaf").
+			Tip("End each stack with its " + kind.Leaf))
+	}
+	if v.Angle != methodsAngle && v.Angle != callsAngle {
+		controls.Add(toggle("Inverted", v.Inverted, v.invert).Key("inverted").Tip("Start from the innermost calls, and branch out to their callers"))
+	}
+	controls.Add(
+		widget.MenuButton(a, "button quiet", "Group", v.groupMenu).Key("group"),
+		ui.Button("button quiet", "During…", v.openDuring).Key("during").Tip("Keep only the time inside certain events, such as slow requests"),
+		v.compareButton(),
+		widget.MenuButton(a, "button quiet", "Display", v.displayMenu).Key("display"))
+	measures := ui.El("p", "profile-measures", ui.Tag("strong", "", v.unitName(kind)), ui.Text(" "+kind.Measures)).Tip(kind.Measures)
+	return ui.Div("profile-options", measures, controls)
+}
+
+func toggle(label string, on bool, flip func()) *ui.Node {
+	return ui.Button("button quiet", label, flip).State("aria-pressed", on)
+}
+
+func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
+
+func (v *view) unitName(kind protocol.ProfileKind) string {
+	for _, weight := range kind.Weights {
+		if weight.Name == v.Weight {
+			return "By " + strings.ToLower(weight.Label) + "."
+		}
+	}
+	switch {
+	case kind.Measures == "":
+		return ""
+	case kind.Unit == protocol.Bytes:
+		return "By bytes."
+	case kind.Unit == protocol.Duration:
+		return "By time."
+	default:
+		return "By count."
+	}
+}
+
+func (v *view) weightSelect(kind protocol.ProfileKind) *ui.Node {
+	if len(kind.Weights) == 0 {
+		return nil
+	}
+	options := []widget.Option{{Label: "By count"}}
+	for _, weight := range kind.Weights {
+		options = append(options, widget.Option{Value: weight.Name, Label: "By " + strings.ToLower(weight.Label)})
+	}
+	return widget.Select("Weight", v.Weight, func(name string) { v.Kind, v.Weight = kind.ID, name }, options...)
+}
+
+var (
+	groupLabels       = [...]string{"All threads together", "Group by thread", "Group by thread pool"}
+	granularityLabels = [...]string{"A frame per method", "A frame per class", "A frame per package"}
+)
+
+func (v *view) groupMenu() (commands []app.Command) {
+	for i, label := range groupLabels {
+		group := protocol.Grouping(i)
+		commands = append(commands, app.Command{Label: label, Checked: v.Group == group, Run: func() { v.setGroup(group) }})
+	}
+	commands = append(commands, app.Command{})
+	for i, label := range granularityLabels {
+		granularity := protocol.Granularity(i)
+		commands = append(commands, app.Command{Label: label, Checked: v.Granularity == granularity, Run: func() { v.setGranularity(granularity) }})
+	}
+	return commands
+}
+
+func (v *view) setGroup(group protocol.Grouping) {
+	if group != v.Group {
+		v.Group, v.Zoom = group, nil
+		v.forget(func(symbol protocol.Symbol) bool { return symbol.Class == protocol.ThreadRoot })
+	}
+}
+
+func (v *view) setGranularity(granularity protocol.Granularity) {
+	if granularity != v.Granularity {
+		v.Granularity, v.Zoom = granularity, nil
+		v.forget(func(symbol protocol.Symbol) bool { return symbol.Class <= protocol.NativeCode })
+	}
+}
+
+func (v *view) displayMenu() []app.Command {
+	return []app.Command{
+		{Label: "Root at the top (icicle)", Checked: !v.upward, Run: func() { v.upward = false }},
+		{Label: "Root at the bottom (flame)", Checked: v.upward, Run: func() { v.upward = true }},
+		{},
+		{Label: "Colour by package", Checked: !v.byKind, Run: func() { v.byKind = false }},
+		{Label: "Colour by frame type", Checked: v.byKind, Run: func() { v.byKind = true }},
+		{},
+		{Label: "Show hidden frames and lambda addresses", Checked: v.Raw, Run: func() { v.Raw = !v.Raw }},
+		{Label: "Fold all recursion", Checked: v.hasStep(foldAllRecursion), Run: func() { v.toggleStep(foldAllRecursion) }},
+	}
+}
+
+// chips shows all that makes the profile differ from the plain one, each with a way back.
+func (v *view) chips() *ui.Node {
+	chips := v.comparisonChips()
+	if v.During.Event != "" {
+		chips = append(chips, chip("During", describeDuring(v.During), func() { v.During = protocol.During{} }))
+	}
+	if v.Group != protocol.Ungrouped {
+		chips = append(chips, chip("Grouped by", [...]string{"", "thread", "thread pool"}[v.Group], func() { v.setGroup(protocol.Ungrouped) }))
+	}
+	if v.Granularity != protocol.Methods {
+		chips = append(chips, chip("Frames are", strings.ToLower(v.symbolNoun().plural), func() { v.setGranularity(protocol.Methods) }))
+	}
+	for _, step := range v.Steps {
+		chips = append(chips, chip(stepNames[step.Transform.Op], step.label(), func() { v.toggleStep(step) }))
+	}
+	if len(chips) == 0 {
+		return nil
+	}
+	return ui.Div("profile-chips", chips...).Role("group").Label("Shape of the profile").
+		Add(ui.If(len(v.Steps) > 1, ui.Button("link", "Undo all steps", func() { v.Steps = nil })))
+}
+
+func chip(kind, text string, remove func()) *ui.Node {
+	return ui.Div("chip", ui.Span("chip-kind", kind), ui.Span("chip-text", text),
+		widget.IconButton(widget.CloseIcon, "Remove: "+kind+" "+text, remove)).Key(kind + text).Tip(text)
+}

@@ -1,0 +1,206 @@
+// Package profile is the Profile view: any kind of profile, from several angles.
+package profile
+
+import (
+	"slices"
+
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/viewer/internal/app"
+	"github.com/jfrscope/jfrscope/viewer/internal/flame"
+	"github.com/jfrscope/jfrscope/viewer/internal/ui"
+	"github.com/jfrscope/jfrscope/viewer/internal/widget"
+)
+
+// Entry is the view's line in the navigation.
+var Entry = app.Entry{
+	ID: "profile", Title: "Profile", Group: app.Explore, New: newView,
+	HasData: func(r *protocol.Recording) bool {
+		return slices.ContainsFunc(r.Types, func(t protocol.EventType) bool { return t.HasStack && t.Count > 0 })
+	},
+}
+
+// An angle is a tab: one way to look at the same stacks.
+type angle uint8
+
+const (
+	graphAngle angle = iota
+	treeAngle
+	methodsAngle
+	callsAngle
+	angles // how many there are
+)
+
+// state is what Back undoes.
+type state struct {
+	Kind, Weight string
+	During       protocol.During
+	Leaf, Raw    bool
+	Group        protocol.Grouping
+	Granularity  protocol.Granularity
+	Steps        []step
+	Comparison   comparison
+
+	Angle    angle
+	Inverted bool
+	Zoom     []string
+	Pattern  protocol.Search
+	Sort     widget.Sort     // of the table of methods
+	Centre   protocol.Symbol // whose callers and callees are shown
+}
+
+type view struct {
+	state
+	app *app.App
+
+	upward, byKind bool
+	selected       protocol.Symbol // what the pane describes; it has no Key while the pane is closed
+	hideTruncation bool
+	baseline       *protocol.Recording // the one that the view last saw
+
+	kinds  app.Query[protocol.ProfileKindList]
+	search widget.Search
+	graph  flame.Graph
+	tree   callTree
+	table  methodTable
+	calls  calls
+	pane   details
+	links  links
+}
+
+func newView(a *app.App) app.View {
+	v := &view{app: a}
+	v.graph.Query.Priority = app.Lead
+	a.Track(&v.state)
+	return v
+}
+
+// spec returns the profile on show.
+func (v *view) spec() protocol.ProfileSpec {
+	spec := protocol.ProfileSpec{
+		Selection: v.app.Selection, Kind: v.Kind, Weight: v.Weight, During: v.During,
+		Leaf: v.Leaf, Group: v.Group, Granularity: v.Granularity, Raw: v.Raw, Baseline: v.otherSide(),
+	}
+	for _, step := range v.Steps {
+		spec.Transforms = append(spec.Transforms, step.Transform)
+	}
+	return spec
+}
+
+func (v *view) Render() *ui.Node {
+	a := v.app
+	v.noticeBaseline()
+	v.resolveLink()
+	v.kinds.Ask(a, protocol.ProfileKinds{JVM: a.Selection.JVM})
+	v.search.Status, v.search.Step = "", nil
+
+	main := v.renderAngle()
+	summary, searchError := v.answer()
+	if v.search.Invalid = searchError != ""; v.search.Invalid {
+		v.search.Status = "Invalid"
+	}
+	v.declare(summary)
+	var pane *ui.Node
+	if v.Angle != callsAngle {
+		pane = v.renderPane()
+	}
+	return ui.Div("view profile", v.toolbar(searchError), v.optionBar(), v.chips(), widget.Split(main, pane), v.notices(summary))
+}
+
+func (v *view) renderAngle() *ui.Node {
+	switch v.Angle {
+	case treeAngle:
+		return v.renderTree()
+	case methodsAngle:
+		return v.renderMethods(false)
+	case callsAngle:
+		return v.renderCalls()
+	default:
+		return v.renderGraph()
+	}
+}
+
+func (v *view) renderGraph() *ui.Node {
+	graph := v.graph.Render(v.app, flame.Options{
+		Label: "Flame graph", Spec: v.spec(), Inverted: v.Inverted, Search: v.Pattern, Zoom: &v.Zoom,
+		Upward: v.upward, ByKind: v.byKind, Empty: v.empty(),
+		OnSelect: func(frame flame.Frame) { v.selected = frame.Symbol() },
+		Menu:     func(frame flame.Frame) []app.Command { return v.symbolMenu(frame.Symbol()) },
+	})
+	v.search.Status, v.search.Step = v.graph.SearchStatus(), v.graph.Step
+	return graph
+}
+
+// answer returns what the angle on show was last told, or nil.
+func (v *view) answer() (summary *protocol.ProfileSummary, searchError string) {
+	query := &v.graph.Query
+	switch v.Angle {
+	case methodsAngle, callsAngle:
+		if rows := v.table.rows.Answer(); rows != nil && v.table.rows.Err == nil {
+			return &rows.Summary, rows.SearchError
+		}
+		return nil, ""
+	case treeAngle:
+		query = &v.tree.query
+	default:
+	}
+	if tree := query.Answer(); tree != nil && query.Err == nil {
+		return &tree.Summary, tree.SearchError
+	}
+	return nil, ""
+}
+
+// kind describes the kind on show. Until the list has come, it has only an ID.
+func (v *view) kind() protocol.ProfileKind {
+	id := v.Kind
+	if summary, _ := v.answer(); id == "" && summary != nil {
+		id = summary.Kind
+	}
+	for _, kind := range v.allKinds() {
+		if kind.ID == id || id == "" && kind.Events > 0 {
+			return kind
+		}
+	}
+	return protocol.ProfileKind{ID: id, Label: id}
+}
+
+func (v *view) allKinds() []protocol.ProfileKind {
+	if list := v.kinds.Answer(); list != nil {
+		return list.Kinds
+	}
+	return nil
+}
+
+func (v *view) setKind(id string) {
+	if id != v.kind().ID {
+		v.Weight, v.Zoom = "", nil
+	}
+	v.Kind = id
+}
+
+func (v *view) invert() { v.Inverted, v.Zoom = !v.Inverted, nil }
+
+// declare tells the frame about the footer, the keys, the exports and the commands.
+func (v *view) declare(summary *protocol.ProfileSummary) {
+	a := v.app
+	if summary != nil {
+		a.Footer(summary.Notes...)
+		if !summary.Filtered {
+			a.Ignores(app.FilterChip)
+		}
+		v.offerExports(summary)
+	}
+	if v.Comparison.Against == pinnedRange {
+		a.Mark(app.Mark{Range: v.Comparison.Range, Label: "The range that the profile is compared with"})
+	}
+	a.Key("[", "", func() { v.Angle = (v.Angle + angles - 1) % angles })
+	a.Key("]", "", func() { v.Angle = (v.Angle + 1) % angles })
+	a.Key("[ ]", "Previous or next tab", nil)
+	a.Key("i", "Invert the stacks", v.invert)
+	v.declareStepKeys()
+	for _, command := range slices.Concat(v.groupMenu(), v.displayMenu(), v.compareMenu()) {
+		if command.Run != nil && !command.Checked {
+			a.OfferCommand(command.Label, command.Run)
+		}
+	}
+	a.OfferCommand("Restrict the profile to the time during an event", v.openDuring)
+}
