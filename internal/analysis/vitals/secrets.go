@@ -1,5 +1,5 @@
 // Package vitals holds the rules that tables, findings and saved copies must agree
-// on: what looks like a secret, where a stack's site is, what a thread dump says
+// on: what looks like a secret, which parks are contention, what a thread dump says
 // about deadlocks, and where the heap's floor lies.
 package vitals
 
