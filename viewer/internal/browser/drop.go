@@ -51,7 +51,9 @@ func (h *host) acceptDrops() {
 	})
 }
 
-// A walk gathers the files of dropped folders, which the browser lists in callbacks.
+// A walk gathers the files of dropped folders, which the browser lists bit by bit.
+// There are two interfaces for that: every browser has entries, but Chromium denies
+// them to a page that was opened from disk, and has handles instead.
 type walk struct {
 	pending, entries int
 	err              error
@@ -67,11 +69,19 @@ func collect(transfer value, done func([]frame.Source, error)) {
 		if item.get("kind").text() != "file" {
 			continue
 		}
-		if entry := item.call("webkitGetAsEntry"); !entry.absent() && entry.get("isDirectory").truth() {
-			sources = append(sources, frame.Source{Name: entry.get("name").text()})
-			w.list(entry, entry.call("createReader"), &sources[len(sources)-1])
-		} else if file := item.call("getAsFile"); !file.absent() {
-			sources = append(sources, frame.Sources(filesOf([]value{file}))...)
+		entry := item.call("webkitGetAsEntry")
+		if entry.absent() || !entry.get("isDirectory").truth() {
+			if file := item.call("getAsFile"); !file.absent() {
+				sources = append(sources, frame.Sources(filesOf([]value{file}))...)
+			}
+			continue
+		}
+		sources = append(sources, frame.Source{Name: entry.get("name").text()})
+		source := &sources[len(sources)-1]
+		if window.get("location").get("protocol").text() == "file:" && !item.get("getAsFileSystemHandle").absent() {
+			w.await(source, item.call("getAsFileSystemHandle"), "then", func(handle value) { w.visitHandle(source, handle) })
+		} else {
+			w.visitEntry(source, entry)
 		}
 	}
 	w.step()
@@ -83,12 +93,12 @@ func (w *walk) step() {
 	}
 }
 
-// request calls a method of object that answers in a callback.
-func (w *walk) request(entry, object value, method string, then func(value)) {
+// await calls a method that takes a callback for its result and one for its failure.
+func (w *walk) await(source *frame.Source, object value, method string, then func(value)) {
 	w.pending++
 	succeed, fail := either(func(result value, ok bool) {
-		if !ok && w.err == nil {
-			w.err = errors.New("The browser could not read " + entry.get("name").text() + ". Open the folder, select its files and drop those.")
+		if (!ok || result.absent()) && w.err == nil {
+			w.err = errors.New("The browser could not read the folder " + source.Name + ". Open it, select its files and drop those.")
 		}
 		if w.err == nil {
 			then(result)
@@ -98,31 +108,59 @@ func (w *walk) request(entry, object value, method string, then func(value)) {
 	object.call(method, succeed, fail)
 }
 
-func (w *walk) list(folder, reader value, source *frame.Source) {
-	w.request(folder, reader, "readEntries", func(batch value) {
-		entries := batch.items()
-		if w.entries += len(entries); w.entries > mostEntries {
-			w.err = errors.New("The folder " + source.Name + " holds more than 20,000 files. Drop just the folder that has the recordings.")
-			return
-		}
-		if len(entries) > 0 {
-			w.list(folder, reader, source) // entries come a batch at a time
-		}
-		for _, entry := range entries {
-			switch {
-			case strings.HasPrefix(entry.get("name").text(), "."):
-			case entry.get("isDirectory").truth():
-				w.list(entry, entry.call("createReader"), source)
-			default:
-				w.request(entry, entry, "file", func(file value) {
-					found := filesOf([]value{file})[0]
-					at := len(source.Files)
-					for at > 0 && source.Files[at-1].Name > found.Name {
-						at--
-					}
-					source.Files = slices.Insert(source.Files, at, found)
-				})
+// wants counts an entry or handle in a folder, and reports whether to visit it.
+func (w *walk) wants(source *frame.Source, child value) bool {
+	if w.entries++; w.entries > mostEntries {
+		w.err = errors.New("The folder " + source.Name + " holds more than 20,000 files. Drop just the folder that has the recordings.")
+	}
+	return w.err == nil && !strings.HasPrefix(child.get("name").text(), ".")
+}
+
+func (w *walk) visitEntry(source *frame.Source, entry value) {
+	if !entry.get("isDirectory").truth() {
+		w.await(source, entry, "file", func(file value) { add(source, file) })
+		return
+	}
+	reader := entry.call("createReader")
+	var next func(value)
+	next = func(batch value) {
+		children := batch.items()
+		for _, child := range children {
+			if w.wants(source, child) {
+				w.visitEntry(source, child)
 			}
 		}
-	})
+		if len(children) > 0 {
+			w.await(source, reader, "readEntries", next)
+		}
+	}
+	w.await(source, reader, "readEntries", next)
+}
+
+func (w *walk) visitHandle(source *frame.Source, handle value) {
+	if handle.get("kind").text() == "file" {
+		w.await(source, handle.call("getFile"), "then", func(file value) { add(source, file) })
+		return
+	}
+	children := handle.call("values")
+	var next func(value)
+	next = func(result value) {
+		if result.get("done").truth() {
+			return
+		}
+		if child := result.get("value"); w.wants(source, child) {
+			w.visitHandle(source, child)
+		}
+		w.await(source, children.call("next"), "then", next)
+	}
+	w.await(source, children.call("next"), "then", next)
+}
+
+// add keeps a source's files in the order of their names, whichever the browser gives first.
+func add(source *frame.Source, file value) {
+	found, at := filesOf([]value{file})[0], len(source.Files)
+	for at > 0 && source.Files[at-1].Name > found.Name {
+		at--
+	}
+	source.Files = slices.Insert(source.Files, at, found)
 }

@@ -67,7 +67,18 @@ func (h *host) export(given, _ value, settle func(any, error)) {
 	h.frame.Export(export, func(blob protocol.Handle, err error) { settle(blob, err) })
 }
 
-func readScrub(o *options) protocol.Scrub { return protocol.Scrub{Secrets: o.flag("scrub")} }
+// readScrub reads true, which removes secrets, or an object that says what to remove besides.
+func readScrub(o *options) protocol.Scrub {
+	if given := o.object.get("scrub"); !given.is(safejs.TypeObject) {
+		return protocol.Scrub{Secrets: o.flag("scrub")}
+	}
+	scrub := o.nested("scrub")
+	return protocol.Scrub{
+		Secrets: scrub.flag("secrets") || scrub.object.get("secrets").absent(),
+		Paths:   scrub.flag("paths"), Addresses: scrub.flag("addresses"), ExceptionMessages: scrub.flag("exceptionMessages"),
+		ThreadDumps: scrub.flag("threadDumps"), Patterns: scrub.texts("patterns"),
+	}
+}
 
 // nanos converts milliseconds, which are NaN if they were not given.
 func nanos(milliseconds float64, otherwise protocol.Nanos) protocol.Nanos {
