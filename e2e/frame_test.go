@@ -91,8 +91,8 @@ func TestStripSelectsARangeAndBackUndoesIt(t *testing.T) {
 		return n
 	}
 	length := seconds(page.WaitMatch("header", `· ([\d.]+) s ·`)[1])
-	at := func(share float64) browser.Point { // the axis has margins of 80 and 20 pixels
-		return page.At(".strip canvas", share, 0.6).Plus(80-100*share, 0)
+	at := func(share float64) browser.Point { // the axis has margins of 108 and 20 pixels
+		return page.At(".strip canvas", share, 0.6).Plus(108-128*share, 0)
 	}
 	expect := func(from, to float64) {
 		t.Helper()
@@ -173,7 +173,9 @@ func TestThemeFollowsTheSystemUntilItIsChosen(t *testing.T) {
 	page := browser.Open(t, fixture.Shop25)
 	// The strip's text is the first thing drawn at its left edge.
 	const light = `(() => {
-		const { data } = document.querySelector('.strip canvas').getContext('2d').getImageData(0, 0, 70, 100);
+		const copy = new OffscreenCanvas(40, 100).getContext('2d');
+		copy.drawImage(document.querySelector('.strip canvas'), 0, 0);
+		const { data } = copy.getImageData(0, 0, 40, 100);
 		const inkIsDark = data[data.findIndex((alpha, i) => (i & 3) === 3 && alpha > 200) - 3] < 128;
 		return inkIsDark === %s && (getComputedStyle(document.querySelector('.frame')).backgroundColor === 'rgb(255, 255, 255)') === inkIsDark;
 	})()`

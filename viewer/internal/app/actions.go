@@ -20,6 +20,7 @@ type Shown struct {
 type Menu struct {
 	PageX, PageY float64
 	Items        []Command
+	Clearance    float64 // the height of what opened it, to stay clear of when it must open upwards
 }
 
 // A Dialog is a modal window. Render is called for every frame, and may ask.
@@ -38,7 +39,7 @@ type Notice struct {
 // OpenMenu opens a menu at a point of the window.
 func (a *App) OpenMenu(pageX, pageY float64, items ...Command) {
 	if len(items) > 0 {
-		a.Menu, a.Hover = &Menu{pageX, pageY, items}, Hover{}
+		a.Menu, a.Hover = &Menu{PageX: pageX, PageY: pageY, Items: items}, Hover{}
 	}
 }
 

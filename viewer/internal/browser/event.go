@@ -18,7 +18,7 @@ func (h *host) listen() {
 			target := event.get("currentTarget")
 			e := read(kind, event, target)
 			a.Dispatch(int(target.get(idProperty).number()), e)
-			obey(e.Outcome, event, target)
+			h.obey(e, event, target)
 		})
 	}
 	first := map[string]any{"capture": true, "passive": true}
@@ -32,7 +32,7 @@ func (h *host) listen() {
 	window.call("addEventListener", "keydown", listener(func(event value) {
 		e := read(ui.KeyDown, event, window)
 		a.HandleKey(e)
-		obey(e.Outcome, event, window)
+		h.obey(e, event, window)
 	}))
 	window.call("addEventListener", "resize", listener(func(value) { a.Invalidate() }))
 	window.call("addEventListener", "popstate", listener(func(event value) {
@@ -46,13 +46,18 @@ func (h *host) listen() {
 	h.prefersDark.call("addEventListener", "change", listener(func(value) { h.frame.ApplyTheme() }))
 }
 
-func obey(outcome ui.Outcome, event, target value) {
-	if outcome.Captured && event.get("isTrusted").truth() {
+// obey does what the handlers of an event asked for.
+func (h *host) obey(e *ui.Event, event, target value) {
+	if e.Outcome.Captured && event.get("isTrusted").truth() {
 		target.call("setPointerCapture", event.get("pointerId"))
 	}
-	if outcome.Consumed {
-		event.call("preventDefault")
-		event.call("stopPropagation")
+	if !e.Outcome.Consumed {
+		return
+	}
+	event.call("preventDefault")
+	event.call("stopPropagation")
+	if e.Kind == ui.Click || e.Kind == ui.ContextMenu || e.Kind == ui.KeyDown && !e.Repeat {
+		h.frame.App.Frame() // what this opens must have the focus before the next key comes
 	}
 }
 

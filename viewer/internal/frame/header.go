@@ -127,7 +127,7 @@ func (f *Frame) compareBanner() *ui.Node {
 	}
 	first, second := f.twoJVMs[0], f.twoJVMs[1]
 	return ui.Div("banner", ui.Tag("p", "", "These recordings come from different JVMs. Compare them, or merge them?"),
-		ui.Button("button", "Compare, with "+first.Name+" as baseline", func() { f.compare(first, second) }),
-		ui.Button("button", "Compare, with "+second.Name+" as baseline", func() { f.compare(second, first) }),
-		ui.Button("button", "Merge", func() { f.twoJVMs = nil })).Key("compare").Role("status")
+		widget.Actions(ui.Button("button", "Compare, with "+first.Name+" as baseline", func() { f.compare(first, second) }),
+			ui.Button("button", "Compare, with "+second.Name+" as baseline", func() { f.compare(second, first) }),
+			ui.Button("button", "Merge", func() { f.twoJVMs = nil }))).Key("compare").Role("status")
 }

@@ -120,7 +120,7 @@ func (m *menu) render(a *app.App) *ui.Node {
 	}
 	list := m.commandList.render(a.Menu.Items, "menuitem", run).Role("menu").Label("Menu").Focusable().Flag("autofocus", true)
 	return modal("menu", "Menu", dismiss, m.steer(list, a.Menu.Items, run)).Px("--x", a.Menu.PageX).Px("--y", a.Menu.PageY).
-		On(ui.ContextMenu, (*ui.Event).Consume)
+		Px("--clearance", a.Menu.Clearance).On(ui.ContextMenu, (*ui.Event).Consume)
 }
 
 func (f *Frame) tooltip() *ui.Node {

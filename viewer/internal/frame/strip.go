@@ -12,8 +12,8 @@ import (
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
 )
 
-// The side margins are those of a chart in a view, so that their moments line up.
-const stripLeft, stripRight, stripTop, stripBottom = 80, 20, 22, 2
+// The left margin holds each lane's name and its highest value.
+const stripLeft, stripRight, stripTop, stripBottom = 108, 20, 22, 2
 
 // The strip shows the whole recording above every view.
 type strip struct {
@@ -37,7 +37,7 @@ func lanesOf(data *protocol.TimelineData) []lane {
 			{Label: "JVM CPU", Color: paint.CPU, Shape: widget.Area, Values: data.JVMCPU},
 		}},
 		{"Heap", protocol.Bytes, 1.8, []widget.Series{{Label: "Heap used", Color: paint.Heap, Shape: widget.Area, Values: data.HeapUsed, Low: data.HeapLow}}},
-		{"GC pauses", protocol.Duration, 1, []widget.Series{{Label: "Longest GC pause", Color: paint.GC, Shape: widget.Bars, Values: data.Pause}}},
+		{"GC", protocol.Duration, 1, []widget.Series{{Label: "Longest GC pause", Color: paint.GC, Shape: widget.Bars, Values: data.Pause}}},
 		{"Samples", protocol.Count, 1, []widget.Series{{Label: "Samples", Color: paint.Samples, Shape: widget.Bars, Values: data.Samples}}},
 	}
 	kept := lanes[:0]
@@ -117,16 +117,14 @@ func (s *strip) draw(a *app.App, c *paint.List, axis widget.TimeAxis, lanes []la
 		for i := range l.series {
 			peak = max(peak, l.series[i].Peak())
 		}
-		c.Text(l.label, inset, y+height/2+1, paint.Small, paint.Muted)
+		c.Text(l.label, inset, y+height/2+1, paint.Small, paint.Ink)
+		if top := units.Number(peak, l.unit); l.unit != protocol.Count { // a count per bucket would mean nothing
+			c.Text(top, axis.Left-8-c.TextWidth(top, paint.Small), y+height/2+1, paint.Small, paint.Muted)
+		}
 		y += height
 		c.Rect(axis.Left, y, axis.Width, 0, paint.Grid)
 		for i := range l.series {
 			l.series[i].Draw(c, axis, widget.Scale{Top: peak, Bottom: y, Height: height - gap})
-		}
-		if l.weight > 1 {
-			top := "max " + units.Number(peak, l.unit)
-			c.Rect(axis.Left+1, y-height+gap, c.TextWidth(top, paint.Small)+6, 12, paint.Background.Faded(0.7))
-			c.Text(top, axis.Left+4, y-height+gap+7, paint.Small, paint.Muted)
 		}
 	}
 	if len(lanes) == 0 && !s.timeline.Busy() {

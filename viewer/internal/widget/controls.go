@@ -52,7 +52,9 @@ func opensMenu(a *app.App, button *ui.Node, items func() []app.Command) *ui.Node
 	const buttonHeight = 28
 	return button.Attr("type", "button").Attr("aria-haspopup", "menu").On(ui.Click, func(e *ui.Event) {
 		e.Consume()
-		a.OpenMenu(e.PageX-e.X, e.PageY-e.Y+buttonHeight, items()...)
+		if a.OpenMenu(e.PageX-e.X, e.PageY-e.Y+buttonHeight, items()...); a.Menu != nil {
+			a.Menu.Clearance = buttonHeight + 2
+		}
 	})
 }
 
