@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/analysis/threads"
 	"github.com/jfrscope/jfrscope/internal/analysis/timeline"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
@@ -12,6 +13,14 @@ import (
 // handlers has a line for each question.
 var handlers = []handler{
 	handle(timeline.Strip),
+	handle(threads.Lanes),
+	handle(threads.FindLane),
+	handle(threads.PoolThreads),
+	handle(threads.Contention),
+	handle(threads.EventAt),
+	handle(threads.EventLike),
+	handle(threads.TimeSplit),
+	handle(threads.LongestEvents),
 }
 
 type handler struct {

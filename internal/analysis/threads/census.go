@@ -1,0 +1,121 @@
+package threads
+
+import (
+	"slices"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/javaname"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+)
+
+// A census knows every thread of a recording, by ThreadID.
+type census struct {
+	lives []protocol.Range
+	pools []string
+}
+
+var lifeTypes = []string{"jdk.ThreadStart", "jdk.ThreadEnd", "jdk.VirtualThreadStart", "jdk.VirtualThreadEnd"}
+
+// census includes threads that left no event, as a deadlocked one does.
+func (r *reader) census() *census {
+	type key struct{}
+	type memo struct {
+		census
+		done map[protocol.EventRef]bool
+		read bool
+	}
+	c := store.Memo(r.rec, key{}, func() *memo { return &memo{done: map[protocol.EventRef]bool{}} })
+	if r.err == nil {
+		r.err = r.rec.FindAllThreads(r.ctx)
+	}
+	if !c.read {
+		r.decodeOnce(c.done, lifeTypes, func(b *store.Batch, events store.Events) { c.addLives(r.rec, b, events) })
+		c.read = r.err == nil
+	}
+	c.grow(r.rec)
+	return &c.census
+}
+
+func (c *census) grow(rec *store.Recording) {
+	for id := len(c.lives); id < rec.Threads.Len(); id++ {
+		thread, life := rec.Threads.At(protocol.ThreadID(id)), protocol.Range{}
+		if thread.JVM != protocol.AllJVMs {
+			life = rec.Info.JVMs[thread.JVM-1].Span
+		}
+		c.lives, c.pools = append(c.lives, life), append(c.pools, javaname.Pool(thread.Name))
+	}
+}
+
+func (c *census) addLives(rec *store.Recording, b *store.Batch, events store.Events) {
+	subject, ends := events.Type.Field("thread"), slices.Index(lifeTypes, b.Type.ModernName)%2 == 1
+	for row := range events.Len() {
+		thread := b.ThreadAt(int32(row))
+		if subject != nil {
+			thread = events.ThreadOf(events.At(row).Value().Get(subject))
+		}
+		if c.grow(rec); ends {
+			c.lives[thread].To = b.Start[row]
+		} else {
+			c.lives[thread].From = b.Start[row]
+		}
+	}
+}
+
+// totals are the figures of a thread in a range.
+type totals struct {
+	time           [protocol.Running]protocol.Nanos
+	samples, spans int64
+	held           protocol.Nanos
+	active         bool
+}
+
+func (t *totals) add(other *totals) {
+	for state, time := range other.time {
+		t.time[state] += time
+	}
+	t.samples, t.spans, t.held, t.active = t.samples+other.samples, t.spans+other.spans, t.held+other.held, t.active || other.active
+}
+
+// totals returns the figures of all threads, by ThreadID. It remembers the latest.
+func (r *reader) totals() []totals {
+	type key struct{}
+	type memo struct {
+		selection string
+		all       []totals
+	}
+	latest, selection := store.Memo(r.rec, key{}, func() *memo { return &memo{} }), string(protocol.Marshal(r.selection))
+	if latest.selection == selection {
+		return latest.all
+	}
+	var all []totals
+	grow := func() { all = append(all, make([]totals, r.rec.Threads.Len()-len(all))...) }
+	from, to := r.selection.Range.Bounds()
+	r.all(func(b *store.Batch, pieces []piece) error {
+		grow()
+		for i := range pieces {
+			p := &pieces[i]
+			t := &all[p.thread]
+			switch t.active = true; {
+			case p.state < protocol.Running:
+				t.time[p.state] += min(p.to, to) - max(p.from, from)
+			case p.state == protocol.Span:
+				t.spans++
+			case p.state == protocol.Running && b.Start[p.row] >= from && b.Start[p.row] < to:
+				t.samples++
+			}
+		}
+		return nil
+	})
+	m := r.monitors()
+	grow()
+	m.each(r.selection, func(e *entry) {
+		if held := r.selection.Range.Clip(e.heldFrom, e.to); held > 0 {
+			all[e.previous].held += held
+			all[e.previous].active = true
+		}
+	})
+	if r.err == nil {
+		*latest = memo{selection, all}
+	}
+	return all
+}

@@ -1,0 +1,239 @@
+package threads
+
+import (
+	"context"
+	"sort"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/pace"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+)
+
+const (
+	maxBuckets = 4096
+	maxLanes   = 256
+)
+
+// Lanes returns a window of a list of threads, with a picture of each row.
+func Lanes(ctx context.Context, open store.Slots, q protocol.Lanes) (window protocol.LaneWindow, err error) {
+	r, l, err := openList(ctx, open, q.List)
+	if err != nil {
+		return window, err
+	}
+	first := min(max(q.First, 0), len(l.rows))
+	rows := l.rows[first:min(first+max(q.Count, 0), len(l.rows))]
+	window = protocol.LaneWindow{First: first, Total: len(l.rows), Threads: l.threads, Largest: l.largest, HasSpan: spans(r.rec) != nil}
+	if q.Buckets > 0 {
+		rows = rows[:min(len(rows), maxLanes)]
+		r.selection.Range = q.Range.Or(r.rec.Info.Span())
+		r.selection.Range.To = max(r.selection.Range.To, r.selection.Range.From+1)
+		newPainter(r, &window, min(q.Buckets, maxBuckets)).paint(rows)
+	}
+	for _, row := range rows {
+		window.Rows = append(window.Rows, row.describe())
+	}
+	window.Notes = r.notes()
+	return window, r.err
+}
+
+// A sketch gathers the picture of one row.
+type sketch struct {
+	protocol.Lane
+	members int // of a pool
+	covers  [protocol.Span + 1]coverage
+	barred  coverage // by the bars of states
+	sampled []bool   // by bucket: it has its entry in Samples
+}
+
+// owners are the sketches of a thread and of its pool, as far as they are in the window.
+type owners struct{ own, pool *sketch }
+
+type painter struct {
+	*reader
+	grid
+	window   *protocol.LaneWindow
+	monitors *monitors
+	owners   []owners // by ThreadID
+	labels   map[string]int32
+}
+
+func newPainter(r *reader, window *protocol.LaneWindow, buckets int) *painter {
+	window.Range, window.Buckets, window.Labels = r.selection.Range, buckets, []string{""}
+	return &painter{
+		reader: r, grid: newGrid(window.Range, buckets), window: window, monitors: r.monitors(),
+		owners: make([]owners, r.rec.Threads.Len()), labels: map[string]int32{"": 0},
+	}
+}
+
+func (p *painter) paint(rows []*row) {
+	sketches := make([]sketch, len(rows))
+	for i, row := range rows {
+		if sketches[i].members = len(row.members); row.members == nil {
+			p.owners[row.thread].own = &sketches[i]
+		}
+		for _, member := range row.members {
+			p.owners[member.thread].pool = &sketches[i]
+		}
+	}
+	p.all(p.add)
+	p.monitors.each(p.selection, p.addHold)
+	for i := 0; i < len(sketches) && p.err == nil; i++ {
+		p.window.Lanes = append(p.window.Lanes, p.finish(&sketches[i]))
+		p.err = pace.Step(p.ctx)
+	}
+	p.paintPauses()
+}
+
+func (p *painter) add(b *store.Batch, pieces []piece) error {
+	for i := range pieces {
+		piece := &pieces[i]
+		if int(piece.thread) >= len(p.owners) {
+			continue
+		}
+		// Samples in native code mostly repeat the I/O events, which only a thread's own lane can tell.
+		if pool := p.owners[piece.thread].pool; pool != nil && piece.state != protocol.Span && piece.state != protocol.InNative {
+			pool.covers[piece.state].add(&p.grid, piece.from, piece.to)
+		}
+		own := p.owners[piece.thread].own
+		switch wide := piece.to-piece.from >= p.wideFrom; {
+		case own == nil:
+		case wide && piece.state.IsSampled():
+			own.covers[piece.state].add(&p.grid, piece.from, piece.to)
+			p.addSample(own, b.Start[piece.row], piece.state)
+		case wide && len(own.Bars) < 2*p.buckets:
+			p.addBar(own, b, piece)
+		default:
+			own.covers[piece.state].add(&p.grid, piece.from, piece.to)
+		}
+	}
+	return nil
+}
+
+func (p *painter) addSample(s *sketch, at protocol.Nanos, state protocol.State) {
+	if s.sampled == nil {
+		s.sampled = make([]bool, p.buckets+1)
+	}
+	if bucket := p.position(at) / whole; at >= p.From && at < p.To && !s.sampled[bucket] {
+		s.sampled[bucket], s.Samples = true, append(s.Samples, protocol.Bar{From: at, To: at, State: state})
+	}
+}
+
+func (p *painter) addBar(s *sketch, b *store.Batch, piece *piece) {
+	label := ""
+	if piece.state == protocol.Span {
+		label = b.Type.ModernName
+	} else {
+		s.barred.add(&p.grid, piece.from, piece.to)
+	}
+	if piece.state == protocol.Blocked {
+		e := p.monitors.at(b.Ref(piece.row))
+		label = p.monitors.shortClass(e)
+		if holder := p.monitors.holder(p.rec, e); holder.Name != "" {
+			label += ", held by " + holder.Name
+		}
+	}
+	s.Bars = append(s.Bars, protocol.Bar{From: piece.from, To: piece.to, State: piece.state, Label: p.label(label)})
+}
+
+func (p *painter) label(text string) int32 {
+	index, known := p.labels[text]
+	if !known {
+		index = int32(len(p.window.Labels))
+		p.labels[text], p.window.Labels = index, append(p.window.Labels, text)
+	}
+	return index
+}
+
+// addHold joins holds that are too close to tell apart. The first gives its label to them all.
+func (p *painter) addHold(e *entry) {
+	if int(e.previous) >= len(p.owners) || p.Clip(e.heldFrom, e.to) == 0 {
+		return
+	}
+	owners := p.owners[e.previous]
+	for _, s := range [...]*sketch{owners.own, owners.pool} {
+		if s == nil || s.members > 0 && owners.own != nil {
+			continue
+		}
+		if last := len(s.Holds) - 1; last >= 0 && e.heldFrom-s.Holds[last].To < p.wideFrom {
+			s.Holds[last].From, s.Holds[last].To = min(s.Holds[last].From, e.heldFrom), e.to
+		} else {
+			s.Holds = append(s.Holds, protocol.Bar{From: e.heldFrom, To: e.to, State: protocol.Blocked, Label: p.label(p.monitors.shortClass(e))})
+		}
+	}
+}
+
+func (p *painter) finish(s *sketch) protocol.Lane {
+	// What counts where states overlap is drawn last, and so is the inner of two spans.
+	sort.Slice(s.Bars, func(i, j int) bool {
+		a, b := &s.Bars[i], &s.Bars[j]
+		return a.State > b.State || a.State == b.State && (a.From < b.From || a.From == b.From && a.To > b.To)
+	})
+	var present []protocol.State
+	for state := range s.covers {
+		if s.covers[state].sum(); s.covers[state] != nil && protocol.State(state) != protocol.Span {
+			present = append(present, protocol.State(state))
+		}
+	}
+	s.barred.sum()
+	full, step := int64(whole), protocol.LaneLevels/5
+	if s.members > 0 {
+		s.Peak, step = p.peak(s, present), 1
+		full *= int64(s.Peak)
+	}
+	var t tracer
+	var shares [protocol.Unexplained]int64
+	for bucket := range p.buckets {
+		if s.covers[protocol.Span].at(bucket) > 0 {
+			t.add(bucket, protocol.Span, 0, protocol.LaneLevels)
+		}
+		left, some := full-s.barred.at(bucket), false
+		for _, state := range present {
+			share := s.covers[state][bucket]
+			if state.IsSampled() {
+				share = max(min(share, left), 0) // an estimate gets only what is not accounted for
+			}
+			shares[state], left, some = share, left-share, some || share > 0
+		}
+		if some {
+			t.stack(bucket, &shares, full, step)
+		}
+	}
+	s.Marks = t.all()
+	return s.Lane
+}
+
+// peak returns the most threads of a pool that were in a known state at once.
+func (p *painter) peak(s *sketch, present []protocol.State) int {
+	most := int64(1)
+	for bucket := range p.buckets {
+		sum := int64(0)
+		for _, state := range present {
+			sum += s.covers[state][bucket]
+		}
+		most = max(most, sum)
+	}
+	return min(int((most+whole-1)/whole), s.members)
+}
+
+// paintPauses gives each mark the height of its share of the bucket.
+func (p *painter) paintPauses() {
+	var covers [protocol.Safepoint + 1]coverage
+	p.pauses(func(_ *store.Batch, pieces []piece) error {
+		for _, piece := range pieces {
+			covers[piece.state].add(&p.grid, piece.from, piece.to)
+		}
+		return nil
+	})
+	covers[protocol.GCPause].sum()
+	covers[protocol.Safepoint].sum()
+	var t tracer
+	for bucket := range p.buckets {
+		for state := range covers {
+			if share := min(covers[state].at(bucket), whole); share > 0 {
+				t.add(bucket, protocol.State(state), 0, int((share*protocol.LaneLevels+whole-1)/whole))
+				break
+			}
+		}
+	}
+	p.window.Pauses = t.all()
+}

@@ -1,0 +1,210 @@
+package threads
+
+import (
+	"cmp"
+	"context"
+	"sort"
+	"strings"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/javaname"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+)
+
+// A blocked thread records only the previous owner: whoever held the monitor last.
+// In a queue that is mostly another waiter, which held it for a moment, and not the
+// thread that made them all wait. So the waits for one monitor are put in the order
+// in which they ended. From the end of one to the end of the next, the monitor counts
+// as held by the later one's previous owner.
+
+// An entry is one wait for a monitor.
+type entry struct {
+	from, to         protocol.Nanos
+	heldFrom         protocol.Nanos // the previous owner counts as the holder from here until to
+	address          int64
+	thread, previous protocol.ThreadID
+	class            int32 // an index into monitors.classes
+	before           int32 // the entry that ended last before it in the same queue, or -1
+	jvm              protocol.JVMID
+}
+
+type monitors struct {
+	entries []entry
+	first   map[protocol.EventRef]int // the entry of each batch's first row
+	classes []string
+	classOf map[string]int32
+	byEnd   []int32 // all entries, once they are linked
+	done    map[protocol.EventRef]bool
+}
+
+// monitors returns every wait for a monitor. After an error there are none.
+func (r *reader) monitors() *monitors {
+	type key struct{}
+	m := store.Memo(r.rec, key{}, func() *monitors {
+		return &monitors{first: map[protocol.EventRef]int{}, classOf: map[string]int32{}, done: map[protocol.EventRef]bool{}}
+	})
+	if m.byEnd == nil {
+		r.decodeOnce(m.done, []string{monitorEnter}, m.add)
+	}
+	if r.err != nil {
+		return &monitors{}
+	}
+	if m.byEnd == nil {
+		m.link()
+	}
+	return m
+}
+
+func (m *monitors) add(b *store.Batch, events store.Events) {
+	m.first[b.Ref(0)] = len(m.entries)
+	byEntry := map[int]int32{}
+	for row := range events.Len() {
+		event := events.At(row)
+		value := event.Field("monitorClass")
+		class, known := byEntry[value.PoolIndex()]
+		if !known || value.PoolIndex() < 0 {
+			class = m.class(javaname.Class(value.Field("name").Text()))
+			byEntry[value.PoolIndex()] = class
+		}
+		m.entries = append(m.entries, entry{
+			from: b.Start[row], to: b.End(int32(row)), address: event.Field("address").Int(), class: class,
+			thread: b.ThreadAt(int32(row)), previous: events.ThreadOf(event.Field("previousOwner")), jvm: b.Chunk.JVM,
+		})
+	}
+}
+
+func (m *monitors) class(name string) int32 {
+	class, known := m.classOf[name]
+	if !known {
+		class = int32(len(m.classes))
+		m.classOf[name], m.classes = class, append(m.classes, name)
+	}
+	return class
+}
+
+// link goes back in time through each queue. An address may be used again for another
+// monitor, but not while a thread waits, and a queue ends when none does.
+func (m *monitors) link() {
+	m.byEnd = make([]int32, len(m.entries))
+	for i := range m.byEnd {
+		m.byEnd[i] = int32(i)
+	}
+	sort.Slice(m.byEnd, func(i, j int) bool {
+		return cmp.Or(cmp.Compare(m.entries[m.byEnd[i]].to, m.entries[m.byEnd[j]].to), int(m.byEnd[i]-m.byEnd[j])) < 0
+	})
+	type monitor struct {
+		address int64
+		class   int32
+		jvm     protocol.JVMID
+	}
+	later := map[monitor]*entry{}
+	for i := len(m.byEnd) - 1; i >= 0; i-- {
+		e := &m.entries[m.byEnd[i]]
+		e.heldFrom, e.before = e.from, -1
+		key := monitor{e.address, e.class, e.jvm}
+		if next := later[key]; next != nil && next.heldFrom < e.to {
+			e.heldFrom, next.heldFrom, next.before = min(e.from, next.heldFrom), e.to, m.byEnd[i]
+		}
+		later[key] = e
+	}
+}
+
+// at returns the entry of an event, or nil.
+func (m *monitors) at(ref protocol.EventRef) *entry {
+	first, known := m.first[protocol.EventRef{Chunk: ref.Chunk, Part: ref.Part}]
+	if !known {
+		return nil
+	}
+	return &m.entries[first+int(ref.Row)]
+}
+
+// each visits a JVM's entries that end in or after a range, in the order of their ends.
+func (m *monitors) each(selection protocol.Selection, visit func(*entry)) {
+	from, _ := selection.Range.Bounds()
+	for _, i := range m.byEnd[sort.Search(len(m.byEnd), func(i int) bool { return m.entries[m.byEnd[i]].to >= from }):] {
+		if e := &m.entries[i]; e.jvm == selection.JVM {
+			visit(e)
+		}
+	}
+}
+
+// shortClass returns a monitor's class without its package.
+func (m *monitors) shortClass(e *entry) string {
+	class := m.classes[e.class]
+	return class[strings.LastIndexByte(class, '.')+1:]
+}
+
+// holder returns who held the monitor for most of one wait.
+func (m *monitors) holder(rec *store.Recording, e *entry) protocol.Holder {
+	held := blame{}
+	held.addWait(m, e, protocol.Range{})
+	return held.holder(rec)
+}
+
+// blame is how long each thread held a monitor during some waiting.
+type blame map[protocol.ThreadID]protocol.Nanos
+
+// addWait adds the holders during the part of one wait that lies in a range.
+func (b blame) addWait(m *monitors, e *entry, within protocol.Range) {
+	from, to := within.Bounds()
+	wait := protocol.Range{From: max(from, e.from), To: min(to, e.to)}
+	for wait.To > wait.From && e.to > wait.From {
+		if b[e.previous] += wait.Clip(e.heldFrom, e.to); e.before < 0 {
+			return
+		}
+		e = &m.entries[e.before]
+	}
+}
+
+func (b blame) holder(rec *store.Recording) (holder protocol.Holder) {
+	var most, total protocol.Nanos
+	for thread, held := range b {
+		if total += held; thread != protocol.NoThread && (held > most || held == most && thread < holder.Thread) {
+			holder.Thread, most = thread, held
+		}
+	}
+	if most > 0 {
+		holder.Name, holder.Share = rec.Threads.At(holder.Thread).Name, float64(most)/float64(total)
+	}
+	return holder
+}
+
+// Contention finds the class of monitor with most waiting, and who held it.
+func Contention(ctx context.Context, open store.Slots, q protocol.Contention) (convoy protocol.Convoy, err error) {
+	r, err := newReader(ctx, open, q.Selection)
+	if err != nil {
+		return convoy, err
+	}
+	r.narrow(protocol.NoThread)
+	m, within := r.monitors(), r.selection.Range
+	blocked, worst := make([]protocol.Nanos, len(m.classes)), int32(0)
+	m.each(r.selection, func(e *entry) {
+		if blocked[e.class] += within.Clip(e.from, e.to); blocked[e.class] > convoy.Blocked {
+			worst, convoy.Blocked = e.class, blocked[e.class]
+		}
+	})
+	if convoy.Blocked == 0 {
+		return convoy, r.err
+	}
+
+	held, waiters := blame{}, make([]bool, r.rec.Threads.Len())
+	stray, sum := convoy.Blocked/100, protocol.Nanos(0) // the range may leave out this much at each end
+	m.each(r.selection, func(e *entry) {
+		if e.class != worst {
+			return
+		}
+		held[e.previous] += within.Clip(e.heldFrom, e.to)
+		waited := within.Clip(e.from, e.to)
+		if waited > 0 && !waiters[e.thread] {
+			waiters[e.thread] = true
+			convoy.Threads++
+		}
+		if sum += waited; waited > 0 && sum > stray && sum-waited < convoy.Blocked-stray {
+			convoy.Range = protocol.Range{From: min(e.from, convoy.Range.Or(protocol.Range{From: e.from}).From), To: e.to}
+		}
+	})
+	from, to := within.Bounds()
+	convoy.Range = protocol.Range{From: max(convoy.Range.From, from), To: min(convoy.Range.To, to)}
+	convoy.Monitor, convoy.Holder = m.classes[worst], held.holder(r.rec)
+	return convoy, nil
+}

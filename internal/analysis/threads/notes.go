@@ -1,0 +1,65 @@
+package threads
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/units"
+)
+
+// notes says how running was sampled, and which waits could not have been recorded.
+func (r *reader) notes() []string {
+	if r.err != nil {
+		return nil
+	}
+	settings, err := r.rec.Settings(r.ctx, r.selection)
+	notes := []string{r.samplingNote()}
+	if err != nil {
+		r.err = err
+	}
+	var thresholds []protocol.Nanos
+	var off []string
+	throttled := false
+	for _, s := range waits {
+		switch {
+		case s.state == protocol.AllocationStall:
+		case settings.Get(s.name, "enabled") == "false":
+			off = append(off, strings.TrimPrefix(s.name, "jdk."))
+		case settings.Get(s.name, "threshold") != "":
+			thresholds = append(thresholds, parseSpan(settings.Get(s.name, "threshold")))
+			throttled = throttled || strings.Contains(settings.Get(s.name, "throttle"), "/")
+		}
+	}
+	if thresholds != nil && slices.Max(thresholds) > 0 {
+		low, high := slices.Min(thresholds), slices.Max(thresholds)
+		if low == high {
+			notes = append(notes, "waits under "+units.Duration(high)+" are not recorded")
+		} else {
+			notes = append(notes, "waits under "+units.Duration(high)+" may be missing")
+		}
+	}
+	if throttled {
+		notes = append(notes, "I/O events are throttled")
+	}
+	if off != nil {
+		notes = append(notes, "turned off: "+strings.Join(off, ", "))
+	}
+	return notes
+}
+
+func (r *reader) samplingNote() string {
+	for _, c := range r.rec.Chunks {
+		sampler := runningSampler(c)
+		if sampler == "" || sampler == nativeSample || !c.BelongsTo(r.selection.JVM) || !r.selection.Range.Overlaps(c.Span.From, c.Span.To) {
+			continue
+		}
+		if sampler == cpuTimeSample {
+			return "running is estimated from CPU-time samples"
+		}
+		period, err := r.period(c, sampler)
+		r.err = err
+		return "running is estimated from samples, at " + units.Duration(period) + " each"
+	}
+	return "no samples show when threads ran"
+}

@@ -1,0 +1,265 @@
+package threads
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/analysistest"
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/jfrwrite"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+)
+
+const ms = int64(time.Millisecond)
+
+func ask[Q, A any](tb testing.TB, answer func(context.Context, store.Slots, Q) (A, error), open store.Slots, question Q) A {
+	tb.Helper()
+	a, err := answer(tb.Context(), open, question)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return a
+}
+
+func threadNamed(tb testing.TB, open store.Slots, name string) protocol.ThreadID {
+	tb.Helper()
+	place := ask(tb, FindLane, open, protocol.FindLane{Name: name})
+	if place.Thread == protocol.NoThread {
+		tb.Fatalf("no thread %q", name)
+	}
+	return place.Thread
+}
+
+func laneOf(tb testing.TB, window protocol.LaneWindow, name string) protocol.Lane {
+	tb.Helper()
+	i := slices.IndexFunc(window.Rows, func(r protocol.ThreadRow) bool { return r.Name == name })
+	if i < 0 {
+		tb.Fatalf("no lane %q", name)
+	}
+	return window.Lanes[i]
+}
+
+// A script writes a recording of ten seconds, in which a sample stands for 10 ms.
+type script struct{ *jfrwrite.Chunk }
+
+func newScript() script {
+	c := jfrwrite.New()
+	c.DeclareJava()
+	const length, thread = jfrwrite.Duration, jfrwrite.EventThread
+	c.DeclareEvent(monitorEnter, length, thread, "*java.lang.Class monitorClass", "*java.lang.Thread previousOwner", "long address")
+	for _, name := range []string{"jdk.FileRead", "jdk.SocketRead", "jdk.ThreadSleep", "jdk.ThreadPark", gcPause, "app.Request"} {
+		c.DeclareEvent(name, length, thread, "String about")
+	}
+	c.DeclareEvent(vmOperation, length, thread, "boolean safepoint")
+	c.DeclareEvent(collection, length, "long sumOfPauses @Timespan(TICKS)")
+	c.DeclareEvent("jdk.ThreadStart", thread, "*java.lang.Thread thread")
+	return script{c}
+}
+
+func (s script) did(thread, eventType string, from, to int64, about string) {
+	s.Event(eventType, from, to-from, s.Thread(thread), about)
+}
+
+func (s script) blocked(thread string, from, to int64, previous string, address int) {
+	s.Event(monitorEnter, from, to-from, s.Thread(thread), s.Class("app.Lock"), s.Thread(previous), address)
+}
+
+func (s script) open(tb testing.TB) store.Slots {
+	tb.Helper()
+	return store.Slots{analysistest.OpenBytes(tb, store.Options{}, s.Bytes())}
+}
+
+func TestSplitCountsEachMomentOnce(t *testing.T) {
+	s := newScript()
+	s.did("t", "jdk.SocketRead", 900*ms, 1100*ms, "db") // began before the range
+	s.did("t", "jdk.ThreadPark", 1020*ms, 1080*ms, "")  // inside the read
+	s.blocked("t", 1200*ms, 1600*ms, "owner", 1)
+	s.did("VM", gcPause, 1300*ms, 1350*ms, "young")
+	s.Event(vmOperation, 1299*ms, 52*ms, s.Thread("VM"), true)
+	s.Event(vmOperation, 1800*ms, 50*ms, s.Thread("VM"), false) // stops nobody
+	s.Sample(1198*ms, "t", "A.work")                            // its period ends at the block
+	s.Sample(1700*ms, "t", "A.work")
+	s.Sample(2002*ms, "t", "A.later")
+	s.did("other", "jdk.ThreadSleep", 0, 3000*ms, "")
+	open := s.open(t)
+
+	got := ask(t, TimeSplit, open, protocol.TimeSplit{Thread: threadNamed(t, open, "t"), Range: protocol.Range{From: 1000 * ms, To: 2000 * ms}})
+	want := [protocol.States]int64{
+		protocol.SocketIO: 100 * ms, protocol.Blocked: 348 * ms, protocol.GCPause: 50 * ms, protocol.Safepoint: 2 * ms,
+		protocol.Running: 17 * ms, protocol.Unexplained: 483 * ms,
+	}
+	if got.Parts != want || got.Samples != 2 {
+		t.Errorf("got %v from %d samples, want %v", got.Parts, got.Samples, want)
+	}
+	if c := got.Causes; len(c) != 4 || c[0].Subject != "app.Lock" || c[0].Holder.Name != "owner" || c[1].Subject != "db" || c[2].Subject != "young" {
+		t.Errorf("causes: %+v", c)
+	}
+}
+
+func TestSplitEqualsAMillisecondByMillisecondCount(t *testing.T) {
+	types := []source{{gcPause, protocol.GCPause}, waits[2], waits[5], waits[7], waits[9]}
+	for seed := range uint64(40) {
+		random, s := rand.New(rand.NewPCG(seed, 1)), newScript()
+		states := slices.Repeat([]protocol.State{protocol.Unexplained}, 300)
+		for range 1 + random.IntN(25) {
+			what, from := types[random.IntN(len(types))], random.Int64N(250)
+			to := from + random.Int64N(40)
+			s.did("t", what.name, from*ms, to*ms, strconv.Itoa(random.IntN(2)))
+			for at := from; at < to; at++ {
+				states[at] = min(states[at], what.state)
+			}
+		}
+		var want [protocol.States]int64
+		for _, state := range states[50:200] {
+			want[state] += ms
+		}
+		open := s.open(t)
+		if got := ask(t, TimeSplit, open, protocol.TimeSplit{Thread: threadNamed(t, open, "t"), Range: protocol.Range{From: 50 * ms, To: 200 * ms}}); got.Parts != want {
+			t.Fatalf("seed %d: got %v, want %v", seed, got.Parts, want)
+		}
+	}
+}
+
+func TestAConcurrentCollectionIsNoPause(t *testing.T) {
+	s := newScript()
+	s.Event(collection, 100*ms, 200*ms, 3*ms)
+	s.Event(collection, 500*ms, 40*ms, 40*ms)
+	if got := ask(t, TimeSplit, s.open(t), protocol.TimeSplit{Range: protocol.Range{To: 1000 * ms}}); got.Parts[protocol.GCPause] != 40*ms {
+		t.Errorf("got %v", got.Parts)
+	}
+}
+
+func TestTheHolderIsWhoMadeTheQueueWait(t *testing.T) {
+	s := newScript()
+	s.blocked("a", 1010*ms, 1500*ms, "slow", 1)
+	s.blocked("b", 1000*ms, 1501*ms, "a", 1)
+	s.blocked("c", 1002*ms, 1502*ms, "b", 1)
+	s.blocked("d", 1400*ms, 1501*ms+1, "elsewhere", 2) // another monitor of the class
+	s.blocked("a", 5000*ms, 5010*ms, "later", 1)
+	open := s.open(t)
+
+	c := ask(t, EventAt, open, protocol.EventAt{Thread: threadNamed(t, open, "c"), At: 1200 * ms}).Event
+	if c.PreviousName != "b" || c.Holder.Name != "slow" || c.Holder.Share != 498.0/500 {
+		t.Errorf("c's wait: %+v", c)
+	}
+	held := map[string]int64{}
+	for _, row := range ask(t, Lanes, open, protocol.Lanes{Count: 99}).Rows {
+		held[row.Name] = row.Held
+	}
+	if held["slow"] != 500*ms || held["a"] != ms || held["b"] != ms || held["c"] != 0 || held["later"] != 10*ms {
+		t.Errorf("held: %v", held)
+	}
+	convoy := ask(t, Contention, open, protocol.Contention{})
+	if convoy.Threads != 4 || convoy.Holder.Name != "slow" || convoy.Range != (protocol.Range{From: 1000 * ms, To: 1502 * ms}) {
+		t.Errorf("convoy: %+v", convoy)
+	}
+}
+
+func TestLanesFromHoursToMicroseconds(t *testing.T) {
+	s := newScript()
+	s.Duration = 10 * time.Hour
+	const at = int64(5*time.Hour + time.Second)
+	s.did("t", "jdk.ThreadSleep", 0, at, "")
+	s.did("t", "jdk.FileRead", at, at+2000, "short")
+	s.did("t", "jdk.ThreadSleep", at+2000, at+int64(time.Hour), "")
+	s.did("t", "app.Request", at, at+1, "")
+	s.did("VM", gcPause, 2*at-at/2, 2*at-at/2+1, "")
+	open := s.open(t)
+
+	all := ask(t, Lanes, open, protocol.Lanes{Count: 9, Buckets: 500})
+	want := []protocol.Mark{{From: 250, To: 251, State: protocol.FileIO, High: 3}, {From: 250, To: 251, State: protocol.Span, High: protocol.LaneLevels}}
+	if lane := laneOf(t, all, "t"); !slices.Equal(lane.Marks, want) || len(lane.Bars) != 2 {
+		t.Errorf("ten hours: %+v", lane)
+	}
+	if len(all.Pauses) != 1 || all.Pauses[0].From != 375 {
+		t.Errorf("pauses: %+v", all.Pauses)
+	}
+	found := ask(t, EventAt, open, protocol.EventAt{Thread: threadNamed(t, open, "t"), At: at + 30e9, Reach: 72e9})
+	if found.Event.Subject != "short" {
+		t.Errorf("under the mark: %+v", found.Event)
+	}
+	near := ask(t, Lanes, open, protocol.Lanes{Count: 9, Buckets: 500, Range: protocol.Range{From: at - 1000, To: at + 4000}})
+	if bars := laneOf(t, near, "t").Bars; !slices.Contains(bars, protocol.Bar{From: at, To: at + 2000, State: protocol.FileIO}) {
+		t.Errorf("five microseconds: %+v", bars)
+	}
+}
+
+func TestOnlySamplesMakeAThreadRunning(t *testing.T) {
+	s := newScript()
+	s.Event("jdk.ThreadStart", 2000*ms, s.Thread("parent"), s.Thread("t"))
+	s.Sample(3005*ms, "t", "A.work")
+	s.Sample(4005*ms, "t", "A.work")
+	s.did("t", "jdk.ThreadSleep", 4000*ms, 5000*ms, "") // an event beats an estimate
+	window := ask(t, Lanes, s.open(t), protocol.Lanes{Count: 9, Buckets: 1000})
+	if marks := laneOf(t, window, "t").Marks; !slices.Equal(marks, []protocol.Mark{{From: 300, To: 301, State: protocol.Running, High: protocol.LaneLevels}}) {
+		t.Errorf("marks: %+v", marks)
+	}
+	if rows := window.Rows; len(rows) != 2 || rows[0].Life.From != 2000*ms || rows[1].Name != "parent" || rows[1].Life.From != 0 {
+		t.Errorf("rows: %+v", rows)
+	}
+}
+
+func TestSteppingVisitsEveryEventOnce(t *testing.T) {
+	s := newScript()
+	s.did("t", "jdk.ThreadSleep", 300*ms, 400*ms, "4")
+	s.did("t", "jdk.FileRead", 100*ms, 100*ms, "1")
+	s.did("t", "jdk.FileRead", 100*ms, 110*ms, "2")
+	s.did("t", "app.Request", 100*ms, 500*ms, "3")
+	s.did("other", "jdk.FileRead", 200*ms, 210*ms, "x")
+	open := s.open(t)
+	for step, want := range map[int]string{1: "1234", -1: "4321"} {
+		got, q := "", protocol.EventAt{Thread: threadNamed(t, open, "t"), Step: step, At: int64(1-step) * 1e9}
+		for q.After = ask(t, EventAt, open, q).Event; q.After != nil && len(got) < 9; q.After = ask(t, EventAt, open, q).Event {
+			got += q.After.Subject
+		}
+		if got != want {
+			t.Errorf("step %d: got %s, want %s", step, got, want)
+		}
+	}
+}
+
+func TestListOrdersAndPools(t *testing.T) {
+	s := newScript()
+	s.did("worker-10", "jdk.FileRead", 0, 30*ms, "")
+	s.did("worker-2", "jdk.FileRead", 0, 10*ms, "")
+	s.did("Zed", "jdk.FileRead", 5000*ms, 5035*ms, "")
+	s.did("alone-1", "jdk.ThreadSleep", 0, 9000*ms, "")
+	open, byFile := s.open(t), protocol.ByStateTime+protocol.ThreadOrder(protocol.FileIO)
+	early := protocol.Selection{Range: protocol.Range{To: 1000 * ms}}
+	for _, c := range []struct {
+		list protocol.ThreadList
+		want []string
+	}{
+		{protocol.ThreadList{Order: protocol.ByThreadName}, []string{"alone-1", "worker-2", "worker-10", "Zed"}},
+		{protocol.ThreadList{Order: byFile}, []string{"Zed", "worker-10", "worker-2", "alone-1"}},
+		{protocol.ThreadList{Order: byFile, Reversed: true}, []string{"alone-1", "worker-2", "worker-10", "Zed"}},
+		{protocol.ThreadList{Pools: true}, []string{"worker-*", "worker-2", "worker-10", "Zed", "alone-1"}},
+		{protocol.ThreadList{Pools: true, Toggled: []string{"worker-*"}}, []string{"worker-*", "Zed", "alone-1"}},
+		{protocol.ThreadList{Pools: true, Search: "KER-1"}, []string{"worker-10"}},
+		{protocol.ThreadList{Selection: early, OnlyActive: true}, []string{"worker-10", "worker-2", "alone-1"}},
+	} {
+		var got []string
+		for _, row := range ask(t, Lanes, open, protocol.Lanes{List: c.list, Count: 9}).Rows {
+			got = append(got, row.Name)
+		}
+		if !slices.Equal(got, c.want) {
+			t.Errorf("%+v: got %v, want %v", c.list, got, c.want)
+		}
+	}
+}
+
+func BenchmarkLanes(b *testing.B) {
+	s := newScript()
+	for i := range int64(2_000_000) {
+		s.did("worker-"+strconv.FormatInt(i%40, 10), []string{"jdk.SocketRead", "jdk.ThreadPark", "app.Request"}[i%3], i*5000, i*5000+i%7*20000, "")
+	}
+	open, q := s.open(b), protocol.Lanes{List: protocol.ThreadList{Pools: true, Toggled: []string{"worker-*"}}, Count: 64, Buckets: 600}
+	ask(b, Lanes, open, q)
+	for b.Loop() {
+		ask(b, Lanes, open, q)
+	}
+}
