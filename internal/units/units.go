@@ -62,7 +62,7 @@ func Plural(n int64, noun string) string {
 	case n == 1:
 	case strings.HasSuffix(noun, "s") || strings.HasSuffix(noun, "ch"):
 		noun += "es"
-	case len(noun) > 1 && noun[len(noun)-1] == 'y' && !strings.Contains("aeou", noun[len(noun)-2:len(noun)-1]):
+	case len(noun) > 1 && noun[len(noun)-1] == 'y' && strings.IndexByte("aeou", noun[len(noun)-2]) < 0:
 		noun = noun[:len(noun)-1] + "ies"
 	default:
 		noun += "s"

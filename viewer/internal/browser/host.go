@@ -5,6 +5,7 @@ package browser
 import (
 	"encoding/base64"
 	"errors"
+	"runtime/debug"
 	"strings"
 
 	"github.com/hack-pad/safejs"
@@ -32,6 +33,7 @@ type host struct {
 
 // Start shows the page in #app and defines window.jfrscope.
 func Start(backend protocol.Backend, views []app.Entry) {
+	debug.SetGCPercent(400) // the heap is small and each frame makes garbage, so the default would collect every few frames
 	h := &host{
 		document: window.get("document"), player: window.get("jfrscopePlayer"),
 		prefersDark: window.call("matchMedia", "(prefers-color-scheme: dark)"), active: construct("Object"),

@@ -188,7 +188,7 @@ func (t *Table) head(rows *Rows) *ui.Node {
 
 func (t *Table) row(a *app.App, rows *Rows, place int, values []protocol.Value) *ui.Node {
 	row := t.rowAt(place)
-	node := ui.Div("row").Role("row").AttrInt("aria-rowindex", place+2).State("aria-selected", place == t.selected-1)
+	node := ui.Div("row").Key(strconv.Itoa(place)).Role("row").AttrInt("aria-rowindex", place+2).State("aria-selected", place == t.selected-1)
 	for i := range rows.Columns {
 		cell := ui.Div("cell")
 		if i < len(values) {
