@@ -4,6 +4,8 @@ import (
 	"context"
 	"reflect"
 
+	"github.com/jfrscope/jfrscope/internal/analysis/filter"
+	"github.com/jfrscope/jfrscope/internal/analysis/query"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/analysis/threads"
 	"github.com/jfrscope/jfrscope/internal/analysis/timeline"
@@ -21,6 +23,8 @@ var handlers = []handler{
 	handle(threads.EventLike),
 	handle(threads.TimeSplit),
 	handle(threads.LongestEvents),
+	handle(filter.Check),
+	handle(query.Answer),
 }
 
 type handler struct {

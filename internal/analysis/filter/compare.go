@@ -1,0 +1,140 @@
+package filter
+
+import (
+	"strings"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+)
+
+// A test decides about one row of the batch that it was made for.
+type test func(row int32) bool
+
+func never(int32) bool { return false }
+
+// A comparison holds one path against one value, and remembers its verdicts.
+type comparison struct {
+	path  *Path
+	op    string
+	value token
+
+	domain   any
+	verdicts []verdict // by code
+	inStack  func(store.StackID) bool
+}
+
+// accepts holds, for each operator, whether less, equal and greater pass.
+var accepts = map[string][3]bool{
+	"=": {false, true, false}, "<": {true, false, false}, "<=": {true, true, false}, ">": {false, false, true}, ">=": {false, true, true},
+}
+
+// number reads the value as one of the field's. A boolean is 0 or 1.
+func (c *comparison) number(field *Field) (number, bool) {
+	if field.Kind != protocol.Bool {
+		return parseNumber(c.value.text, field.Unit, c.path.rec.Info.Start)
+	} else if strings.EqualFold(c.value.text, "true") {
+		return numberOf(1), true
+	}
+	return number{}, strings.EqualFold(c.value.text, "false")
+}
+
+// misfit says why the comparison makes no sense for a field, or is empty.
+func (c *comparison) misfit(field *Field) string {
+	switch {
+	case c.value.isWord("missing"):
+	case field.Kind == protocol.Text:
+		if c.op != "=" && c.op != "~" && c.value.kind != stringToken {
+			return field.Name + " is text. Compare it with = or ~, or put quotes around the value."
+		}
+	case field.Kind == protocol.Bool:
+		if _, ok := c.number(field); !ok || c.op != "=" {
+			return field.Name + " is either = true or = false."
+		}
+	case c.op == "~":
+		return field.Name + " is a number, and ~ looks into text. Use = < or >."
+	default:
+		if _, ok := c.number(field); !ok {
+			_, expected := scalesOf(field.Unit)
+			return field.Name + " needs " + expected + "."
+		}
+	}
+	return ""
+}
+
+// bind takes a field that the batch lacks for a missing one.
+func (c *comparison) bind(b *store.Batch) (test, error) {
+	field := c.path.In(b.Type)
+	if field == nil {
+		matches := c.value.isWord("missing")
+		return func(int32) bool { return matches }, nil
+	} else if c.misfit(field) != "" {
+		return never, nil
+	}
+	r, err := c.path.Bind(b)
+	switch {
+	case err != nil:
+		return nil, err
+	case r.IsStack() && c.op == "~":
+		if c.inStack == nil {
+			c.inStack = anyFrame(&c.path.rec.Stacks, containing(c.value.text))
+		}
+		return func(row int32) bool { return c.inStack(b.Stack[row]) }, nil
+	case r.Code != nil:
+		return c.bindCodes(r), nil
+	case c.value.isWord("missing"):
+		return func(row int32) bool { return r.At(row).Kind == protocol.Missing }, nil
+	}
+	n, _ := c.number(field)
+	numbers, kind, accepted := r.Numbers, r.Kind, accepts[c.op]
+	return func(row int32) bool {
+		value := numbers[row]
+		return (value != store.MissingInt || kind == protocol.Uint) && accepted[1+n.compare(kind, value)]
+	}, nil
+}
+
+func (c *comparison) bindCodes(r *Reader) test {
+	if c.domain != r.Domain {
+		c.domain, c.verdicts = r.Domain, c.verdicts[:0]
+	}
+	passes := c.valueTest(r.Field)
+	return func(row int32) bool {
+		code := r.Code(row)
+		known := entry(&c.verdicts, code)
+		if *known == undecided {
+			*known = verdictOf(passes(r.Value(code)))
+		}
+		return *known == yes
+	}
+}
+
+func (c *comparison) valueTest(field *Field) func(protocol.Value) bool {
+	want, accepted, contains := c.value.text, accepts[c.op], containing(c.value.text)
+	return func(v protocol.Value) bool {
+		switch {
+		case c.value.isWord("missing") || v.Kind == protocol.Missing:
+			return c.value.isWord("missing") == (v.Kind == protocol.Missing)
+		case v.Kind == protocol.Bool:
+			return v == protocol.BoolValue(strings.EqualFold(want, "true"))
+		case c.op == "~":
+			return contains(v.Text)
+		case c.op == "=" && field.isMethod() && strings.HasPrefix(v.Text, want+"("): // any overload
+			return true
+		default:
+			return accepted[1+strings.Compare(v.Text, want)]
+		}
+	}
+}
+
+// containing ignores case, and lets * stand for any text.
+func containing(pattern string) func(string) bool {
+	pieces := strings.Split(strings.ToLower(pattern), "*")
+	return func(text string) (found bool) {
+		text = strings.ToLower(text)
+		for _, piece := range pieces {
+			if _, text, found = strings.Cut(text, piece); !found {
+				break
+			}
+		}
+		return found
+	}
+}

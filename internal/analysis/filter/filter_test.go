@@ -1,0 +1,212 @@
+package filter_test
+
+import (
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/analysistest"
+	"github.com/jfrscope/jfrscope/internal/analysis/filter"
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/fixture"
+	"github.com/jfrscope/jfrscope/internal/jfrwrite"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+)
+
+// reads has four events, told apart by their ids 1 to 4, and a sample.
+func reads(tb testing.TB) *store.Recording {
+	const ms = time.Millisecond
+	c := jfrwrite.New()
+	c.DeclareJava()
+	c.DeclareEvent("demo.Read", jfrwrite.Duration, jfrwrite.EventThread, jfrwrite.StackTrace,
+		"long id", "String path", "long size @DataAmount(BYTES)", "float load @Percentage", "boolean ok", "long big @Unsigned")
+	c.DeclareEvent("demo.Call", "String host")
+	c.Event("demo.Read", time.Second, 20*ms, c.Thread("main"), c.Stack("app.Main.main;app.Journal.append;java.io.File.write"), 1, "/var/Journal.log", 1024, 0.1, true, 1<<53)
+	c.Event("demo.Read", 2*time.Second, 20*ms+1, c.Thread("worker-1"), c.Stack("app.Main.main;app.Store.load"), 2, "/var/journal.idx", 1025, 0.5, false, 1<<53+1)
+	c.Event("demo.Read", 3*time.Second, 2*time.Second, c.Thread("worker-22"), 0, 3, nil, store.MissingInt, 0.75, true, -1)
+	c.Event("demo.Read", 4*time.Second, 0, c.Thread("main"), c.Stack("app.Store.load"), 4, `C:\data\file not found`, -5, 0.0, false, 0)
+	c.Event("demo.Call", time.Second, "db")
+	c.Sample(5, "main", "app.Main.main")
+	return analysistest.OpenBytes(tb, store.Options{}, c.Bytes())
+}
+
+func each(tb testing.TB, rec *store.Recording, eventType, where string, visit func(*store.Batch, int32)) {
+	tb.Helper()
+	f, err := filter.New(rec, where)
+	if err == nil {
+		err = rec.Scan(tb.Context(), store.Scope{Types: []string{eventType}}, func(b *store.Batch) error {
+			err := f.Narrow(b)
+			for _, row := range b.Rows {
+				visit(b, row)
+			}
+			return err
+		})
+	}
+	if err != nil {
+		tb.Fatalf("%s: %v", where, err)
+	}
+}
+
+func TestFiltersKeepTheRightEvents(t *testing.T) {
+	rec := reads(t)
+	for where, want := range map[string]string{
+		``: "1234", `journal`: "12", `file not found`: "4", `app.Store`: "24", `3`: "3", `"worker-22" or "idx"`: "23",
+		`duration > 20ms`: "23", `duration >= 20 ms`: "123", `duration=0`: "4", `duration < 0.0200000005s`: "14", `duration > 1,999ms`: "3",
+		"DURATION\u00a0>\u00a020\u00a0MS AND Path ~ “JOURNAL”":              "2",
+		`duration > 20ms and path ~ "journal" and eventThread = "worker-1"`: "2",
+		`eventThread == 'main' && !(ok = true)`:                             "4",
+		`id = 1 or id = 2 and ok = false or id = 4`:                         "124",
+		`(id = 1 || id = 2) and not ok = false`:                             "1",
+		`size > 1KB`:                                                        "2", `size <= 1 kib`: "14", `size < 0`: "4", `size > -5.5`: "124", `size != 1024`: "234", `size < 1e30`: "124",
+		`size = missing`: "3", `path is not missing`: "124", `stackTrace missing`: "3", `path = "missing"`: "",
+		`load = 10%`: "1", `load ≥ 50 %`: "23", `load < 0.5`: "14",
+		`big = 9007199254740993`: "2", `big > 9007199254740992`: "23", `big = 0xffffffffffffffff`: "3", `big > -1`: "1234", `big >= 18446744073709551616`: "",
+		`path !~ journal`: "34", `path ~ /var/*.log`: "1", `path ~ "C:\data"`: "4", `id = "2"`: "2",
+		`eventThread.pool = "worker-*"`: "23", `eventThread.javaName = main`: "14",
+		`stackTrace ~ Main.main`: "12", `stackTrace = app.Store.load`: "24", `stackTrace.appFrame = app.Journal.append`: "1", `stackTrace.ioSite ~ append`: "1",
+		`startTime >= 3s`: "34", `endTime > 4.5s`: "3", `startTime < "2025-01-01T01:00:02+01:00"`: "1",
+		`host = "db"`: "1234", `host = "db" or id = 2`: "2", `eventType = demo.Call`: "",
+	} {
+		got := ""
+		each(t, rec, "demo.Read", where, func(_ *store.Batch, row int32) { got += string('1' + row) })
+		if got != want {
+			t.Errorf("%s keeps %q, want %q", where, got, want)
+		}
+	}
+}
+
+func TestMistakesPointAtTheirPlace(t *testing.T) {
+	rec := reads(t)
+	for _, c := range [][3]string{
+		{`duratoin > 20ms`, "duratoin", "Did you mean duration?"},
+		{`eventThread.jvaName = x`, "eventThread.jvaName", "eventThread.javaName?"},
+		{`duration > 20`, "20", "such as 20ms"},
+		{`duration > 20 MB`, "20 MB", "such as 20ms"},
+		{`duration > 1,5s`, "1,5s", "such as 20ms"},
+		{`duration 20ms`, "duration", "is a field"},
+		{`path: journal`, "path", "is a field"},
+		{`duration => 20ms`, "=>", "no operator"},
+		{`20ms < duration`, "20ms", "field first"},
+		{`duration >`, "", "A value belongs"},
+		{`id = 1 and`, "", "A condition belongs"},
+		{`id = 1 and journal`, "journal", "put quotes"},
+		{`id = 1 id = 2`, "id", "Join conditions"},
+		{`(id = 1`, "(", "never closed"},
+		{`id = 1)`, ")", "closes nothing"},
+		{`path = "open`, `"open`, "closing quote"},
+		{`path ~ ""`, `""`, "no text"},
+		{`path > 5`, "5", "is text"},
+		{`id ~ 5`, "5", "is a number"},
+		{`ok = yes`, "yes", "true"},
+		{`host = a and id = 1`, `host = a and id = 1`, "No event type has all"},
+		{strings.Repeat("(", 200) + "id = 1", "(", "nested"},
+	} {
+		_, err := filter.New(rec, c[0])
+		if e, ok := errors.AsType[*filter.Error](err); !ok || c[0][e.From:e.To] != c[1] || !strings.Contains(e.Problem, c[2]) {
+			t.Errorf("%s: %v; want %q at %q", c[0], err, c[2], c[1])
+		}
+	}
+}
+
+func TestCheckNamesTypesAndCompletesFields(t *testing.T) {
+	open := store.Slots{reads(t)}
+	for text, want := range map[string]string{
+		"du^": "duration", "id = 1 and (PA^xx": "path", "eventThread.po^": "eventThread.pool", "stackTrace.app^": "stackTrace.appFrame",
+		"path = du^": "", `"du^`: "", "id = 1 ^": "",
+	} {
+		caret := strings.Index(text, "^")
+		facts, _ := filter.Check(t.Context(), open, protocol.CheckFilter{Text: text[:caret] + text[caret+1:], Caret: caret})
+		if got := append(facts.Completions, protocol.Column{})[0].Name; got != want {
+			t.Errorf("%s completes to %q, want %q", text, got, want)
+		}
+	}
+	facts, _ := filter.Check(t.Context(), open, protocol.CheckFilter{Text: "eventThread = main"})
+	if !slices.Equal(facts.Types, []string{"demo.Read", "jdk.ExecutionSample"}) {
+		t.Errorf("applies to %v", facts.Types)
+	}
+}
+
+func TestAndKeepsTheMeaningOfItsParts(t *testing.T) {
+	got := ""
+	each(t, reads(t), "demo.Read", protocol.And("id = 1 or id = 3", "", "var/journal"), func(_ *store.Batch, row int32) { got += string('1' + row) })
+	if got != "1" {
+		t.Errorf("keeps %q", got)
+	}
+}
+
+// A click on any cell must keep exactly the events that have that value.
+func TestEveryValueCanBeSpelled(t *testing.T) {
+	rec := analysistest.Open(t, fixture.Values25)[0]
+	for _, eventType := range filter.Types(rec) {
+		name := eventType.ModernName
+		if rec.Count(0, name) > 60 {
+			continue
+		}
+		for _, field := range filter.Fields(eventType) {
+			path, counts := filter.NewPath(rec, field.Name), map[protocol.Value]int{}
+			each(t, rec, name, "", func(b *store.Batch, row int32) {
+				reader, _ := path.Bind(b)
+				if one, err := path.One(b, row); err != nil || one != reader.At(row) {
+					t.Errorf("%s %s: %v alone, %v in its column; %v", name, field.Name, one, reader.At(row), err)
+				}
+				counts[reader.At(row)]++
+			})
+			for value, want := range counts {
+				where, got := protocol.Equals(field.Column, value), 0
+				if each(t, rec, name, where, func(*store.Batch, int32) { got++ }); got != want {
+					t.Errorf("%s: %.80s keeps %d events, want %d", name, where, got, want)
+				}
+			}
+		}
+	}
+}
+
+func TestFilterAgreesWithTheJDK(t *testing.T) {
+	want := map[string]bool{}
+	for _, event := range fixture.Events(t, fixture.Shop25, "shop.Order") {
+		duration, _ := time.ParseDuration(strings.ToLower(strings.TrimPrefix(event.Values["duration"].(string), "PT")))
+		if payload, _ := event.Values["payload"].(json.Number).Int64(); duration > 2*time.Millisecond && payload >= 1024 && event.Values["endpoint"] != "/cart" {
+			want[event.Values["id"].(json.Number).String()] = true
+		}
+	}
+	rec := analysistest.Open(t, fixture.Shop25)[0]
+	got, id := map[string]bool{}, filter.NewPath(rec, "id")
+	each(t, rec, "shop.Order", `duration > 2ms and payload >= 1KB and endpoint != "/cart"`, func(b *store.Batch, row int32) {
+		value, _ := id.One(b, row)
+		text := strings.TrimPrefix(protocol.Equals(protocol.Column{}, value), " = ")
+		if got[text] = true; !want[text] {
+			t.Errorf("order %s does not match", text)
+		}
+	})
+	if len(got) != len(want) || len(want) == 0 {
+		t.Errorf("%d orders, want %d", len(got), len(want))
+	}
+}
+
+func FuzzFilter(f *testing.F) {
+	for _, seed := range []string{`duration > 20ms and path ~ "jo\"urnal"`, `not (id = 0x1 || big <= -1.5e3)`, `“a” or load ≥ 5 %`, `eventThread.pool missing`, "journal"} {
+		f.Add(seed, 3)
+	}
+	rec := reads(f)
+	f.Fuzz(func(t *testing.T, text string, caret int) {
+		facts, err := filter.Check(t.Context(), store.Slots{rec}, protocol.CheckFilter{Text: text, Caret: caret})
+		if err != nil || facts.ProblemFrom > facts.ProblemTo || facts.ProblemTo > len(text) || facts.CompleteTo > len(text) {
+			t.Fatalf("%+v, %v", facts, err)
+		}
+		count := func(where string) (n int) {
+			each(t, rec, "demo.Read", where, func(*store.Batch, int32) { n++ })
+			return n
+		}
+		if count(protocol.Equals(protocol.Column{Name: "path"}, protocol.TextValue(text+"?"))) != 0 {
+			t.Errorf("%q broke out of its quotes", text)
+		}
+		if facts.Narrows("demo.Read") && len(text) < 90 {
+			if both := protocol.And(text, "id > 0"); count(both) != count(text) {
+				t.Errorf("%q and %q differ", text, both)
+			}
+		}
+	})
+}

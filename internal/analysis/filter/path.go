@@ -1,0 +1,194 @@
+// Package filter reads the fields of events by their paths, and keeps the events
+// that a filter describes. docs/filters.md describes both for users.
+package filter
+
+import (
+	"math"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/javaname"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/parser"
+)
+
+// A Path reads one field, such as "duration" or "heapSpace.committedSize", from
+// the batches of a scan. It remembers what it has worked out: make one per question.
+type Path struct {
+	rec  *store.Recording
+	text string
+
+	fields  map[*parser.Type]*Field
+	batch   *store.Batch
+	reader  *Reader
+	threads []string // names, by ThreadID
+	stacks  stackMemo
+}
+
+// NewPath returns a path. Any text is one, though no type may have it.
+func NewPath(rec *store.Recording, text string) *Path {
+	return &Path{rec: rec, text: text, fields: map[*parser.Type]*Field{}, stacks: stackMemo{tree: &rec.Stacks}}
+}
+
+// In returns what the path means in an event type, or nil.
+func (p *Path) In(t *parser.Type) *Field {
+	field, ok := p.fields[t]
+	if !ok {
+		field = Resolve(t, p.text)
+		p.fields[t] = field
+	}
+	return field
+}
+
+// A Reader gives a field's value for any row of a batch. The nil Reader gives missing values.
+type Reader struct {
+	*Field
+
+	// Exactly one of Numbers and Code is set.
+	Numbers []int64                // the bits of each value, or store.MissingInt: see Number
+	Code    func(row int32) uint32 // small numbers: rows with equal codes have equal values
+	Value   func(code uint32) protocol.Value
+	Domain  any // codes keep their meaning from batch to batch while this stays equal
+}
+
+// At returns a row's value.
+func (r *Reader) At(row int32) protocol.Value {
+	switch {
+	case r == nil:
+		return protocol.Value{}
+	case r.Code != nil:
+		return r.Value(r.Code(row))
+	default:
+		return r.Number(r.Numbers[row])
+	}
+}
+
+// Number returns the value that an entry of Reader.Numbers stands for.
+func (f *Field) Number(bits int64) protocol.Value {
+	if bits == store.MissingInt && f.Kind != protocol.Uint {
+		return protocol.Value{}
+	}
+	return protocol.Value{Kind: f.Kind, Bits: uint64(bits)}
+}
+
+// Bind returns a reader of the batch's column, or nil if its type has no such
+// field. The column is built once and cached, so call it on each visit of a scan.
+func (p *Path) Bind(b *store.Batch) (*Reader, error) {
+	if b == p.batch {
+		return p.reader, nil
+	}
+	var reader *Reader
+	if field := p.In(b.Type); field != nil {
+		reader = &Reader{Field: field}
+		if err := p.bind(reader, b); err != nil {
+			return nil, err
+		}
+	}
+	p.batch, p.reader = b, reader
+	return reader, nil
+}
+
+// One returns the value of a single event without building a column of its
+// chunk, which suits a few rows from each of many chunks.
+func (p *Path) One(b *store.Batch, row int32) (protocol.Value, error) {
+	field := p.In(b.Type)
+	if field == nil || field.source != fromEvents && field.source != fromInts {
+		reader, err := p.Bind(b)
+		return reader.At(row), err
+	}
+	d, err := newDecoder(p.rec, b, field)
+	if err != nil {
+		return protocol.Value{}, err
+	}
+	v := d.rest(d.first(row))
+	if field.Kind != protocol.Text {
+		return field.Number(d.number(v)), nil
+	}
+	if text, ok := d.text(v); ok {
+		return protocol.TextValue(string(text)), nil
+	}
+	return protocol.Value{}, nil
+}
+
+func (p *Path) bind(r *Reader, b *store.Batch) error {
+	switch r.source {
+	case fromStart:
+		r.Numbers = b.Start
+	case fromDuration:
+		r.Numbers = b.Duration
+	case fromEnd:
+		r.Numbers = make([]int64, len(b.Start))
+		for row := range r.Numbers {
+			r.Numbers[row] = b.End(int32(row))
+		}
+	case fromInts:
+		err := b.Need(false, r.steps[0].Name)
+		r.Numbers = b.Ints(r.steps[0].Name)
+		return err
+	case fromTypeName:
+		name := protocol.TextValue(b.Type.ModernName)
+		r.Code, r.Value, r.Domain = func(int32) uint32 { return 0 }, func(uint32) protocol.Value { return name }, name
+	case fromThread:
+		threads := b.Thread
+		r.Code, r.Domain = func(row int32) uint32 { return uint32(threads[row]) }, fromThread
+		r.Value = func(id uint32) protocol.Value { return p.threadName(protocol.ThreadID(id), r.pool) }
+	case fromStack:
+		return p.bindStack(r, b)
+	case fromEvents:
+		column, err := b.Derive(r.Name, func(out *store.Derived) (func(int32), error) {
+			d, err := newDecoder(p.rec, b, r.Field)
+			if err != nil {
+				return nil, err
+			}
+			return d.appender(out), nil
+		})
+		if err != nil {
+			return err
+		}
+		r.use(column)
+	}
+	return nil
+}
+
+func (r *Reader) use(column *store.Derived) {
+	if r.Kind != protocol.Text {
+		r.Numbers = column.Numbers
+		return
+	}
+	r.Code, r.Domain = func(row int32) uint32 { return column.Codes[row] }, column
+	r.Value = func(code uint32) protocol.Value {
+		if code == 0 {
+			return protocol.Value{}
+		}
+		return protocol.TextValue(column.Texts[code])
+	}
+}
+
+func (p *Path) threadName(id protocol.ThreadID, pool bool) protocol.Value {
+	if id == protocol.NoThread {
+		return protocol.Value{}
+	}
+	if !pool {
+		return protocol.TextValue(p.rec.Threads.At(id).Name)
+	}
+	name := entry(&p.threads, uint32(id))
+	if *name == "" {
+		*name = javaname.Pool(p.rec.Threads.At(id).Name)
+	}
+	return protocol.TextValue(*name)
+}
+
+// entry returns a place in a table that grows on demand.
+func entry[T any](table *[]T, index uint32) *T {
+	if int(index) >= len(*table) {
+		*table = append(*table, make([]T, int(index)+1-len(*table))...)
+	}
+	return &(*table)[index]
+}
+
+// floatBits keeps negative zero, whose bits are those of store.MissingInt, from going missing.
+func floatBits(f float64) int64 {
+	if f == 0 {
+		return 0
+	}
+	return int64(math.Float64bits(f))
+}

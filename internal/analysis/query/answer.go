@@ -1,0 +1,119 @@
+package query
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/filter"
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/parser"
+)
+
+// valueOf returns a group's value in a column.
+func (e *engine) valueOf(g *group, column int) protocol.Value {
+	if column < len(g.keys) {
+		return g.keys[column]
+	} else if column >= len(g.keys)+len(e.measures) {
+		return protocol.IntValue(g.events)
+	}
+	m := e.measures[column-len(g.keys)]
+	s := g.stats[m.stat]
+	if e.Keep == protocol.Latest && e.Selection.Range.IsAll() && m.Op == protocol.OpLast {
+		s.last = s.first
+	}
+	return s.result(m, e.clip.Or(e.buckets.span).Length())
+}
+
+func (e *engine) setSortKey(g *group) {
+	if e.SortBy > 0 {
+		g.sortKey = e.valueOf(g, e.SortBy-1)
+	} else {
+		g.sortKey = e.valueOf(g, len(g.keys))
+	}
+}
+
+func (e *engine) order(a, b *group) int {
+	order := Compare(b.sortKey, a.sortKey)
+	if e.Ascending && a.sortKey.Kind != protocol.Missing && b.sortKey.Kind != protocol.Missing {
+		order = -order
+	}
+	for i := 0; order == 0 && i < len(a.keys); i++ {
+		order = Compare(a.keys[i], b.keys[i])
+	}
+	return order
+}
+
+// best sorts groups, and cuts them to the limit.
+func (e *engine) best(groups []*group) []*group {
+	for _, g := range groups {
+		e.setSortKey(g)
+	}
+	slices.SortFunc(groups, e.order)
+	if e.Limit > 0 && len(groups) > e.Limit {
+		return groups[:e.Limit]
+	}
+	return groups
+}
+
+// keepIfAmongBest lets a list of single events with a limit run over any number of them.
+func (e *engine) keepIfAmongBest(latest *group) {
+	if e.setSortKey(latest); e.worstKept != nil && e.order(latest, e.worstKept) >= 0 {
+		e.groups = e.groups[:len(e.groups)-1]
+	} else if e.Limit > 0 && len(e.groups) >= min(2*e.Limit, e.maxGroups) {
+		e.groups = e.best(e.groups)
+		e.worstKept = e.groups[len(e.groups)-1]
+	}
+}
+
+func (e *engine) answer(rows []*group, count int) protocol.Groups {
+	answer := protocol.Groups{
+		Count: count, Span: e.buckets.span, Ungrouped: e.ungrouped, Filtered: Applies(e.rec, e.Selection, e.Events...),
+		HasThreads: slices.ContainsFunc(e.types, func(t *parser.Type) bool { return store.ThreadField(t) != nil }),
+	}
+	spellings := make([][]protocol.Column, len(e.GroupBy))
+	for i, path := range e.GroupBy {
+		field, _ := fieldOf(e.types, path)
+		answer.Columns = append(answer.Columns, field.Column)
+		for _, t := range e.types {
+			if field := filter.Resolve(t, path); field != nil && !slices.ContainsFunc(spellings[i], func(c protocol.Column) bool { return c.Name == field.Name }) {
+				spellings[i] = append(spellings[i], field.Column)
+			}
+		}
+	}
+	for _, m := range e.measures {
+		answer.Columns = append(answer.Columns, m.column)
+	}
+	answer.Total = e.row(&e.total, nil)
+	for _, g := range rows {
+		answer.Rows = append(answer.Rows, e.row(g, spellings))
+	}
+	if e.histogram != nil {
+		answer.Bins = e.histogram.bins()
+	}
+	answer.Approximate = e.budget.approximate
+	return answer
+}
+
+// row takes, for each key, the fields that its path stands for in the various types.
+func (e *engine) row(g *group, spellings [][]protocol.Column) protocol.Group {
+	row := protocol.Group{Events: g.events, Span: g.span, Longest: g.longest, Values: make([]protocol.Value, len(g.keys)+len(e.measures))}
+	for column := range row.Values {
+		row.Values[column] = e.valueOf(g, column)
+	}
+	conditions := []string{e.Where}
+	for i, columns := range spellings {
+		var either []string
+		for _, column := range columns {
+			either = append(either, protocol.Equals(column, g.keys[i]))
+		}
+		conditions = append(conditions, strings.Join(either, " or "))
+	}
+	row.Where = protocol.And(conditions...)
+	if g.series != nil {
+		for _, m := range e.measures {
+			row.Series = append(row.Series, e.buckets.results(g.series[m.stat], m))
+		}
+	}
+	return row
+}
