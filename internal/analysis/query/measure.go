@@ -24,6 +24,7 @@ type measure struct {
 	where   *filter.Filter
 	readers []*filter.Reader
 	matches func(row int32) bool
+	weight  func(row int32) int64
 }
 
 // fieldOf describes a path by the first type that has it.
@@ -51,6 +52,9 @@ func (e *engine) addMeasure(spec protocol.Measure) (err error) {
 		}
 	}
 	field, _ := fieldOf(e.types, terms[0])
+	if spec.Path == Weight {
+		field.Label, field.Unit = "Weight", e.source.Unit
+	}
 	m.column = columnOf(spec, field.Column)
 	m.clipped = spec.Op == protocol.OpSum && len(terms) == 1 && field.Name == "duration" && field.Unit == protocol.Duration
 	if shared := slices.IndexFunc(e.gathered, func(other *measure) bool {
@@ -90,7 +94,10 @@ func columnOf(m protocol.Measure, field protocol.Column) protocol.Column {
 	return column
 }
 
-func (m *measure) bind(b *store.Batch) (err error) {
+func (m *measure) bind(b *store.Batch, weight func(int32) int64) (err error) {
+	if m.Path == Weight {
+		m.weight = weight
+	}
 	m.readers = m.readers[:0]
 	for _, path := range m.paths {
 		reader, err := path.Bind(b)
@@ -108,6 +115,8 @@ func (m *measure) valueAt(row int32) protocol.Value {
 	switch {
 	case m.matches != nil && !m.matches(row):
 		return protocol.Value{}
+	case m.weight != nil:
+		return protocol.IntValue(m.weight(row))
 	case len(m.readers) == 0:
 		return protocol.IntValue(1)
 	case len(m.readers) == 1:

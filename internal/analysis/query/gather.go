@@ -1,0 +1,95 @@
+package query
+
+import (
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+)
+
+// A group gathers the events of one row.
+type group struct {
+	keys    []protocol.Value
+	stats   []stat   // by engine.gathered
+	series  [][]stat // the same, by bucket; nil unless wanted
+	events  int64
+	span    protocol.Range
+	longest protocol.EventRef
+	length  protocol.Nanos // of the longest
+	sortKey protocol.Value
+}
+
+func (e *engine) gather(b *store.Batch) error {
+	for _, row := range b.Rows {
+		g, start, end := e.groupAt(row), b.Start[row], b.End(row)
+		if e.total.note(b, row, start, end); g != nil {
+			g.note(b, row, start, end)
+		}
+		for i, m := range e.gathered {
+			v := m.valueAt(row)
+			if v.Kind == protocol.Missing {
+				continue
+			}
+			if e.total.series != nil && e.buckets.span.Overlaps(start, end) {
+				e.buckets.add(e.total.series[i], m, v, start, end)
+			}
+			if m.clipped {
+				v = protocol.IntValue(e.clip.Clip(start, end))
+			}
+			if e.total.stats[i].add(m, v, start); g != nil {
+				g.stats[i].add(m, v, start)
+			}
+		}
+		if e.Each && g != nil {
+			e.keepIfAmongBest(g)
+		}
+	}
+	if e.histogram != nil {
+		return e.histogram.add(b)
+	}
+	return nil
+}
+
+func (e *engine) gatherSeries(b *store.Batch) error {
+	for _, row := range b.Rows {
+		number, start, end := e.keys.numberAt(row, false), b.Start[row], b.End(row)
+		if number == 0 || !e.buckets.span.Overlaps(start, end) {
+			continue
+		}
+		for i, series := range e.groups[number-1].series {
+			if v := e.gathered[i].valueAt(row); v.Kind != protocol.Missing {
+				e.buckets.add(series, e.gathered[i], v, start, end)
+			}
+		}
+	}
+	return nil
+}
+
+// groupAt returns nil for an event that counts in the total alone.
+func (e *engine) groupAt(row int32) *group {
+	room, number := len(e.groups) < e.maxGroups, 0
+	switch {
+	case e.Each && room:
+		number = len(e.groups) + 1
+	case e.Each:
+	case len(e.keys) == 0:
+		return nil
+	default:
+		number = int(e.keys.numberAt(row, room))
+	}
+	if number == 0 {
+		e.ungrouped++
+		return nil
+	} else if number > len(e.groups) {
+		e.groups = append(e.groups, &group{keys: e.keys.valuesAt(row), stats: make([]stat, len(e.gathered))})
+	}
+	return e.groups[number-1]
+}
+
+func (g *group) note(b *store.Batch, row int32, start, end protocol.Nanos) {
+	if g.events++; g.events == 1 {
+		g.span, g.length = protocol.Range{From: start, To: end + 1}, -1
+	}
+	g.span.From, g.span.To = min(g.span.From, start), max(g.span.To, end+1)
+	if end-start > g.length {
+		g.longest, g.length = b.Ref(row), end-start
+	}
+}
