@@ -68,14 +68,14 @@ func TestHarnessActs(t *testing.T) {
 func TestHarnessNoticesProblems(t *testing.T) {
 	server, _ := witness(t)
 	page := practicePage(t)
+	page.ExpectProblems()
 	const misbehave = `console.error('complaint of WHO'); fetch('SERVER/WHO', { mode: 'no-cors' }); setTimeout(() => { throw new Error('fault of WHO'); })`
 	script := func(who string) string { return strings.NewReplacer("WHO", who, "SERVER", server).Replace(misbehave) }
 	browser.Eval[any](page, script("page"))
 	browser.Eval[any](page, "void (window.worker = new Worker(URL.createObjectURL(new Blob([%s]))))", script("worker"))
 
-	var heard string
 	page.Eventually(func() error {
-		heard += strings.Join(page.TakeProblems(), "\n")
+		heard := page.Problems()
 		for _, who := range []string{"page", "worker"} {
 			for _, want := range []string{"complaint of " + who, "fault of " + who, "network request: " + server + "/" + who} {
 				if !strings.Contains(heard, want) {

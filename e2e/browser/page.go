@@ -130,15 +130,15 @@ func (p *Page) Eventually(check func() error) {
 		if err == nil {
 			return
 		}
-		if time.Now().After(deadline) || p.watcher.hasProblems() {
+		if time.Now().After(deadline) || p.watcher.failsTest() {
 			p.t.Fatal(err)
 		}
 	}
 }
 
 func (p *Page) finish() {
-	for _, problem := range p.TakeProblems() {
-		p.t.Error(problem)
+	if p.watcher.failsTest() {
+		p.t.Errorf("%.5000s", p.Problems())
 	}
 	if p.t.Failed() {
 		p.describe()

@@ -6,7 +6,8 @@ globalThis.probe = (() => {
 
   function isVisible(element) {
     const { width, height } = element.getBoundingClientRect();
-    return width > 0 && height > 0 && element.checkVisibility({ visibilityProperty: true });
+    if (width === 0 || height === 0) return element.checkVisibility() && [...element.children].some(isVisible);
+    return element.checkVisibility({ visibilityProperty: true });
   }
 
   function withText(scope, text) {

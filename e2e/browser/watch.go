@@ -20,6 +20,7 @@ type watcher struct {
 	mutex    sync.Mutex
 	expected string // the request that Visit is about to make
 	problems []string
+	ignore   bool
 	workers  []worker // running, oldest first
 }
 
@@ -67,20 +68,26 @@ func (w *watcher) hear(event any) {
 	}
 }
 
-func (w *watcher) hasProblems() bool {
+func (w *watcher) failsTest() bool {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	return len(w.problems) > 0
+	return len(w.problems) > 0 && !w.ignore
 }
 
-// TakeProblems returns the console output, exceptions and requests so far,
-// which then no longer fail the test.
-func (p *Page) TakeProblems() (problems []string) {
+// ExpectProblems is for a test that causes console output, exceptions or
+// requests on purpose: they no longer fail it.
+func (p *Page) ExpectProblems() {
+	p.watcher.mutex.Lock()
+	defer p.watcher.mutex.Unlock()
+	p.watcher.ignore = true
+}
+
+// Problems returns the console output, exceptions and requests so far, a line each.
+func (p *Page) Problems() string {
 	w := p.watcher
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	problems, w.problems = w.problems, nil
-	return problems
+	return strings.Join(w.problems, "\n")
 }
 
 // watchWorkers holds each new worker back until its events are heard too.

@@ -10,8 +10,8 @@ import (
 )
 
 var (
-	errClosed      = errors.New("the recording was closed")
-	errNoRecording = errors.New("no recording is open: open one first")
+	errClosed      = errors.New("The recording was closed.")
+	errNoRecording = errors.New("No recording is open. Open one first.")
 )
 
 // Backend keeps both slots in one worker, because a comparison reads both.
@@ -159,13 +159,13 @@ func (b *Backend) startSpare() {
 	}
 }
 
-// crashed starts no new worker: one that cannot start would loop for ever.
 func (b *Backend) crashed(worker *Worker, cause error) {
 	if worker == b.spare {
 		worker.Stop()
-		b.spare = nil
+		b.spare = nil // and none is started: if workers cannot start, that would loop
 		return
 	}
 	b.stop(cause)
+	b.startSpare()
 	b.onCrash(cause)
 }

@@ -141,20 +141,20 @@ func TestClosingEndsLoadsAndExportsAndDropsQuestions(t *testing.T) {
 	if len(s.heard) > 0 {
 		t.Errorf("called back from inside Close: %q", s.heard)
 	}
-	s.expect("export: the recording was closed", "old.jfr: the recording was closed")
+	s.expect("export: The recording was closed", "old.jfr: The recording was closed")
 	s.expectRunning(false, true)
 
 	s.ask("flame")
 	s.export(protocol.Current)
 	s.open(protocol.Baseline, "old.jfr")
-	s.expect("flame: no recording is open", "export: no recording is open", "old.jfr: no recording is open")
+	s.expect("flame: No recording is open", "export: No recording is open", "old.jfr: No recording is open")
 }
 
 func TestAReplacedLoadDoesNotCloseItsSuccessor(t *testing.T) {
 	s := newStage(t)
 	s.open(protocol.Current, "a.jfr")
 	s.open(protocol.Current, "b.jfr")
-	s.expect("a.jfr: the recording was closed")
+	s.expect("a.jfr: The recording was closed")
 	s.expectRunning(false, true)
 }
 
@@ -166,7 +166,7 @@ func TestClosingTheBaselineLeavesTheRest(t *testing.T) {
 	s.export(protocol.Baseline)
 	s.Close(protocol.Baseline)
 	worker.reply(wire.Message{Job: kept, Kind: wire.Done, Blobs: []protocol.Handle{"blob"}})
-	s.expect("export: blob", "old.jfr: the recording was closed", "export: the recording was closed")
+	s.expect("export: blob", "old.jfr: The recording was closed", "export: The recording was closed")
 	s.expectRunning(true, true)
 	if worker.last(wire.Close) < worker.last(wire.Open) {
 		t.Error("the worker was not told")
@@ -198,5 +198,5 @@ func TestASpareThatDiesIsReplacedOnlyWhenNeeded(t *testing.T) {
 	s.open(protocol.Current, "a.jfr")
 	s.workers[1].crash("did not start")
 	s.expect("crash: jfrscope crashed", "a.jfr: jfrscope crashed")
-	s.expectRunning(false, false)
+	s.expectRunning(false, false, true)
 }

@@ -93,8 +93,8 @@ func (w *Worker) receive(reply wire.Message) {
 
 func crashError(lastWords string) error {
 	if lower := strings.ToLower(lastWords); strings.Contains(lower, "out of memory") || strings.Contains(lower, "cannot allocate") {
-		return errors.New("jfrscope ran out of memory and closed the recording. Close other tabs and open it again, or split it with “jfr disassemble” and open a part")
+		return errors.New("jfrscope ran out of memory and closed the recording. Close other tabs and open it again, or split it with “jfr disassemble” and open a part.")
 	}
 	cause, _, _ := strings.Cut(strings.TrimSpace(lastWords), "\n")
-	return errors.New("jfrscope crashed and closed the recording (" + cause + "). Open it again, and please report this if it happens twice")
+	return errors.New("jfrscope crashed and closed the recording (" + cause + "). Open it again, and please report this if it happens twice.")
 }

@@ -15,8 +15,8 @@ import (
 const blockSize = 4 << 20
 
 var (
-	errNoRoomToUnpack = errors.New("The browser has no room left for the unpacked recording. Unpack the file yourself and open the result, which is then read in place")
-	errNoRoomToExport = errors.New("The browser has no room left for this export. Select a shorter range or fewer events, and export again")
+	errNoRoomToUnpack = errors.New("The browser has no room left for the unpacked recording. Unpack the file yourself and open the result, which is then read in place.")
+	errNoRoomToExport = errors.New("The browser has no room left for this export. Select a shorter range or fewer events, and export again.")
 )
 
 // Blobs are bytes that the browser holds outside wasm memory. A File is one.

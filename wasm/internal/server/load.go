@@ -61,7 +61,7 @@ func (l *load) nameOfSeveral(used int) string {
 func (l *load) gather(names []string, blobs []protocol.Handle) error {
 	var wrapped []unpack.File
 	for i, name := range names {
-		plain := l.file(name, blobs[i], "%s can no longer be read: it was changed or moved after you chose it, or it is a folder. Drop it again, or a copy of it if a JVM is still writing to it")
+		plain := l.file(name, blobs[i], "%s can no longer be read: it was changed or moved after you chose it, or it is a folder. Drop it again, or a copy of it if a JVM is still writing to it.")
 		file := unpack.File{Name: name, Data: plain.Data, Size: plain.Size}
 		switch isWrapped, err := unpack.IsWrapped(file); {
 		case err != nil:
@@ -83,7 +83,7 @@ func (l *load) gather(names []string, blobs []protocol.Handle) error {
 		l.warnOfIgnored()
 		return nil
 	case len(names) == 0:
-		return errors.New("There is no file to open: the folder is empty. Choose a .jfr file, or a folder that has some")
+		return errors.New("There is no file to open: the folder is empty. Choose a .jfr file, or a folder that has some.")
 	case len(names) == 1:
 		return l.ignored[0]
 	}
@@ -113,7 +113,7 @@ func (l *load) unpack(files []unpack.File) error {
 		}
 		blob, err := writer.finish()
 		if err == nil {
-			l.recordings = append(l.recordings, l.file(name, blob, "The browser has lost its unpacked copy of %s, perhaps for lack of disk space. Drop it again"))
+			l.recordings = append(l.recordings, l.file(name, blob, "The browser has lost its unpacked copy of %s, perhaps for lack of disk space. Drop it again."))
 		}
 		return err
 	}

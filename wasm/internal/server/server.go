@@ -125,7 +125,7 @@ func (s *Server) guard(work func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			s.host.LogError(fmt.Sprintf("panic: %v\n%s", cause, debug.Stack()))
-			err = fmt.Errorf("jfrscope hit a fault of its own (%v). Please report it; the browser’s console has the details", cause)
+			err = fmt.Errorf("jfrscope hit a fault of its own (%v). Please report it; the browser’s console has the details.", cause)
 		}
 	}()
 	return work()
