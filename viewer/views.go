@@ -5,6 +5,7 @@ package viewer
 import (
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
 	"github.com/jfrscope/jfrscope/viewer/internal/profile"
+	"github.com/jfrscope/jfrscope/viewer/internal/savecopy"
 )
 
 // views lists the views in the order of the navigation. A recording opens on the
@@ -25,5 +26,6 @@ func views() []app.Entry {
 		// changes
 
 		// without a place in the navigation
+		savecopy.Entry,
 	}
 }

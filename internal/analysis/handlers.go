@@ -6,6 +6,7 @@ import (
 
 	"github.com/jfrscope/jfrscope/internal/analysis/filter"
 	"github.com/jfrscope/jfrscope/internal/analysis/query"
+	"github.com/jfrscope/jfrscope/internal/analysis/share"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/analysis/threads"
 	"github.com/jfrscope/jfrscope/internal/analysis/timeline"
@@ -15,6 +16,7 @@ import (
 // handlers has a line for each question.
 var handlers = []handler{
 	handle(timeline.Strip),
+	handle(share.Preview),
 	handle(threads.Lanes),
 	handle(threads.FindLane),
 	handle(threads.PoolThreads),

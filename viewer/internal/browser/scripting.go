@@ -51,6 +51,8 @@ func (h *host) export(given, _ value, settle func(any, error)) {
 		Profile: o.text("profile"), View: o.text("view"), Scrub: readScrub(o),
 		Selection: protocol.Selection{ThreadNames: o.texts("threads"), Where: o.text("where")},
 	}
+	scrub := o.object.get("scrub")
+	o.require(export.Format == "jfr" || scrub.absent() || !scrub.truth(), `The option "scrub" works only with the format "jfr".`)
 	during := o.nested("during")
 	export.During = protocol.During{Event: during.text("event"), Where: during.text("where"), Slowest: during.number("slowest", 0)}
 	from, to := o.number("from", math.NaN()), o.number("to", math.NaN())

@@ -1,0 +1,152 @@
+package share
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/query"
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/pace"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/parser"
+)
+
+// stepEvery is how many events or strings are handled between chances to give way.
+const stepEvery = 4096
+
+type copier struct {
+	rec       *store.Recording
+	selection protocol.Selection
+	types     []string // modern names
+	scrubber  *scrubber
+	write     func(chunk []byte) error
+	events    int64
+}
+
+func newCopier(ctx context.Context, open store.Slots, export protocol.Export, seen *report) (*copier, error) {
+	rec, err := open.Get(export.Selection.Slot)
+	if err != nil {
+		return nil, err
+	}
+	c := &copier{rec: rec, selection: export.Selection}
+	for _, name := range export.Events {
+		t := rec.Type(name)
+		if t == nil {
+			return nil, fmt.Errorf("the recording has no event type named %q", name)
+		}
+		c.types = append(c.types, t.Name)
+	}
+	if len(export.Events) == 0 {
+		for i := range rec.Info.Types {
+			c.types = append(c.types, rec.Info.Types[i].Name)
+		}
+	}
+	slices.Sort(c.types)
+	c.types = slices.Compact(c.types)
+	c.scrubber, err = newScrubber(ctx, rec, export.Scrub, seen)
+	return c, err
+}
+
+// chosenRows marks the selected events of one chunk, by type id and row.
+type chosenRows map[int64][]bool
+
+func (c *copier) copy(ctx context.Context) error {
+	if s := c.selection; s.Range.IsAll() && !s.HasThreads() && s.Where == "" {
+		for _, chunk := range c.rec.Chunks {
+			if chunk.BelongsTo(s.JVM) {
+				if err := c.copyChunk(ctx, chunk, nil); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	}
+	var current *store.Chunk
+	rows := chosenRows{}
+	err := query.Scan(ctx, c.rec, store.Scope{Selection: c.selection, Types: c.types}, func(b *store.Batch) error {
+		if current != b.Chunk && current != nil {
+			if err := c.copyChunk(ctx, current, rows); err != nil {
+				return err
+			}
+			clear(rows)
+		}
+		if current = b.Chunk; rows[b.Type.ID] == nil {
+			rows[b.Type.ID] = make([]bool, len(b.Start))
+		}
+		chosen := rows[b.Type.ID]
+		for _, row := range b.Rows {
+			chosen[row] = true
+		}
+		return nil
+	})
+	if err != nil || current == nil {
+		return err
+	}
+	return c.copyChunk(ctx, current, rows)
+}
+
+// A choice says which events of a type go into the copy.
+type choice struct {
+	all  bool
+	rows []bool // of those not yet met
+	drop *dropped
+}
+
+// copyChunk takes nil rows for all of them.
+func (c *copier) copyChunk(ctx context.Context, chunk *store.Chunk, rows chosenRows) error {
+	data, err := chunk.Whole()
+	if err != nil {
+		return err
+	}
+	choices := map[*parser.Type]*choice{}
+	for _, t := range data.EventTypes() {
+		if _, wanted := slices.BinarySearch(c.types, t.ModernName); wanted {
+			choices[t] = &choice{all: rows == nil || describesJVM(t.ModernName), rows: rows[t.ID], drop: droppedType(t.ModernName)}
+		}
+	}
+	work, before := 0, c.events
+	goesOn := func() bool {
+		if work++; work%stepEvery == 0 && err == nil {
+			err = pace.Step(ctx)
+		}
+		return err == nil
+	}
+	edit := parser.Edit{Keep: func(event parser.Event) bool { return goesOn() && c.keeps(choices[event.Type()], event) }}
+	if c.scrubber.hasWork() {
+		edit.Text = func(owner *parser.Type, field *parser.Field, text string) string {
+			if !goesOn() {
+				return ""
+			}
+			return c.scrubber.text(owner, field, text)
+		}
+	}
+	if r := c.selection.Range; !r.IsAll() {
+		edit.From = time.Unix(0, c.rec.Info.Start).Add(time.Duration(r.From))
+		edit.To = time.Unix(0, c.rec.Info.Start).Add(time.Duration(r.To))
+	}
+	copied := data.Rewrite(edit)
+	if err != nil || c.events == before {
+		return err
+	}
+	if err := c.write(copied); err != nil {
+		return err
+	}
+	return pace.Step(ctx)
+}
+
+func (c *copier) keeps(choice *choice, event parser.Event) bool {
+	if choice == nil {
+		return false
+	}
+	keep := choice.all
+	if len(choice.rows) > 0 {
+		keep, choice.rows = keep || choice.rows[0], choice.rows[1:]
+	}
+	if !keep || choice.drop != nil && c.scrubber.drops(choice.drop, event) || !event.Valid() {
+		return false
+	}
+	c.events++
+	return true
+}

@@ -1,0 +1,179 @@
+package share
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/jfrscope/jfrscope/internal/protocol"
+)
+
+// These functions do by hand what package regexp would, to keep the page small.
+// Those that take folded text expect the result of foldCase.
+
+// foldCase is strings.ToLower, except that every character stays in its place.
+func foldCase(text string) string {
+	return strings.Map(func(r rune) rune {
+		if lower := unicode.ToLower(r); utf8.RuneLen(lower) == utf8.RuneLen(r) {
+			return lower
+		}
+		return r
+	}, text)
+}
+
+func isDigit(b byte) bool  { return b-'0' < 10 }
+func isLetter(b byte) bool { return (b|0x20)-'a' < 26 || b >= utf8.RuneSelf }
+
+// inWord reports whether text has a letter or a digit at i.
+func inWord(text string, i int) bool {
+	return i >= 0 && i < len(text) && (isDigit(text[i]) || isLetter(text[i]))
+}
+
+// until returns where the first of the characters stands from from on, or the end.
+func until(text string, from int, characters string) int {
+	if i := strings.IndexAny(text[from:], characters); i >= 0 {
+		return from + i
+	}
+	return len(text)
+}
+
+const (
+	spaces     = " \t\r\n"
+	quotes     = spaces + "\"'<>"
+	separators = quotes + "()[]{},;=|"
+)
+
+// findPattern looks for parts in order, with anything but spaces between them.
+func findPattern(spans []span, folded string, parts []string) []span {
+	takesStart := parts[0] == ""
+	for parts[0] == "" {
+		parts = parts[1:]
+	}
+	for at := 0; ; {
+		i := strings.Index(folded[at:], parts[0])
+		if i < 0 {
+			return spans
+		}
+		from := at + i
+		to, reach := from+len(parts[0]), 0
+		for _, part := range parts[1:] {
+			reach = until(folded, to, spaces)
+			next := reach - to
+			if part != "" {
+				next = strings.Index(folded[to:min(len(folded), reach+len(part))], part)
+			}
+			if next < 0 {
+				to = -1
+				break
+			}
+			to += next + len(part)
+		}
+		switch {
+		case to >= 0:
+			if takesStart {
+				from = at + strings.LastIndexAny(folded[at:from], spaces) + 1
+			}
+			spans, at = append(spans, span{from, to, protocol.SensitivePatterns, ""}), to
+		case strings.ContainsAny(strings.Join(parts, ""), spaces):
+			at = from + 1
+		default:
+			at = reach // a later start in the same word would fail too
+		}
+	}
+}
+
+// findHomes finds the user's name in the path of a home directory.
+func findHomes(spans []span, folded string) []span {
+	for _, prefix := range [...]string{"/home/", "/users/", `\users\`, "hsperfdata_"} {
+		for at := 0; ; {
+			i := strings.Index(folded[at:], prefix)
+			if i < 0 {
+				break
+			}
+			from := at + i + len(prefix)
+			at = until(folded, from, separators+`/\:`)
+			// Windows allows spaces in a user's name.
+			if end := until(folded[:min(len(folded), from+40)], from, "\\\n"); prefix[0] == '\\' && end < len(folded) && folded[end] == '\\' {
+				at = end
+			}
+			// /api/users/42 and java/home/lib are no homes.
+			if isHome := prefix[0] != '/' || !inWord(folded, from-len(prefix)-1); isHome && at > from {
+				spans = append(spans, span{from, at, protocol.SensitiveNames, "user"})
+			}
+		}
+	}
+	return spans
+}
+
+// findLocations finds URLs, e-mail addresses and absolute paths.
+func findLocations(spans []span, text string) []span {
+	for from, to := 0, 0; from < len(text); from = to + 1 {
+		to = until(text, from, separators)
+		word := strings.TrimRight(text[from:to], ".:")
+		scheme, _, isURL := strings.Cut(word, "://")
+		switch {
+		case isURL && !strings.HasSuffix(scheme, "file"):
+			to = until(text, to, quotes)
+			spans = append(spans, span{from, from + len(strings.TrimRight(text[from:to], ".,;:)")), protocol.SensitiveAddresses, "address"})
+		case isPath(word):
+			spans = append(spans, span{from, from + len(word), protocol.SensitivePaths, "path"})
+		case isEmail(word):
+			spans = append(spans, span{from, from + len(word), protocol.SensitiveAddresses, "address"})
+		}
+	}
+	return spans
+}
+
+func isPath(word string) bool {
+	if strings.Contains(word, `:\`) || strings.HasPrefix(word, `\\`) || strings.HasPrefix(word, "~/") {
+		return true
+	}
+	rooted := strings.HasPrefix(strings.TrimLeft(word, "."), "/") || strings.Contains(word, ":/")
+	return rooted && strings.Count(word, "/") >= 2 && !strings.HasPrefix(word, "jrt:")
+}
+
+func isEmail(word string) bool {
+	name, domain, _ := strings.Cut(word, "@")
+	dot := strings.LastIndexByte(domain, '.')
+	// A frame such as java.base@25.0.2/Thread.java is none.
+	return name != "" && dot > 0 && dot+2 < len(domain) && isLetter(domain[dot+1]) && !strings.Contains(domain, "/")
+}
+
+func findIPs(spans []span, folded string) []span {
+	for _, form := range [...]struct {
+		characters string
+		matches    func(string) bool
+	}{{"0123456789.", isIPv4}, {"0123456789abcdef:.", isIPv6}} {
+		for from, to := 0, 0; from < len(folded); from = to + 1 {
+			for to = from; to < len(folded) && strings.IndexByte(form.characters, folded[to]) >= 0; {
+				to++
+			}
+			run := strings.TrimLeft(folded[from:to], ".")
+			start := to - len(run)
+			run = strings.TrimRight(run, ".")
+			if len(run) > 2 && !inWord(folded, start-1) && !inWord(folded, start+len(run)) && form.matches(run) {
+				spans = append(spans, span{start, start + len(run), protocol.SensitiveAddresses, "address"})
+			}
+		}
+	}
+	return spans
+}
+
+func isIPv4(run string) bool {
+	parts := 0
+	for part := range strings.SplitSeq(run, ".") {
+		if parts++; part == "" || len(part) > 3 || len(part) == 3 && part > "255" {
+			return false
+		}
+	}
+	return parts == 4
+}
+
+func isIPv6(run string) bool {
+	return strings.Count(run, ":") >= 7 || strings.Contains(run, "::") && strings.ContainsAny(run, "0123456789")
+}
+
+// isHostName tells a name from an address and from the name that every machine has.
+func isHostName(folded string) bool {
+	return folded != "" && folded != "localhost" && findIPs(nil, folded) == nil
+}

@@ -1,0 +1,109 @@
+package share
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/parser"
+)
+
+const (
+	maxDistinct    = 1000
+	maxExamples    = 12
+	maxExampleSize = 160
+)
+
+// A report gathers what the preview shows.
+type report struct {
+	found     [protocol.SensitiveKinds]tally
+	remaining []*tally
+	byField   map[string]*tally
+}
+
+type tally struct {
+	protocol.Texts
+	isJDKs bool
+	seen   map[string]bool
+}
+
+func (t *tally) add(text string) {
+	if len(text) > maxExampleSize {
+		text = strings.ToValidUTF8(text[:maxExampleSize], "") + "…"
+	}
+	switch {
+	case t.seen[text]:
+		return
+	case t.Distinct == maxDistinct:
+		t.More = true
+		return
+	case t.seen == nil:
+		t.seen = map[string]bool{}
+	}
+	text = strings.Clone(text)
+	if t.seen[text], t.Distinct = true, t.Distinct+1; len(t.Examples) < maxExamples {
+		t.Examples = append(t.Examples, text)
+	}
+}
+
+// note records what was found in a string, and what is left of it.
+func (r *report) note(owner *parser.Type, field *parser.Field, role role, spans []span, text, scrubbed string) {
+	where := owner.ModernName + " " + field.Name
+	for _, found := range spans {
+		switch {
+		case found.kind == protocol.SensitivePasswords:
+			r.found[found.kind].add("in " + where)
+		case found.kind == protocol.SensitiveArguments:
+			for word := range strings.FieldsSeq(text) {
+				r.found[found.kind].add(optionName(word))
+			}
+		// An option that is off makes no difference to text that goes anyway.
+		case role != argument || scrubbed != removed:
+			r.found[found.kind].add(text[found.from:found.to])
+		}
+	}
+	if role == fixedWords || scrubbed == removed {
+		return
+	}
+	left := r.byField[where]
+	if left == nil {
+		left = &tally{Texts: protocol.Texts{Where: where}, isJDKs: strings.HasPrefix(where, "jdk.")}
+		if r.byField == nil {
+			r.byField = map[string]*tally{}
+		}
+		r.byField[where], r.remaining = left, append(r.remaining, left)
+	}
+	left.add(scrubbed)
+}
+
+// optionName keeps an argument's value off the screen, which others may see.
+func optionName(argument string) string {
+	name, _, hasValue := strings.Cut(argument, "=")
+	switch {
+	case argument[0] != '-':
+		return "…"
+	case hasValue:
+		return name + "=…"
+	}
+	return name
+}
+
+func (r *report) foundByKind() (found []protocol.Texts) {
+	for i := range r.found {
+		found = append(found, r.found[i].Texts)
+	}
+	return found
+}
+
+// remainingByField puts the application's own text first.
+func (r *report) remainingByField() (remaining []protocol.Texts) {
+	slices.SortFunc(r.remaining, func(a, b *tally) int { return strings.Compare(a.Where, b.Where) })
+	for _, isJDKs := range []bool{false, true} {
+		for _, left := range r.remaining {
+			if left.isJDKs == isJDKs {
+				remaining = append(remaining, left.Texts)
+			}
+		}
+	}
+	return remaining
+}
