@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/printout"
+	"github.com/jfrscope/jfrscope/internal/analysis/profile"
 	"github.com/jfrscope/jfrscope/internal/analysis/share"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/protocol"
@@ -13,7 +14,10 @@ import (
 // formats has a line for each export format. A bufio.Writer keeps its first
 // error until it is flushed, so an exporter need not check each write.
 var formats = map[string]func(context.Context, store.Slots, protocol.Export, *bufio.Writer) error{
-	"jfr":     share.Export,
-	"summary": printout.Summary,
-	"json":    printout.JSON,
+	"jfr":       share.Export,
+	"summary":   printout.Summary,
+	"json":      printout.JSON,
+	"collapsed": profile.Collapsed,
+	"pprof":     profile.Pprof,
+	"diff":      profile.Diff,
 }

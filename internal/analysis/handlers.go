@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/filter"
+	"github.com/jfrscope/jfrscope/internal/analysis/profile"
 	"github.com/jfrscope/jfrscope/internal/analysis/query"
 	"github.com/jfrscope/jfrscope/internal/analysis/share"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
@@ -27,6 +28,10 @@ var handlers = []handler{
 	handle(threads.LongestEvents),
 	handle(filter.Check),
 	handle(query.Answer),
+	handle(profile.Kinds),
+	handle(profile.Flame),
+	handle(profile.Methods),
+	handle(profile.Detail),
 }
 
 type handler struct {

@@ -25,6 +25,7 @@ func (l *loader) add(ctx context.Context, c *Chunk, data *parser.Chunk) error {
 	}
 	from := data.Start.UnixNano() - l.Info.Start
 	c.Index, c.Producer, c.Span = len(l.Chunks), producerOf(data), protocol.Range{From: from, To: from + int64(data.Duration)}
+	c.HasDefaultState = hasDefaultState(data)
 	for _, damage := range data.Damage() {
 		l.warn(c.file, c.place.Offset+damage.Offset, damage.Reason)
 	}

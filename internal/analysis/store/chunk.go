@@ -25,6 +25,8 @@ type Chunk struct {
 	Producer Producer
 	Span     protocol.Range
 	Header   parser.Header
+	// HasDefaultState says that the producer can mark a sample with DefaultState.
+	HasDefaultState bool
 
 	rec         *Recording
 	file        *File

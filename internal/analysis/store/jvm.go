@@ -27,6 +27,19 @@ func producerOf(data *parser.Chunk) Producer {
 	}
 }
 
+// DefaultState is the thread state of async-profiler's CPU samples, from version 3 on.
+const DefaultState = "STATE_DEFAULT"
+
+func hasDefaultState(data *parser.Chunk) bool {
+	states := data.Pool(data.Type("jdk.types.ThreadState"))
+	for i := range states.Len() {
+		if states.At(i).Text() == DefaultState {
+			return true
+		}
+	}
+	return false
+}
+
 func firstEvent(data *parser.Chunk, name string) parser.Value {
 	if events := data.EventsOf(data.Type(name)); events.Len() > 0 {
 		return events.At(0).Value()

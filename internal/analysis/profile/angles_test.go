@@ -1,0 +1,273 @@
+package profile
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/analysistest"
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/fixture"
+	"github.com/jfrscope/jfrscope/internal/jfrwrite"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+)
+
+func newChunk() *jfrwrite.Chunk {
+	c := jfrwrite.New()
+	c.DeclareJava()
+	return c
+}
+
+func opened(t *testing.T, c *jfrwrite.Chunk) store.Slots {
+	t.Helper()
+	return store.Slots{analysistest.OpenBytes(t, store.Options{}, c.Bytes())}
+}
+
+func recordingOf(t *testing.T, stacks map[string]int64) store.Slots {
+	t.Helper()
+	c := newChunk()
+	for _, stack := range slices.Sorted(maps.Keys(stacks)) {
+		for range stacks[stack] {
+			c.Sample(1, "main", stack)
+		}
+	}
+	return opened(t, c)
+}
+
+func keyOf(t *testing.T, open store.Slots, name string) string {
+	t.Helper()
+	table, err := Methods(t.Context(), open, protocol.MethodTable{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, row := range table.Rows {
+		if row.Symbol.Name == name {
+			return row.Symbol.Key
+		}
+	}
+	return name
+}
+
+// shown turns an answer back into stacks.
+func shown(t *testing.T, open store.Slots, q protocol.Flame) map[string]int64 {
+	t.Helper()
+	flame, err := Flame(t.Context(), open, q)
+	if err != nil {
+		t.Fatal(err)
+	}
+	stacks, paths := map[string]int64{}, []string{""}
+	for node := 1; node < len(flame.Parent); node++ {
+		paths = append(paths, paths[flame.Parent[node]]+";"+flame.Symbols[flame.Symbol[node]].Name)
+		if flame.Self[node] > 0 {
+			stacks[paths[node][1:]] += flame.Self[node]
+		}
+	}
+	return stacks
+}
+
+func TestTransforms(t *testing.T) {
+	open := recordingOf(t, map[string]int64{"a.A.main;b.B.f;b.B.g;b.B.f;c.C.leaf": 3, "a.A.main;b.B.g": 2, "a.A.main": 1})
+	for _, c := range []struct {
+		op     protocol.TransformOp
+		target string
+		want   map[string]int64
+	}{
+		{protocol.Focus, "b.B.f", map[string]int64{"b.B.f;b.B.g;b.B.f;c.C.leaf": 3}},
+		{protocol.Hide, "b.B.g", map[string]int64{"a.A.main;b.B.f;b.B.f;c.C.leaf": 3, "a.A.main": 3}},
+		{protocol.Hide, "a.A.main", map[string]int64{"b.B.f;b.B.g;b.B.f;c.C.leaf": 3, "b.B.g": 2, "[hidden]": 1}},
+		{protocol.FoldPackage, "b", map[string]int64{"a.A.main;b;c.C.leaf": 3, "a.A.main;b": 2, "a.A.main": 1}},
+		{protocol.FoldRecursion, "", map[string]int64{"a.A.main;b.B.f;c.C.leaf": 3, "a.A.main;b.B.g": 2, "a.A.main": 1}},
+		{protocol.Through, "b.B.g", map[string]int64{"a.A.main;b.B.f;b.B.g;b.B.f;c.C.leaf": 3, "a.A.main;b.B.g": 2}},
+		{protocol.Without, "c.C.leaf", map[string]int64{"a.A.main;b.B.g": 2, "a.A.main": 1}},
+		{protocol.Focus, "absent", map[string]int64{}},
+	} {
+		spec := protocol.ProfileSpec{Transforms: []protocol.Transform{{Op: c.op, Target: keyOf(t, open, c.target)}}}
+		if got := shown(t, open, protocol.Flame{Spec: spec}); !maps.Equal(got, c.want) {
+			t.Errorf("transform %d of %q gives %v, want %v", c.op, c.target, got, c.want)
+		}
+	}
+}
+
+func TestGroupingAndGranularity(t *testing.T) {
+	c := newChunk()
+	c.Sample(1, "worker-1", "a.A.run;a.A.step;a.B.step")
+	c.Sample(2, "worker-2", "a.A.run;a.A.step;a.B.step")
+	open := opened(t, c)
+	for _, c := range []struct {
+		spec protocol.ProfileSpec
+		want map[string]int64
+	}{
+		{protocol.ProfileSpec{Group: protocol.ByThread, Granularity: protocol.Packages}, map[string]int64{"worker-1;a": 1, "worker-2;a": 1}},
+		{protocol.ProfileSpec{Group: protocol.ByPool, Granularity: protocol.Classes}, map[string]int64{"worker-*;a.A;a.B": 2}},
+	} {
+		if got := shown(t, open, protocol.Flame{Spec: c.spec}); !maps.Equal(got, c.want) {
+			t.Errorf("got %v, want %v", got, c.want)
+		}
+	}
+}
+
+// Each angle is worked out again here, from the stacks as plain text.
+func TestAnglesOnRandomStacks(t *testing.T) {
+	for seed := range uint64(30) {
+		random, stacks := rand.New(rand.NewPCG(seed, 1)), map[string]int64{"A.m0": 1}
+		for range 40 {
+			frames := make([]string, 1+random.IntN(6))
+			for i := range frames {
+				frames[i] = fmt.Sprint("A.m", random.IntN(4))
+			}
+			stacks[strings.Join(frames, ";")] += 1 + random.Int64N(3)
+		}
+		inverted, callers, called := map[string]int64{}, map[string]int64{}, map[string]int64{}
+		var self, holding int64
+		for stack, weight := range stacks {
+			frames := strings.Split(stack, ";")
+			slices.Reverse(frames)
+			inverted[strings.Join(frames, ";")] += weight
+			if at := slices.Index(frames, "A.m0"); at >= 0 {
+				callers[strings.Join(frames[at:], ";")] += weight
+				holding += weight
+			}
+			if frames[0] == "A.m0" {
+				self += weight
+			}
+			for _, callee := range []string{"A.m0", "A.m1", "A.m2", "A.m3"} {
+				if strings.Contains(stack, "A.m0;"+callee) {
+					called[callee] += weight
+				}
+			}
+		}
+		open := recordingOf(t, stacks)
+		key := keyOf(t, open, "A.m0")
+		for _, c := range []struct {
+			q    protocol.Flame
+			want map[string]int64
+		}{{protocol.Flame{}, stacks}, {protocol.Flame{Inverted: true}, inverted}, {protocol.Flame{Callers: key}, callers}} {
+			c.q.Search.Text = "M0"
+			flame, _ := Flame(t.Context(), open, c.q)
+			if got := shown(t, open, c.q); !maps.Equal(got, c.want) || flame.Matched != holding {
+				t.Fatalf("seed %d, %+v: %d of %d match in %v, want %v", seed, c.q, flame.Matched, holding, got, c.want)
+			}
+		}
+		facts, err := Detail(t.Context(), open, protocol.MethodDetail{Key: key})
+		callees := map[string]int64{}
+		for _, row := range facts.Callees {
+			callees[row.Symbol.Name] = row.Total
+		}
+		if err != nil || facts.Row.Self != self || facts.Row.Total != holding || facts.Kinds[protocol.Interpreted] != holding || !maps.Equal(callees, called) {
+			t.Fatalf("seed %d: %+v (%v), want self %d, total %d and callees %v", seed, facts, err, self, holding, called)
+		}
+	}
+}
+
+func TestZoomAndPruning(t *testing.T) {
+	open := recordingOf(t, map[string]int64{"A.a;A.b;A.c": 90, "A.a;A.b;A.d": 1, "A.a;A.e": 900})
+	q := protocol.Flame{Zoom: []string{keyOf(t, open, "A.a"), keyOf(t, open, "A.b"), "gone"}, MinShare: 0.05}
+	if got, want := shown(t, open, q), (map[string]int64{"A.a;A.b;A.c": 90}); !maps.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestDuring(t *testing.T) {
+	c := newChunk()
+	c.DeclareEvent("app.Request", jfrwrite.Duration, jfrwrite.EventThread, "String path")
+	c.DeclareEvent("jdk.ThreadPark", jfrwrite.Duration, jfrwrite.EventThread, jfrwrite.StackTrace)
+	c.Event("app.Request", 1*time.Second, 1*time.Second, c.Thread("a"), "/fast")
+	c.Event("app.Request", 3*time.Second, 3*time.Second, c.Thread("a"), "/slow")
+	c.Sample(1.5e9, "a", "A.fast")
+	c.Sample(2.5e9, "a", "A.between")
+	c.Sample(4e9, "a", "A.slow")
+	c.Sample(4e9, "b", "A.otherThread")
+	c.Event("jdk.ThreadPark", 5*time.Second, 4*time.Second, c.Thread("a"), c.Stack("A.park"))
+	open := opened(t, c)
+	for _, c := range []struct {
+		kind   string
+		during protocol.During
+		want   map[string]int64
+	}{
+		{"cpu", protocol.During{Event: "app.Request"}, map[string]int64{"A.fast": 1, "A.slow": 1}},
+		{"cpu", protocol.During{Event: "app.Request", Where: `path = "/fast"`}, map[string]int64{"A.fast": 1}},
+		{"cpu", protocol.During{Event: "app.Request", Slowest: 0.01}, map[string]int64{"A.slow": 1}},
+		{"park", protocol.During{Event: "app.Request"}, map[string]int64{"A.park": 1e9}},
+	} {
+		if got := collapsed(t, open, protocol.Export{Profile: c.kind, During: c.during}); !maps.Equal(got, c.want) {
+			t.Errorf("%s during %+v is %v, want %v", c.kind, c.during, got, c.want)
+		}
+	}
+	for _, during := range []protocol.During{{Event: "app.Absent"}, {Event: "app.Request", Where: "state = 1"}, {Event: "jdk.ExecutionSample"}} {
+		if _, err := Flame(t.Context(), open, protocol.Flame{Spec: protocol.ProfileSpec{During: during}}); err == nil {
+			t.Errorf("during %+v is accepted", during)
+		}
+	}
+}
+
+type change struct {
+	Method        string
+	Before, After float64
+	Significant   bool
+}
+
+func changes(t *testing.T, current, baseline string) (rows []change) {
+	t.Helper()
+	if err := json.Unmarshal(exported(t, Diff, analysistest.Open(t, current, baseline), protocol.Export{Profile: "cpu"}), &rows); err != nil {
+		t.Fatal(err)
+	}
+	return rows
+}
+
+func TestThePlantedRegressionStandsOut(t *testing.T) {
+	stacks, holding := fixture.Collapsed(t, fixture.ShopRegressed, "jdk.ExecutionSample"), int64(0)
+	for stack, weight := range stacks {
+		if strings.Contains(stack, "Shop.validateAddress") {
+			holding += weight
+		}
+	}
+	top, want := changes(t, fixture.ShopRegressed, fixture.Shop25)[0], float64(holding)/float64(total(stacks))
+	if top.Method != "Shop.validateAddress" || !top.Significant || top.Before != 0 || max(top.After-want, want-top.After) > 1e-6 {
+		t.Errorf("the largest increase is %+v, want validateAddress at %v", top, want)
+	}
+}
+
+func TestTwoRunsOfOneProgramAgree(t *testing.T) {
+	rows := changes(t, fixture.Steady, fixture.SteadyAgain)
+	for _, row := range rows {
+		if row.Significant && max(row.After-row.Before, row.Before-row.After) > 0.15 {
+			t.Errorf("a false difference: %+v", row)
+		}
+	}
+	if len(rows) < 10 {
+		t.Errorf("only %d methods", len(rows))
+	}
+}
+
+func TestPprofReadsTheExport(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "cpu.pb")
+	if err := os.WriteFile(file, exported(t, Pprof, analysistest.Open(t, fixture.Shop25), protocol.Export{Profile: "cpu"}), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	output, err := exec.CommandContext(t.Context(), "go", "tool", "pprof", "-top", "-symbolize=none", file).CombinedOutput()
+	if err != nil {
+		t.Fatal(err, string(output))
+	}
+	stacks, holding := fixture.Collapsed(t, fixture.Shop25, "jdk.ExecutionSample"), int64(0)
+	for stack, weight := range stacks {
+		if strings.Contains(stack, "Shop.priceBasket") {
+			holding += weight
+		}
+	}
+	found := false
+	for line := range strings.Lines(string(output)) {
+		fields := strings.Fields(line)
+		found = found || len(fields) == 6 && fields[5] == "Shop.priceBasket" && fields[3] == fmt.Sprint(holding)
+	}
+	if !found || !strings.Contains(string(output), fmt.Sprintf("of %d total", total(stacks))) {
+		t.Errorf("want %d samples, %d of them in priceBasket:\n%s", total(stacks), holding, output)
+	}
+}

@@ -1,0 +1,149 @@
+package profile
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A branch is a node of the tree that is shown: the call tree itself, or its
+// inverse, which is far larger and so is worked out only as far as it is opened.
+type branch struct {
+	symbol      symbolID
+	self, total weights
+	mix         mix
+	matchedIn   int64
+	node        nodeID  // in the call tree
+	climbs      []climb // in the inverse
+}
+
+// A climb is some stacks on their way from leaf to root, and the frame they have reached.
+type climb struct {
+	at     nodeID
+	weight weights
+}
+
+// A brancher opens branches.
+type brancher struct {
+	*tree
+	table    *symbols
+	inverted bool
+	// With a search. In the call tree: the weight that matches at or below a node.
+	// In the inverse: 1 if there is a match at or above it.
+	matched []int64
+	place   []int32 // by symbol: one more than its index among the children being grouped
+}
+
+func newBrancher(t *tree, table *symbols, inverted bool, matches []bool) *brancher {
+	b := &brancher{tree: t, table: table, inverted: inverted}
+	if inverted {
+		b.place = make([]int32, len(table.list))
+	}
+	if matches == nil {
+		return b
+	}
+	b.matched = make([]int64, len(t.edges))
+	for i := 1; i < len(t.edges); i++ {
+		if inverted {
+			if b.matched[i] = b.matched[t.edges[i].parent]; matches[t.edges[i].symbol] {
+				b.matched[i] = 1
+			}
+			continue
+		}
+		id := len(t.edges) - i
+		if matches[t.edges[id].symbol] {
+			b.matched[id] = t.total[id][now]
+		}
+		b.matched[t.edges[id].parent] += b.matched[id]
+	}
+	return b
+}
+
+func (b *brancher) of(id nodeID) branch {
+	found := branch{symbol: b.edges[id].symbol, self: b.self[id], total: b.total[id], mix: b.mixes[id], node: id}
+	if b.matched != nil {
+		found.matchedIn = b.matched[id]
+	}
+	return found
+}
+
+// trunk returns the root. In the inverse, stacks start at their leaf or, if from
+// is a symbol, at its innermost call.
+func (b *brancher) trunk(from symbolID) branch {
+	if !b.inverted {
+		return b.of(root)
+	}
+	start, weight := make([]nodeID, len(b.edges)), make([]weights, len(b.edges))
+	for id := 1; id < len(b.edges); id++ {
+		if start[id] = start[b.edges[id].parent]; from == allSymbol || b.edges[id].symbol == from {
+			start[id] = nodeID(id)
+		}
+		weight[start[id]].add(b.self[id])
+	}
+	var trunk branch
+	for id := 1; id < len(b.edges); id++ {
+		if weight[id] != (weights{}) {
+			trunk.climbs = append(trunk.climbs, climb{at: nodeID(id), weight: weight[id]})
+			trunk.total.add(weight[id])
+			if b.matched != nil {
+				trunk.matchedIn += b.matched[id] * weight[id][now]
+			}
+		}
+	}
+	return trunk
+}
+
+// children opens a branch, once. They come heaviest first.
+func (b *brancher) children(parent *branch) (children []branch) {
+	if b.inverted {
+		children = b.callers(parent.climbs)
+	} else {
+		for id := b.firstChild[parent.node]; id != root; id = b.after[id] {
+			children = append(children, b.of(id))
+		}
+	}
+	slices.SortFunc(children, func(x, y branch) int {
+		if x.total != y.total {
+			return cmp.Or(cmp.Compare(y.total[now], x.total[now]), cmp.Compare(y.total[before], x.total[before]))
+		}
+		return cmp.Compare(b.table.list[x.symbol].Key, b.table.list[y.symbol].Key)
+	})
+	return children
+}
+
+// callers groups climbs by the frame they have reached, and moves each up by one.
+func (b *brancher) callers(climbs []climb) (groups []branch) {
+	var sizes []int
+	for _, c := range climbs {
+		symbol := b.edges[c.at].symbol
+		if b.place[symbol] == 0 {
+			groups, sizes = append(groups, branch{symbol: symbol}), append(sizes, 0)
+			b.place[symbol] = int32(len(groups))
+		}
+		sizes[b.place[symbol]-1]++
+	}
+	room := climbs
+	if len(groups) > 1 {
+		room = make([]climb, len(climbs))
+	}
+	for i, size := range sizes {
+		groups[i].climbs, room = room[:0:size], room[size:]
+	}
+	for _, c := range climbs {
+		e := b.edges[c.at]
+		group := &groups[b.place[e.symbol]-1]
+		group.total.add(c.weight)
+		group.mix[b.mixes[c.at].most()] += float32(c.weight[now])
+		if b.matched != nil {
+			group.matchedIn += b.matched[c.at] * c.weight[now]
+		}
+		if e.parent == root {
+			group.self.add(c.weight)
+		} else {
+			group.climbs = append(group.climbs, climb{at: e.parent, weight: c.weight})
+		}
+	}
+	for i := range groups {
+		b.place[groups[i].symbol] = 0
+	}
+	return groups
+}

@@ -1,0 +1,205 @@
+package profile
+
+import (
+	"context"
+	"slices"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/pace"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+)
+
+// A profile is a finished call tree, and what it was made from.
+type profile struct {
+	tree       *tree
+	table      *symbols
+	namer      *namer
+	samples    []sample // of the main side
+	summary    protocol.ProfileSummary
+	comparison *comparison // nil without a baseline
+	symbolSums sums
+}
+
+// recent holds the latest profiles: zooming, searching and the method table all
+// come back to the same one.
+type recent struct {
+	keys     []recentKey
+	profiles []*profile
+}
+
+type recentKey struct {
+	spec     string
+	recorded bool
+	baseline *symbols // stands for the baseline's recording, without keeping it alive
+}
+
+const recentProfiles, recentNodes = 8, 100_000
+
+func (r *recent) keep(key recentKey, p *profile) {
+	r.keys, r.profiles = slices.Insert(r.keys, 0, key), slices.Insert(r.profiles, 0, p)
+	for i, nodes := 1, len(p.tree.edges); i < len(r.keys); i++ {
+		if nodes += len(r.profiles[i].tree.edges); nodes > recentNodes || i == recentProfiles {
+			r.keys, r.profiles = r.keys[:i], slices.Delete(r.profiles, i, len(r.profiles))
+		}
+	}
+}
+
+// load returns the profile of a spec. With recorded, frames have the names of collapsed stacks.
+func load(ctx context.Context, open store.Slots, spec protocol.ProfileSpec, recorded bool) (*profile, error) {
+	rec, err := open.Get(spec.Selection.Slot)
+	if err != nil {
+		return nil, err
+	}
+	key := recentKey{spec: string(protocol.Marshal(spec)), recorded: recorded}
+	var other *store.Recording
+	if spec.Baseline != nil {
+		if other, err = open.Get(spec.Baseline.Selection.Slot); err != nil {
+			return nil, err
+		}
+		key.baseline = symbolsOf(other)
+	}
+	type memo struct{}
+	cache := store.Memo(rec, memo{}, func() *recent { return &recent{} })
+	if i := slices.Index(cache.keys, key); i >= 0 {
+		return cache.profiles[i], nil
+	}
+	p, err := build(ctx, rec, other, spec, naming{granularity: spec.Granularity, raw: spec.Raw, recorded: recorded})
+	if err == nil {
+		cache.keep(key, p)
+	}
+	return p, err
+}
+
+func build(ctx context.Context, rec, other *store.Recording, spec protocol.ProfileSpec, how naming) (*profile, error) {
+	k, err := kindOf(ctx, rec, &spec)
+	if err != nil {
+		return nil, err
+	}
+	p := &profile{tree: newTree(), table: symbolsOf(rec)}
+	p.namer = namerOf(rec, p.table, how)
+	main, err := gather(ctx, rec, p.table, k, spec)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.plant(ctx, main.samples, p.namer, now); err != nil {
+		return nil, err
+	}
+	if p.summary, err = main.summarize(ctx, k); err != nil {
+		return nil, err
+	}
+	p.samples, p.summary.Truncated = main.samples, p.truncatedWeight()
+	if other != nil {
+		if err := p.compare(ctx, main, other, k); err != nil {
+			return nil, err
+		}
+	}
+	for _, transform := range spec.Transforms {
+		var moved []nodeID
+		p.tree, moved = reshape(p.tree, p.table, transform)
+		for i := range p.samples {
+			if s := &p.samples[i]; s.node != dropped {
+				s.node = moved[s.node]
+			}
+		}
+		if err := pace.Step(ctx); err != nil {
+			return nil, err
+		}
+	}
+	p.tree.finish()
+	p.summary.Total, p.summary.BaseTotal = p.tree.total[root][now], p.tree.total[root][before]
+	return p, nil
+}
+
+func (p *profile) truncatedWeight() (weight int64) {
+	marker, below := p.namer.symbolOf(store.TruncatedMethod), make([]bool, len(p.tree.edges))
+	for id, e := range p.tree.edges {
+		if below[id] = below[e.parent] || e.symbol == marker; below[id] {
+			weight += p.tree.self[id][now]
+		}
+	}
+	return weight
+}
+
+// A planter adds recorded stacks to a tree. Stacks share their outer frames, so
+// it remembers each frame that it has placed, and walks only the rest.
+type planter struct {
+	*tree
+	*namer
+	placed []int32 // by StackID: an index into frames, valid if above floor
+	floor  int32
+	frames []plantedFrame
+	path   []store.StackID
+}
+
+type plantedFrame struct {
+	caller int32 // an index into frames
+	node   nodeID
+	weight float32
+	kind   protocol.FrameKind
+	shown  bool // has a node of its own
+}
+
+func (p *profile) plant(ctx context.Context, samples []sample, names *namer, side int) error {
+	pl := planter{tree: p.tree, namer: names, placed: make([]int32, len(names.stacks.Nodes))}
+	for i := range samples {
+		s := &samples[i]
+		if i == 0 || s.root != samples[i-1].root {
+			pl.startRoot(s.root)
+		}
+		s.node = pl.add(s)
+		p.tree.self[s.node][side] += s.weight
+		if i%4096 == 4095 {
+			if err := pace.Step(ctx); err != nil {
+				return err
+			}
+		}
+	}
+	for i := len(pl.frames) - 1; i > 0; i-- {
+		frame := &pl.frames[i]
+		if pl.frames[frame.caller].weight += frame.weight; frame.shown {
+			p.tree.mixes[frame.node][frame.kind] += frame.weight
+		}
+	}
+	return nil
+}
+
+// startRoot forgets where frames were placed: under another root they go elsewhere.
+func (pl *planter) startRoot(symbol symbolID) {
+	top := root
+	if symbol != allSymbol {
+		top = pl.child(root, symbol)
+	}
+	pl.floor, pl.frames = int32(len(pl.frames)), append(pl.frames, plantedFrame{node: top})
+}
+
+func (pl *planter) add(s *sample) nodeID {
+	nodes, id := pl.stacks.Nodes, s.stack
+	for pl.path = pl.path[:0]; id != store.NoStack && pl.placed[id] <= pl.floor; id = nodes[id].Parent {
+		pl.path = append(pl.path, id)
+	}
+	at := max(pl.placed[id], pl.floor)
+	for i := len(pl.path) - 1; i >= 0; i-- {
+		recorded := nodes[pl.path[i]]
+		frame := plantedFrame{caller: at, node: pl.frames[at].node, kind: recorded.Kind()}
+		symbol := pl.symbolOf(recorded.Method)
+		if symbol != noSymbol && (pl.granularity == protocol.Methods || pl.edges[frame.node].symbol != symbol) {
+			frame.node, frame.shown = pl.child(frame.node, symbol), true
+		}
+		at, pl.frames = int32(len(pl.frames)), append(pl.frames, frame)
+		pl.placed[pl.path[i]] = at
+	}
+	pl.frames[at].weight += float32(s.weight)
+
+	node := pl.frames[at].node
+	switch {
+	case s.leaf != allSymbol && pl.table.list[s.leaf].Class == protocol.Marker:
+	case s.stack == store.NoStack:
+		node = pl.child(node, pl.table.marker("[no stack]"))
+	case node == pl.frames[pl.floor].node:
+		node = pl.child(node, pl.table.marker("[hidden]"))
+	}
+	if s.leaf != allSymbol {
+		node = pl.child(node, s.leaf)
+	}
+	return node
+}

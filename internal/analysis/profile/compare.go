@@ -1,0 +1,141 @@
+package profile
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/query"
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/units"
+)
+
+const (
+	// A table tests thousands of methods at once, so a change must be this many
+	// standard deviations: one in two thousand passes by chance.
+	noiseDeviations = 3.5
+	// With enough samples any two runs differ. Less than this part of the larger
+	// side is what the JIT and the machine vary by.
+	leastChange = 0.1
+	fewEvents   = 100
+)
+
+// A comparison puts two sides on one scale, and tells change from noise.
+type comparison struct {
+	scale   [2]float64
+	grain   [2]float64 // the weight of a typical event, scaled
+	byTotal bool
+}
+
+// change returns how much a weight grew. Nothing changes without a comparison.
+func (c *comparison) change(w weights) float64 {
+	if c == nil {
+		return 0
+	}
+	return float64(w[now])*c.scale[now] - float64(w[before])*c.scale[before]
+}
+
+// significant takes events to arrive at random, at one rate on both sides, and
+// asks whether that could give so large a change.
+func (c *comparison) significant(w weights) bool {
+	if c == nil || c.grain[now] == 0 && c.grain[before] == 0 {
+		return false
+	}
+	grainNow, grainBefore := cmp.Or(c.grain[now], c.grain[before]), cmp.Or(c.grain[before], c.grain[now])
+	a, b := float64(w[now])*c.scale[now], float64(w[before])*c.scale[before]
+	pooled := (a*grainBefore + b*grainNow) / (grainNow + grainBefore)
+	variance := pooled * (grainNow + grainBefore)
+	if c.byTotal {
+		variance *= max(0, 1-pooled)
+	}
+	return math.Abs(a-b) > max(noiseDeviations*math.Sqrt(variance), leastChange*max(a, b))
+}
+
+// compare adds the baseline's side to the tree.
+func (p *profile) compare(ctx context.Context, main *gathered, rec *store.Recording, k *kind) error {
+	spec, with := main.spec, main.spec.Baseline
+	spec.Selection, spec.Outside = with.Selection, with.Outside
+	base, err := gather(ctx, rec, p.table, k, spec)
+	if err != nil {
+		return err
+	}
+	if err := p.plant(ctx, base.samples, namerOf(rec, p.table, p.namer.naming), before); err != nil {
+		return err
+	}
+	c := &comparison{byTotal: with.By == protocol.ByTotal}
+	var limits [2][]string
+	for side, g := range []*gathered{now: main, before: base} {
+		divisor, err := g.divisor(ctx, with)
+		if err != nil {
+			return err
+		}
+		if divisor > 0 && g.total > 0 {
+			c.scale[side], c.grain[side] = 1/divisor, g.squares/float64(g.total)/divisor
+		}
+		if limits[side], err = g.limits(ctx, k); err != nil {
+			return err
+		}
+		if g.events < fewEvents {
+			p.summary.Warnings = append(p.summary.Warnings, fmt.Sprintf("The %s has only %s, so only large changes can show.",
+				[...]string{now: "selection", before: "baseline"}[side], units.Plural(g.events, k.noun)))
+		}
+	}
+	if !slices.Equal(limits[now], limits[before]) {
+		spell := func(side int) string { return cmp.Or(strings.Join(limits[side], ", "), "with no known limit") }
+		p.summary.Warnings = append(p.summary.Warnings, "The two sides were recorded differently, so their amounts may not compare: "+
+			spell(now)+" here, and "+spell(before)+" in the baseline.")
+	}
+	p.comparison, p.summary.Scale, p.summary.BaseScale = c, c.scale[now], c.scale[before]
+	p.summary.ScaledUnit, p.summary.ScaledPer = k.unit, "per second"
+	switch with.By {
+	case protocol.ByTotal:
+		p.summary.ScaledUnit, p.summary.ScaledPer = protocol.Fraction, "of total"
+	case protocol.ByEvent:
+		p.summary.ScaledPer = "per " + with.Event
+	case protocol.BySecond:
+	}
+	return nil
+}
+
+// divisor returns what a side's weights are divided by.
+func (g *gathered) divisor(ctx context.Context, with *protocol.Comparison) (float64, error) {
+	selection := g.spec.Selection
+	switch with.By {
+	case protocol.BySecond:
+		span := g.rec.Info.Span()
+		if selection.JVM != protocol.AllJVMs && int(selection.JVM) <= len(g.rec.Info.JVMs) {
+			span = g.rec.Info.JVMs[selection.JVM-1].Span
+		}
+		length := selection.Range.Clip(span.From, span.To)
+		if g.spec.Outside {
+			length = span.Length() - length
+		}
+		return float64(length) / 1e9, nil
+	case protocol.ByEvent:
+		return g.countEvents(ctx, with.Event)
+	default:
+		return float64(g.total), nil
+	}
+}
+
+func (g *gathered) countEvents(ctx context.Context, eventType string) (count float64, err error) {
+	scope := store.Scope{Selection: g.spec.Selection, Types: []string{eventType}}
+	scope.Selection.Range = protocol.Range{}
+	err = query.Scan(ctx, g.rec, scope, func(b *store.Batch) error {
+		for _, row := range b.Rows {
+			if g.selects(b.ThreadAt(row), b.Start[row], b.End(row)) {
+				count++
+			}
+		}
+		return nil
+	})
+	if err == nil && count == 0 {
+		err = errors.New("one side of the comparison has no " + eventType + " events to divide by: compare by total or per second")
+	}
+	return count, err
+}

@@ -1,0 +1,122 @@
+package profile
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/javaname"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+)
+
+// A sample is the summed weight of the events that have the same stack, root and leaf.
+type sample struct {
+	place
+	node   nodeID // where it ends in the profile's tree
+	weight int64
+}
+
+// A place is a stack, with the symbols that go above and below it, or allSymbol for none.
+type place struct {
+	stack      store.StackID
+	root, leaf symbolID
+}
+
+// gathered is one side of a profile, before any stack is walked.
+type gathered struct {
+	weigher
+	table         *symbols
+	samples       []sample
+	events, total int64
+	squares       float64 // of the events' weights, for judging noise
+
+	// Each holds one more than an index into samples, or a symbol.
+	byStack  []int32
+	byPlace  map[place]int32
+	byThread []symbolID
+	byLabel  []symbolID
+}
+
+func gather(ctx context.Context, rec *store.Recording, table *symbols, k *kind, spec protocol.ProfileSpec) (*gathered, error) {
+	g := &gathered{weigher: weigher{rec: rec, spec: spec}, table: table, byPlace: map[place]int32{}}
+	err := g.each(ctx, k, g.add)
+	if spec.Group != protocol.Ungrouped {
+		slices.SortStableFunc(g.samples, func(a, b sample) int { return cmp.Compare(a.root, b.root) })
+	}
+	return g, err
+}
+
+func grown[T any](list []T, length int) []T {
+	return append(list, make([]T, max(0, length-len(list)))...)
+}
+
+func (g *gathered) add(b *Weighed) {
+	g.byStack = grown(g.byStack, len(g.rec.Stacks.Nodes))
+	decorated := g.spec.Group != protocol.Ungrouped || b.Leaves != nil || b.failed != nil
+	total, squares := int64(0), 0.0
+	for i, row := range b.Rows {
+		at, weight := place{stack: b.StackAt(row)}, b.Weights[i]
+		if decorated {
+			at.root, at.leaf = g.rootOf(b.ThreadAt(row)), g.leafOf(b, row)
+		}
+		// A slice by stack finds most samples. The map has the other places of a stack.
+		index := g.byStack[at.stack]
+		if index == 0 || g.samples[index-1].place != at {
+			index = g.find(at, index != 0)
+		}
+		g.samples[index-1].weight += weight
+		total, squares = total+weight, squares+float64(weight)*float64(weight)
+	}
+	g.events, g.total, g.squares = g.events+int64(len(b.Rows)), g.total+total, g.squares+squares
+}
+
+func (g *gathered) find(at place, stackTaken bool) int32 {
+	if stackTaken {
+		if index, ok := g.byPlace[at]; ok {
+			return index
+		}
+	}
+	g.samples = append(g.samples, sample{place: at})
+	index := int32(len(g.samples))
+	if stackTaken {
+		g.byPlace[at] = index
+	} else {
+		g.byStack[at.stack] = index
+	}
+	return index
+}
+
+func (g *gathered) rootOf(thread protocol.ThreadID) symbolID {
+	if g.spec.Group == protocol.Ungrouped {
+		return allSymbol
+	}
+	if int(thread) >= len(g.byThread) {
+		g.byThread = grown(g.byThread, g.rec.Threads.Len())
+	}
+	if g.byThread[thread] == allSymbol {
+		name := g.rec.Threads.At(thread).Name
+		if g.spec.Group == protocol.ByPool {
+			name = javaname.Pool(name)
+		}
+		g.byThread[thread] = g.table.named("thread ", name, protocol.ThreadRoot)
+	}
+	return g.byThread[thread]
+}
+
+func (g *gathered) leafOf(b *Weighed, row int32) symbolID {
+	if b.failed != nil && b.failed[row] == 1 {
+		return g.table.marker("[failed sample]")
+	}
+	if b.Leaves == nil {
+		return allSymbol
+	}
+	label := b.Leaves[row]
+	if int(label) >= len(g.byLabel) {
+		g.byLabel = grown(g.byLabel, g.rec.Labels.Len())
+	}
+	if g.byLabel[label] == allSymbol {
+		g.byLabel[label] = g.table.named("leaf ", cmp.Or(g.rec.Labels.Text(label), "(none)"), protocol.LeafValue)
+	}
+	return g.byLabel[label]
+}

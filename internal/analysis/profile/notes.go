@@ -1,0 +1,103 @@
+package profile
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/query"
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/units"
+)
+
+// summarize says what a side's numbers rest on.
+func (g *gathered) summarize(ctx context.Context, k *kind) (protocol.ProfileSummary, error) {
+	summary := protocol.ProfileSummary{Kind: k.id, Unit: k.unit, Gathered: g.total, Events: g.events}
+	for _, p := range k.parts(g.rec, g.spec.Selection.JVM) {
+		summary.Filtered = summary.Filtered || query.Applies(g.rec, g.spec.Selection, p.event)
+	}
+	limits, err := g.limits(ctx, k)
+	if err != nil {
+		return summary, err
+	}
+	counted := g.events
+	if k.unit == protocol.Count && k.noun == "sample" {
+		counted = g.total // an event can stand for many samples
+	}
+	summary.Notes = []string{strings.TrimSpace(units.Plural(counted, k.noun) + " " + strings.Join(limits, ", "))}
+	note := func(count int64, noun, rest string) {
+		if count > 0 {
+			summary.Notes = append(summary.Notes, units.Plural(count, noun)+rest)
+		}
+	}
+	note(g.leftOut, "first sample", " ("+units.Bytes(g.leftOutWeight)+") left out, as a thread's first can hold bytes from before the recording")
+	note(g.failed, "sample", " failed")
+	note(g.biased, "sample", " taken at a safepoint, where the leaf may be off")
+	if k.id == "cputime" {
+		lost, err := g.lostSamples(ctx)
+		note(lost, "sample", " lost ("+units.Share(lost, lost+g.events)+")")
+		return summary, err
+	}
+	return summary, nil
+}
+
+func (g *gathered) lostSamples(ctx context.Context) (lost int64, err error) {
+	scope := store.Scope{Selection: g.spec.Selection, Types: []string{"jdk.CPUTimeSamplesLost"}, Fields: []string{"lostSamples"}}
+	scope.Selection.Range = protocol.Range{}
+	err = g.rec.Scan(ctx, scope, func(b *store.Batch) error {
+		for _, row := range b.Rows {
+			if counts := b.Ints("lostSamples"); counts != nil && g.selects(b.ThreadAt(row), b.Start[row], b.Start[row]) {
+				lost += max(counts[row], 0)
+			}
+		}
+		return nil
+	})
+	return lost, err
+}
+
+// limits puts the periods, thresholds and throttles of a kind's events into words.
+func (g *gathered) limits(ctx context.Context, k *kind) (limits []string, err error) {
+	for _, p := range k.parts(g.rec, g.spec.Selection.JVM) {
+		settings, err := g.rec.Settings(ctx, protocol.Selection{JVM: p.jvm, Range: g.spec.Selection.Range})
+		if err != nil {
+			return nil, err
+		}
+		for _, limit := range limitsOf(settings, p.source) {
+			if !slices.Contains(limits, limit) {
+				limits = append(limits, limit)
+			}
+		}
+	}
+	return limits, nil
+}
+
+func limitsOf(settings store.Settings, s source) (limits []string) {
+	event := settings.Get("jdk.ActiveRecording", "event")
+	switch byProfiler := settings.Get("jdk.ActiveRecording", "version") != ""; {
+	case byProfiler && s.rule == cpuEngine && !slices.Contains([]string{"", "cpu", "itimer", "ctimer", "cpu-clock", "wall"}, event):
+		return []string{"of the event " + event}
+	case byProfiler && (s.rule == cpuEngine || s.rule == wallEngine || s.rule == batched):
+		return []string{"every " + units.Duration(profilerInterval(settings, s.rule != cpuEngine))}
+	}
+	// A setting that holds no amount, or zero, sets no limit.
+	amount := func(name string) string {
+		value := settings.Get(s.event, name)
+		if number := strings.TrimLeft(value, "0"); number == "" || number[0] < '1' || number[0] > '9' {
+			return ""
+		}
+		return value
+	}
+	if period := amount("period"); period != "" {
+		limits = append(limits, "every "+period)
+	}
+	if threshold := amount("threshold"); threshold != "" {
+		limits = append(limits, "of at least "+threshold)
+	}
+	if throttle := amount("throttle"); strings.Contains(throttle, "/") {
+		limits = append(limits, "throttled to "+throttle)
+	} else if throttle != "" {
+		limits = append(limits, "every "+throttle)
+	}
+	return limits
+}

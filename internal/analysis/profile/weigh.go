@@ -1,0 +1,175 @@
+package profile
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/query"
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+)
+
+// Weighed is a batch of a profile's events, with their stacks. It is valid
+// only while it is being visited.
+type Weighed struct {
+	*store.Batch
+	Weights []int64         // one for each of Rows
+	Leaves  []store.LabelID // by row, if the spec asks for leaves and the kind has them
+	failed  []int64
+	spreads []int64
+}
+
+// Spread returns the time over which an event's weight lies, if that is not the
+// event's own: a batch of wall-clock samples has no duration.
+func (w *Weighed) Spread(row int32) protocol.Nanos {
+	if w.spreads == nil {
+		return 0
+	}
+	return w.spreads[row]
+}
+
+// Each visits the events of a spec's kind, selection and During, weighed as its
+// flame graph weighs them. It returns the unit of the weights.
+func Each(ctx context.Context, rec *store.Recording, spec protocol.ProfileSpec, visit func(*Weighed)) (protocol.Unit, error) {
+	k, err := kindOf(ctx, rec, &spec)
+	if err != nil {
+		return 0, err
+	}
+	w := weigher{rec: rec, spec: spec}
+	return k.unit, w.each(ctx, k, visit)
+}
+
+// A weigher decides what each event adds to a profile.
+type weigher struct {
+	rec     *store.Recording
+	spec    protocol.ProfileSpec
+	during  spans // nil without a During
+	weights []int64
+
+	leftOut, leftOutWeight, failed, biased int64 // for the notes
+}
+
+// excluded is the weight of an event that does not count.
+const excluded = -1
+
+func (w *weigher) each(ctx context.Context, k *kind, visit func(*Weighed)) (err error) {
+	if w.spec.During.Event != "" {
+		if w.during, err = findSpans(ctx, w.rec, &w.spec); err != nil {
+			return err
+		}
+	}
+	for _, part := range k.parts(w.rec, w.spec.Selection.JVM) {
+		if err := w.scan(ctx, part, visit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *weigher) scan(ctx context.Context, p part, visit func(*Weighed)) error {
+	scope := store.Scope{Selection: w.spec.Selection, Types: []string{p.event}, Stacks: true}
+	scope.Selection.JVM = p.jvm
+	if p.weight != "" && p.weight != byDuration {
+		scope.Fields = []string{p.weight}
+	}
+	if w.spec.Leaf && p.leaf != "" {
+		scope.Labels = []string{p.leaf}
+	}
+	adjust, err := w.prepare(ctx, p, &scope)
+	if err != nil {
+		return err
+	}
+	if w.spec.Outside {
+		scope.Selection.Range = protocol.Range{}
+	}
+	return query.Scan(ctx, w.rec, scope, func(b *store.Batch) error {
+		w.weights = slices.Grow(w.weights[:0], len(b.Rows))[:len(b.Rows)]
+		weighed := Weighed{Batch: b, Weights: w.weights}
+		w.weigh(p, &weighed)
+		if adjust != nil {
+			if err := adjust(&weighed); err != nil {
+				return err
+			}
+		}
+		if w.spec.Leaf {
+			weighed.Leaves = b.Labels(p.leaf)
+		}
+		if weighed.dropExcluded(); len(b.Rows) > 0 {
+			visit(&weighed)
+		}
+		return nil
+	})
+}
+
+// maxWeight keeps sums from overflowing on "for ever" and on damaged values.
+const maxWeight = math.MaxInt64 >> 10
+
+func (w *weigher) weigh(p part, b *Weighed) {
+	column := b.Ints(p.weight)
+	switch {
+	case p.weight == byDuration && (b.Duration != nil || column == nil):
+		for i, row := range b.Rows {
+			b.Weights[i] = w.selectedTime(b.ThreadAt(row), b.Start[row], b.End(row))
+		}
+		return
+	case column == nil:
+		for i := range b.Weights {
+			b.Weights[i] = 1
+		}
+	default:
+		for i, row := range b.Rows {
+			if b.Weights[i] = column[row]; uint64(column[row]) > maxWeight {
+				b.Weights[i] = 0
+			}
+		}
+	}
+	if p.rule == batched || p.rule == lastBatch || w.during == nil && !w.spec.Outside {
+		return
+	}
+	for i, row := range b.Rows {
+		if !w.selects(b.ThreadAt(row), b.Start[row], b.End(row)) {
+			b.Weights[i] = excluded
+		}
+	}
+}
+
+// selects reports whether an event that counts whole is selected.
+func (w *weigher) selects(thread protocol.ThreadID, start, end protocol.Nanos) bool {
+	return w.spec.Selection.Range.Overlaps(start, end) != w.spec.Outside && (w.during == nil || w.during.hold(thread, start))
+}
+
+// selectedTime returns how much of an event's time is selected.
+func (w *weigher) selectedTime(thread protocol.ThreadID, start, end protocol.Nanos) int64 {
+	from, to := w.spec.Selection.Range.Bounds()
+	selected := w.during.clip(thread, max(start, from), min(end, to))
+	if w.spec.Outside {
+		selected = w.during.clip(thread, start, end) - selected
+	}
+	if selected > maxWeight || selected == 0 && !w.selects(thread, start, end) {
+		return excluded
+	}
+	return selected
+}
+
+func (w *Weighed) dropExcluded() {
+	n := slices.Index(w.Weights, excluded)
+	if n < 0 {
+		return
+	}
+	for i := n; i < len(w.Weights); i++ {
+		if w.Weights[i] != excluded {
+			w.Rows[n], w.Weights[n] = w.Rows[i], w.Weights[i]
+			n++
+		}
+	}
+	w.Rows, w.Weights = w.Rows[:n], w.Weights[:n]
+}
+
+func (w *Weighed) exclude(unwanted func(row int32) bool) {
+	for i, row := range w.Rows {
+		if w.Weights[i] != excluded && unwanted(row) {
+			w.Weights[i] = excluded
+		}
+	}
+}
