@@ -48,11 +48,11 @@ func pack(site fs.FS, program program, options Options) ([]byte, error) {
 		"icon":     base64.StdEncoding.EncodeToString([]byte(files.text("icon.svg"))),
 		"style":    files.text("startup.css") + files.text("css/*.css"),
 		"runtime":  unixLines(program.runtime),
-		"player":   files.text("js/player*.js"),
+		"player":   files.text("js/player.js"),
 		"loader":   files.text("js/loader.js"),
 		"worker":   files.text("js/worker.js"),
 		"wasm":     base64.StdEncoding.EncodeToString(wasm),
-		"example":  base64.StdEncoding.EncodeToString(files.read("example*.jfr.gz")),
+		"example":  base64.StdEncoding.EncodeToString(files.read("example.jfr.gz")),
 		"licences": unixLines(program.licences),
 	}
 	if files.err != nil {
@@ -120,9 +120,12 @@ type assets struct {
 	err  error
 }
 
-// read joins the files that match pattern, in name order.
+// read returns a file, or all that match a pattern with a star, joined in name order.
 func (a *assets) read(pattern string) (joined []byte) {
-	names, err := fs.Glob(a.site, pattern)
+	names, err := []string{pattern}, error(nil)
+	if strings.Contains(pattern, "*") {
+		names, err = fs.Glob(a.site, pattern)
+	}
 	for i := 0; err == nil && i < len(names); i++ {
 		var data []byte
 		data, err = fs.ReadFile(a.site, names[i])

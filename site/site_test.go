@@ -10,7 +10,6 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"testing/fstest"
 )
 
 var testProgram = program{wasm: []byte("\x00asm"), runtime: "// runtime\r\nlet go;", licences: "free"}
@@ -56,8 +55,7 @@ func TestWasmIsInlined(t *testing.T) {
 }
 
 func TestTextThatWouldEndItsElementIsRefused(t *testing.T) {
-	site := fstest.MapFS{"js/loader.js": {Data: []byte(`let end = "</SCRIPT>"`)}}
-	if _, err := pack(site, testProgram, Options{}); err == nil || !strings.Contains(err.Error(), "loader") {
+	if _, err := pack(os.DirFS("."), program{licences: "ends with </SCRIPT>"}, Options{}); err == nil || !strings.Contains(err.Error(), "licences") {
 		t.Errorf("got %v", err)
 	}
 }

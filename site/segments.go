@@ -1,0 +1,81 @@
+package site
+
+import (
+	"encoding/binary"
+	"slices"
+)
+
+// The parts of the WebAssembly binary format that joinSegments meets.
+const (
+	wasmHeaderSize   = 8
+	dataSection      = 11
+	dataCountSection = 12
+	opI32Const       = 0x41
+	opEnd            = 0x0b
+	largestImage     = 64 << 20
+)
+
+// joinSegments rewrites a module's data as one segment. Go's linker cuts it into
+// tens of thousands, to leave out runs of zeros, but their addresses compress far
+// worse than the zeros do. A module of another shape is returned as it is.
+func joinSegments(module []byte) []byte {
+	r := wasmReader{rest: module}
+	joined := slices.Clone(r.bytes(wasmHeaderSize))
+	for len(r.rest) > 0 {
+		id := r.number()
+		section := r.bytes(r.number())
+		if id == dataSection {
+			section = oneSegment(section)
+		}
+		if section == nil || id == dataCountSection {
+			return module
+		}
+		joined = append(binary.AppendUvarint(append(joined, byte(id)), uint64(len(section))), section...)
+	}
+	if r.failed {
+		return module
+	}
+	return joined
+}
+
+// oneSegment returns a data section that fills memory as section does, or nil.
+func oneSegment(section []byte) []byte {
+	r := wasmReader{rest: section}
+	var image []byte
+	for range r.number() {
+		// An address is signed, but reads the same as unsigned while it is positive.
+		memory, op, address, end := r.number(), r.number(), r.number(), r.number()
+		data := r.bytes(r.number())
+		if r.failed || memory != 0 || op != opI32Const || end != opEnd || address > largestImage {
+			return nil
+		}
+		image = append(image, make([]byte, max(0, int(address)+len(data)-len(image)))...)
+		copy(image[address:], data)
+	}
+	oneAtZero := []byte{1, 0, opI32Const, 0, opEnd}
+	return append(binary.AppendUvarint(oneAtZero, uint64(len(image))), image...)
+}
+
+type wasmReader struct {
+	rest   []byte
+	failed bool
+}
+
+func (r *wasmReader) number() uint64 {
+	n, size := binary.Uvarint(r.rest)
+	if size <= 0 {
+		r.rest, r.failed = nil, true
+		return 0
+	}
+	r.rest = r.rest[size:]
+	return n
+}
+
+func (r *wasmReader) bytes(count uint64) (taken []byte) {
+	if count > uint64(len(r.rest)) {
+		r.rest, r.failed = nil, true
+		return nil
+	}
+	taken, r.rest = r.rest[:count], r.rest[count:]
+	return taken
+}

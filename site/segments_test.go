@@ -1,0 +1,37 @@
+package site
+
+import (
+	"bytes"
+	"testing"
+)
+
+const (
+	wasmHeader  = "\x00asm\x01\x00\x00\x00"
+	otherParts  = "\x05\x03\x01\x00\x01" // one memory
+	twoSegments = "\x0b\x0e\x02" + "\x00\x41\x01\x0b\x02ab" + "\x00\x41\x05\x0b\x01c"
+)
+
+func TestJoinSegments(t *testing.T) {
+	const want = wasmHeader + otherParts + "\x0b\x0c\x01" + "\x00\x41\x00\x0b\x06" + "\x00ab\x00\x00c"
+	if got := joinSegments([]byte(wasmHeader + otherParts + twoSegments)); string(got) != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	for name, module := range map[string]string{
+		"counted segments":  wasmHeader + "\x0c\x01\x02" + twoSegments,
+		"a passive segment": wasmHeader + "\x0b\x05\x01" + "\x01\x02ab",
+		"cut short":         wasmHeader + twoSegments[:9],
+	} {
+		if got := joinSegments([]byte(module)); string(got) != module {
+			t.Errorf("%s: changed to %q", name, got)
+		}
+	}
+}
+
+func FuzzJoinSegments(f *testing.F) {
+	f.Add([]byte(wasmHeader + otherParts + twoSegments))
+	f.Fuzz(func(t *testing.T, module []byte) {
+		if once := joinSegments(module); !bytes.Equal(joinSegments(once), once) {
+			t.Errorf("a second pass changes %q", module)
+		}
+	})
+}
