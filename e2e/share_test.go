@@ -31,7 +31,8 @@ func TestSaveACopy(t *testing.T) {
 	page.Audit()
 
 	page.Click("dialog >> text=What remains")
-	page.WaitText("dialog .copy-left", "/checkout")
+	page.Click("dialog >> text=/checkout")
+	page.WaitText("dialog details[open] li", "/invoice")
 	page.Screenshots("save-copy-remains")
 	page.Click("dialog .tabs >> text=Event types")
 	page.Click("dialog >> text=shop.Order")

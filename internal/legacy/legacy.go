@@ -89,12 +89,13 @@ func (c *converter) convertRecords(data []byte) (damage []Damage) {
 	report(checkpoints, "%d tables of constants are damaged, so some names, threads or stacks are unknown")
 	c.writePools()
 	events, _ := eachRecord(data, func(kind int32, in *cursor) bool {
-		switch e := c.events[kind]; {
-		case kind == metadataRecord || kind == checkpointRecord:
+		switch kind {
+		case metadataRecord, checkpointRecord:
 			return true
-		case kind == lossRecord:
+		case lossRecord:
 			return c.writeLoss(in)
 		default:
+			e := c.events[kind]
 			return e != nil && c.writeEvent(e, in)
 		}
 	})

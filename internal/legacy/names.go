@@ -185,12 +185,12 @@ func modernFieldName(owner, name string) string {
 }
 
 func camelCase(words string) string {
-	var name string
+	var name strings.Builder
 	for word := range strings.SplitSeq(identifier(words), "_") {
 		first := min(1, len(word))
-		name += strings.ToUpper(word[:first]) + word[first:]
+		name.WriteString(strings.ToUpper(word[:first]) + word[first:])
 	}
-	return name
+	return name.String()
 }
 
 // identifier makes a name that the JDK accepts for a type.

@@ -107,7 +107,8 @@ func findHomes(spans []span, folded string) []span {
 
 // findLocations finds URLs, e-mail addresses and absolute paths.
 func findLocations(spans []span, text string) []span {
-	for from, to := 0, 0; from < len(text); from = to + 1 {
+	var to int
+	for from := 0; from < len(text); from = to + 1 {
 		to = until(text, from, separators)
 		word := strings.TrimRight(text[from:to], ".:")
 		scheme, _, isURL := strings.Cut(word, "://")
@@ -144,7 +145,8 @@ func findIPs(spans []span, folded string) []span {
 		characters string
 		matches    func(string) bool
 	}{{"0123456789.", isIPv4}, {"0123456789abcdef:.", isIPv6}} {
-		for from, to := 0, 0; from < len(folded); from = to + 1 {
+		var to int
+		for from := 0; from < len(folded); from = to + 1 {
 			for to = from; to < len(folded) && strings.IndexByte(form.characters, folded[to]) >= 0; {
 				to++
 			}

@@ -4,14 +4,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
 	"github.com/jfrscope/jfrscope/internal/protocol"
-	"github.com/jfrscope/jfrscope/parser"
 )
 
 const (
 	maxDistinct    = 1000
-	maxExamples    = 12
-	maxExampleSize = 160
+	maxExamples    = 50
+	maxExampleSize = 300
 )
 
 // A report gathers what the preview shows.
@@ -47,22 +47,23 @@ func (t *tally) add(text string) {
 }
 
 // note records what was found in a string, and what is left of it.
-func (r *report) note(owner *parser.Type, field *parser.Field, role role, spans []span, text, scrubbed string) {
-	where := owner.ModernName + " " + field.Name
-	for _, found := range spans {
+func (r *report) note(where string, role role, spans []span, text, scrubbed string, options *protocol.Scrub) {
+	// Where a whole string goes, what else is in it is neither kept nor worth a mention.
+	whole := slices.IndexFunc(spans, func(found span) bool { return found.to-found.from == len(text) && options.Removes(found.kind) })
+	for i, found := range spans {
 		switch {
+		case whole >= 0 && i != whole && found.kind != protocol.SensitivePatterns:
 		case found.kind == protocol.SensitivePasswords:
 			r.found[found.kind].add("in " + where)
 		case found.kind == protocol.SensitiveArguments:
 			for word := range strings.FieldsSeq(text) {
 				r.found[found.kind].add(optionName(word))
 			}
-		// An option that is off makes no difference to text that goes anyway.
-		case role != argument || scrubbed != removed:
-			r.found[found.kind].add(text[found.from:found.to])
+		default:
+			r.found[found.kind].add(vitals.Mask("", text[found.from:found.to]))
 		}
 	}
-	if role == fixedWords || scrubbed == removed {
+	if role == fixedWords || whole >= 0 {
 		return
 	}
 	left := r.byField[where]
@@ -81,7 +82,7 @@ func optionName(argument string) string {
 	name, _, hasValue := strings.Cut(argument, "=")
 	switch {
 	case argument[0] != '-':
-		return "…"
+		return "(a value)"
 	case hasValue:
 		return name + "=…"
 	}

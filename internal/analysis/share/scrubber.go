@@ -104,7 +104,7 @@ func (s *scrubber) text(owner *parser.Type, field *parser.Field, text string) st
 	spans := s.find(role, text)
 	scrubbed = s.replace(text, slices.Clone(spans))
 	if s.report != nil {
-		s.report.note(owner, field, role, spans, text, scrubbed)
+		s.report.note(owner.ModernName+" "+field.Name, role, spans, text, scrubbed, &s.options)
 	}
 	if len(s.remembered) == maxRemembered {
 		clear(s.remembered)

@@ -67,7 +67,7 @@ func TestText(t *testing.T) {
 
 func TestOnlyPatternsTouchCode(t *testing.T) {
 	copied := copyOf(t, withText(""), protocol.Export{Scrub: everything})
-	if bytes.Count(copied, []byte("alice")) != 1 || collapsed(t, copied, "jdk.ExecutionSample")["com.alice.Shop.run"] != 1 {
+	if bytes.Count(copied, []byte("alice")) != 1 || cpuProfile(t, copied)["com.alice.Shop.run"] != 1 {
 		t.Error("alice should stay in the class's name, and nowhere else")
 	}
 	if version := eventsOf(t, copied, "jdk.JVMInformation")[0].Field("jvmVersion").Text(); version != "11.0.9.1+1" {
@@ -76,6 +76,16 @@ func TestOnlyPatternsTouchCode(t *testing.T) {
 	copied = copyOf(t, withText(""), protocol.Export{Scrub: protocol.Scrub{Patterns: []string{"Alice"}}})
 	if bytes.Contains(copied, []byte("alice")) {
 		t.Error("the pattern is still in the bytes")
+	}
+}
+
+func TestPreviewCallsNothingKeptThatGoesWithTheTextAroundIt(t *testing.T) {
+	// The only path is among the JVM's arguments.
+	for secrets, want := range map[bool]int{true: 0, false: 1} {
+		preview, err := Preview(t.Context(), slots(t, withText("")), protocol.PreviewCopy{Scrub: protocol.Scrub{Secrets: secrets}})
+		if err != nil || preview.Found[protocol.SensitivePaths].Distinct != want {
+			t.Errorf("with secrets %v: %+v, %v", secrets, preview.Found, err)
+		}
 	}
 }
 

@@ -55,9 +55,9 @@ func eventsOf(t *testing.T, data []byte, typeName string) (events []parser.Event
 	return events
 }
 
-func collapsed(t *testing.T, data []byte, typeName string) map[string]int64 {
+func cpuProfile(t *testing.T, data []byte) map[string]int64 {
 	weights := map[string]int64{}
-	for _, event := range eventsOf(t, data, typeName) {
+	for _, event := range eventsOf(t, data, "jdk.ExecutionSample") {
 		var names []string
 		for frame := range event.Field("stackTrace").Field("frames").Items() {
 			names = append(names, frame.Field("method").Field("type").Field("name").Text()+"."+frame.Field("method").Field("name").Text())
@@ -77,7 +77,7 @@ func TestScrubbingKeepsProfilesAndRemovesSecrets(t *testing.T) {
 					t.Errorf("%s is still in the bytes", gone)
 				}
 			}
-			if !maps.Equal(collapsed(t, copied, "jdk.ExecutionSample"), fixture.Collapsed(t, name, "jdk.ExecutionSample")) {
+			if !maps.Equal(cpuProfile(t, copied), fixture.Collapsed(t, name, "jdk.ExecutionSample")) {
 				t.Error("the CPU profile differs from the JDK's of the original")
 			}
 			want := fixture.Counts(t, name)
@@ -128,7 +128,7 @@ func TestSelection(t *testing.T) {
 			want[s.Stack]++
 		}
 	}
-	if got := collapsed(t, copied, sample); len(want) == 0 || !maps.Equal(got, want) {
+	if got := cpuProfile(t, copied); len(want) == 0 || !maps.Equal(got, want) {
 		t.Errorf("%d stacks, want %d", len(got), len(want))
 	}
 	before, after := slots(t, original)[0].Info, slots(t, copied)[0].Info
@@ -195,7 +195,7 @@ func TestCorpus(t *testing.T) {
 				t.Skip("slow")
 			}
 			copied := copyOf(t, original, protocol.Export{Scrub: everything})
-			if !maps.Equal(collapsed(t, copied, "jdk.ExecutionSample"), collapsed(t, original, "jdk.ExecutionSample")) {
+			if !maps.Equal(cpuProfile(t, copied), cpuProfile(t, original)) {
 				t.Error("the profile changed")
 			}
 			for _, home := range []string{"/Users/", `\Users\`, "/home/"} {

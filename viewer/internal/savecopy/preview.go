@@ -27,7 +27,7 @@ func (d *dialog) renderRemovals(preview *protocol.CopyPreview) *ui.Node {
 		found := preview.Found[kind]
 		switch {
 		case found.Distinct == 0 && kind == protocol.SensitivePatterns && d.patterns == "":
-			return node.Add(ui.Span("copy-hint muted", "In any case, parted by commas. * stands for the rest of a word."))
+			return node.Add(ui.Span("copy-hint muted", "Parted by commas; * matches up to a space"))
 		case found.Distinct == 0:
 			return node.Add(ui.Span("copy-hint muted", "None found"))
 		case kind == protocol.SensitivePatterns || d.scrub.Removes(kind):
@@ -66,7 +66,7 @@ func renderRemains(preview *protocol.CopyPreview) *ui.Node {
 		"The copy keeps all numbers and times, the names of classes, methods and event types, and this text:"))
 	if preview != nil {
 		for _, left := range preview.Remaining {
-			list.Add(ui.Div("copy-row copy-left", ui.Span("copy-line mono", left.Where).Tip(left.Where), ui.Span("copy-count", count(left)), examples(left)))
+			list.Add(ui.Div("copy-row copy-left", ui.Span("copy-line mono", left.Where).Tip(left.Where), ui.Span("copy-count", count(left)), examples(left)).Key(left.Where))
 		}
 	}
 	return list
@@ -79,6 +79,14 @@ func count(texts protocol.Texts) string {
 	return units.Count(int64(texts.Distinct))
 }
 
+// examples returns one line, which opens into a list.
 func examples(texts protocol.Texts) *ui.Node {
-	return ui.Span("copy-line mono muted", strings.Join(texts.Examples, ", ")).Tip(strings.Join(texts.Examples, "\n"))
+	list := ui.El("ul", "mono")
+	for _, example := range texts.Examples {
+		list.Add(ui.Tag("li", "", example))
+	}
+	if len(texts.Examples) < texts.Distinct {
+		list.Add(ui.Tag("li", "muted", "The first "+units.Count(int64(len(texts.Examples)))+" of "+count(texts)))
+	}
+	return ui.El("details", "copy-examples", ui.Tag("summary", "copy-line mono muted", strings.Join(texts.Examples, ", ")), list)
 }
