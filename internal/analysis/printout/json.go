@@ -19,17 +19,13 @@ func JSON(ctx context.Context, open store.Slots, export protocol.Export, out *bu
 	if err != nil {
 		return err
 	}
-	w := jsonWriter{nested: nested{out: out}, stackDepth: export.StackDepth}
+	w := jsonWriter{nested: nested{out: out}, stackDepth: export.StackDepth, indent: 2}
 	w.write("{\n  \"recording\": {\n    \"events\": [")
 	separator := ""
-	err = s.byEnd(ctx, func(chunk *parser.Chunk, event parser.Event) error {
-		if chunk != w.chunk {
-			w.chunk, w.zone = chunk, time.FixedZone("", int(chunk.UTCOffset()/time.Second))
-		}
+	err = s.inOrder(ctx, (*store.Batch).End, func(b *store.Batch, row int32) error {
 		w.write(separator)
 		separator = ", "
-		w.writeEvent(event)
-		return w.err
+		return w.writeEvent(b, row)
 	})
 	if err != nil {
 		return err
@@ -42,13 +38,21 @@ func JSON(ctx context.Context, open store.Slots, export protocol.Export, out *bu
 type jsonWriter struct {
 	nested
 	stackDepth int
+	indent     int // of an event's braces
 	chunk      *parser.Chunk
 	zone       *time.Location
 	text       []byte
 }
 
-func (w *jsonWriter) writeEvent(event parser.Event) {
-	const level = 3
+func (w *jsonWriter) writeEvent(b *store.Batch, row int32) error {
+	events, err := b.Events()
+	if err != nil {
+		return err
+	}
+	if events.Data != w.chunk {
+		w.chunk, w.zone = events.Data, time.FixedZone("", int(events.Data.UTCOffset()/time.Second))
+	}
+	event, level := events.At(int(row)), w.indent+1
 	w.begin(event)
 	w.write("{")
 	w.key("type", level)
@@ -59,6 +63,7 @@ func (w *jsonWriter) writeEvent(event parser.Event) {
 	w.newLine(level - 1)
 	w.write("}")
 	w.flush()
+	return w.err
 }
 
 func (w *jsonWriter) key(name string, level int) {

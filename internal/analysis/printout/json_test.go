@@ -192,7 +192,7 @@ func TestBoundlessConstantsAreRefused(t *testing.T) {
 		"larger than 64": linked(60, func(node int) (int, int) { return node + 1, node + 1 }),
 		"1,024 deep":     linked(5000, func(node int) (int, int) { return node + 1, 0 }),
 	} {
-		for _, write := range []format{printout.JSON} {
+		for _, write := range []format{printout.JSON, printout.Text} {
 			if _, err := try(t, write, openBytes(t, data), protocol.Export{}); !strings.Contains(fmt.Sprint(err), reason) {
 				t.Errorf("got %v, want a refusal with %q", err, reason)
 			}

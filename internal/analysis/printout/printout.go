@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jfrscope/jfrscope/internal/analysis/query"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/pace"
 	"github.com/jfrscope/jfrscope/internal/protocol"
-	"github.com/jfrscope/jfrscope/parser"
 )
 
 // source is the events that an export asks for.
@@ -52,20 +52,22 @@ func unknownType(rec *store.Recording, name string) error {
 	return fmt.Errorf("the recording has no event type %q: the summary export lists those it has", name)
 }
 
-func (s source) scan(ctx context.Context, visit func(*store.Batch) error) error {
-	return s.rec.Scan(ctx, s.scope, visit)
-}
+type visitor func(b *store.Batch, row int32) error
 
-// byEnd visits each chunk's events in the order in which they ended, as jfr print does.
-func (s source) byEnd(ctx context.Context, visit func(*parser.Chunk, parser.Event) error) error {
+// inOrder visits the events chunk by chunk, and those of each chunk by a moment of theirs.
+func (s source) inOrder(ctx context.Context, moment func(*store.Batch, int32) protocol.Nanos, visit visitor) error {
 	var held chunkEvents
-	err := s.scan(ctx, func(b *store.Batch) error {
-		if b.Chunk != held.chunk {
+	err := query.Scan(ctx, s.rec, s.scope, func(b *store.Batch) error {
+		if len(held.batches) > 0 && held.batches[0].Chunk != b.Chunk {
 			if err := held.drain(ctx, visit); err != nil {
 				return err
 			}
 		}
-		return held.add(b)
+		for _, row := range b.Rows {
+			held.places = append(held.places, place{at: moment(b, row), batch: int32(len(held.batches)), row: row})
+		}
+		held.batches = append(held.batches, b)
+		return nil
 	})
 	if err != nil {
 		return err
@@ -75,44 +77,30 @@ func (s source) byEnd(ctx context.Context, visit func(*parser.Chunk, parser.Even
 
 // chunkEvents holds the selected events of one chunk until all are known.
 type chunkEvents struct {
-	chunk  *store.Chunk
-	lists  []store.Events
-	places []place
+	batches []*store.Batch
+	places  []place
 }
 
 type place struct {
-	end       protocol.Nanos
-	list, row int32
+	at         protocol.Nanos
+	batch, row int32
 }
 
-func (c *chunkEvents) add(b *store.Batch) error {
-	events, err := b.Events()
-	if err != nil {
-		return err
-	}
-	for _, row := range b.Rows {
-		c.places = append(c.places, place{end: b.End(row), list: int32(len(c.lists)), row: row})
-	}
-	c.chunk, c.lists = b.Chunk, append(c.lists, events)
-	return nil
-}
-
-func (c *chunkEvents) drain(ctx context.Context, visit func(*parser.Chunk, parser.Event) error) error {
+func (c *chunkEvents) drain(ctx context.Context, visit visitor) error {
 	slices.SortFunc(c.places, func(a, b place) int {
-		if a.end != b.end {
-			return cmp.Compare(a.end, b.end)
+		if a.at != b.at {
+			return cmp.Compare(a.at, b.at)
 		}
-		return cmp.Or(cmp.Compare(a.list, b.list), cmp.Compare(a.row, b.row))
+		return cmp.Or(int(a.batch-b.batch), int(a.row-b.row))
 	})
 	for _, p := range c.places {
-		list := &c.lists[p.list]
-		if err := visit(list.Data, list.At(int(p.row))); err != nil {
+		if err := visit(c.batches[p.batch], p.row); err != nil {
 			return err
 		}
 		if err := pace.Step(ctx); err != nil {
 			return err
 		}
 	}
-	c.lists, c.places = nil, c.places[:0]
+	c.batches, c.places = nil, c.places[:0]
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/jfrscope/jfrscope/internal/analysis/query"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
@@ -58,7 +59,7 @@ func (s source) totals(ctx context.Context) ([]protocol.EventType, error) {
 	for i := range types {
 		types[i].Count, types[i].Bytes, byName[types[i].Recorded] = 0, 0, &types[i]
 	}
-	return types, s.scan(ctx, func(b *store.Batch) error {
+	return types, query.Scan(ctx, s.rec, s.scope, func(b *store.Batch) error {
 		events, err := b.Events()
 		if t := byName[b.Type.Name]; err == nil && t != nil {
 			t.Count += int64(len(b.Rows))

@@ -1,0 +1,117 @@
+package events
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/filter"
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/pace"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/units"
+)
+
+const (
+	pageSize = 32 << 10
+
+	// Neighbours in a sorted table can lie in as many chunks. Decoding a block
+	// of rows around the window spares the next scrolls from reading them again.
+	blockSize   = 1024
+	widestBlock = 16 << 10 // cells
+)
+
+// A listing is the table that was last asked for.
+type listing struct {
+	question string // without its window
+	order    order
+	block    protocol.EventWindow
+}
+
+// List answers with a window of the sorted events of a type.
+func List(ctx context.Context, open store.Slots, q protocol.ListEvents) (protocol.EventWindow, error) {
+	rec, err := open.Get(q.Selection.Slot)
+	if err != nil {
+		return protocol.EventWindow{}, err
+	}
+	first, count := max(q.First, 0), min(max(q.Count, 0), blockSize)
+	q.First, q.Count = 0, 0
+
+	// Other questions run in between, so work on a copy.
+	type key struct{}
+	last := store.Memo(rec, key{}, func() *listing { return new(listing) })
+	l := *last
+	if question := string(protocol.Marshal(q)); l.question != question {
+		scope := store.Scope{Selection: q.Selection, Types: []string{q.Type}}
+		l = listing{question: question, order: order{rec: rec, scope: scope, by: q.SortBy, descending: q.Descending, pageSize: pageSize}}
+		if err := l.order.load(ctx, nil); err != nil {
+			return protocol.EventWindow{}, err
+		}
+		*last = l
+	}
+	first = min(first, l.order.total)
+	end := min(first+count, l.order.total)
+	if first < l.block.First || end > l.block.First+len(l.block.Rows) {
+		if err := l.decode(ctx, first, end); err != nil {
+			return protocol.EventWindow{}, err
+		}
+		*last = l
+	}
+	from, to := first-l.block.First, end-l.block.First
+	return protocol.EventWindow{Total: l.order.total, First: first, Rows: l.block.Rows[from:to], Refs: l.block.Refs[from:to]}, nil
+}
+
+// decode makes the block hold the rows from first to end, and some on either side.
+func (l *listing) decode(ctx context.Context, first, end int) error {
+	rec := l.order.rec
+	var paths []*filter.Path
+	for _, column := range Columns(rec, l.order.scope.Types[0]) {
+		paths = append(paths, filter.NewPath(rec, column.Name))
+	}
+	size := max(min(blockSize, widestBlock/max(len(paths), 1)), end-first)
+	first = max(first-(size-(end-first))/2, 0)
+	entries, err := l.order.rows(ctx, first, size)
+	if err != nil {
+		return err
+	}
+	block := protocol.EventWindow{First: first, Rows: make([][]protocol.Value, len(entries))}
+	byChunk := make([]int, len(entries))
+	for i := range entries {
+		block.Refs, byChunk[i] = append(block.Refs, entries[i].ref), i
+	}
+	slices.SortFunc(byChunk, func(i, j int) int {
+		return cmp.Or(int(block.Refs[i].Chunk-block.Refs[j].Chunk), int(block.Refs[i].Part-block.Refs[j].Part))
+	})
+	var b *store.Batch
+	for _, i := range byChunk {
+		ref := block.Refs[i]
+		if b == nil || b.Ref(ref.Row) != ref {
+			if b, err = rec.BatchOf(ctx, ref); err != nil {
+				return err
+			}
+		}
+		block.Rows[i] = make([]protocol.Value, len(paths))
+		for column, path := range paths {
+			value, err := path.One(b, ref.Row)
+			if err != nil {
+				return err
+			}
+			block.Rows[i][column] = shortened(value, protocol.LongestCell)
+		}
+		if err := pace.Step(ctx); err != nil {
+			return err
+		}
+	}
+	l.block = block
+	return nil
+}
+
+// shortened cuts a text of more than limit bytes, and ends it in a note that says so.
+func shortened(v protocol.Value, limit int) protocol.Value {
+	if len(v.Text) > limit {
+		v.Text = strings.ToValidUTF8(v.Text[:limit], "") + "… (cut from " + units.Plural(int64(utf8.RuneCountInString(v.Text)), "character") + ")"
+	}
+	return v
+}

@@ -1,0 +1,168 @@
+// Package events answers for the event browser: counts by type, windows of sorted
+// rows, groups, charts, and all about one event.
+package events
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/filter"
+	"github.com/jfrscope/jfrscope/internal/analysis/query"
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/parser"
+)
+
+// Count answers how many events of each type a selection holds.
+func Count(ctx context.Context, open store.Slots, q protocol.CountEvents) (answer protocol.EventCounts, err error) {
+	rec, err := open.Get(q.Selection.Slot)
+	if err != nil {
+		return answer, err
+	}
+	where, err := filter.New(rec, q.Selection.Where)
+	if err != nil {
+		return answer, err
+	}
+	filtered := map[string]bool{}
+	for _, t := range filter.Types(rec) {
+		filtered[t.ModernName] = filtered[t.ModernName] || where != nil && where.AppliesTo(t)
+	}
+	counts, scope := map[string]int64{}, store.Scope{Selection: q.Selection}
+	for _, t := range rec.Info.Types {
+		if q.Selection.Range.IsAll() && !filtered[t.Name] && !(t.HasThread && q.Selection.HasThreads()) {
+			counts[t.Name] = rec.Count(q.Selection.JVM, t.Name)
+		} else if !slices.Contains(scope.Types, t.Name) {
+			scope.Types, counts[t.Name] = append(scope.Types, t.Name), 0
+		}
+	}
+	err = query.Scan(ctx, rec, scope, func(b *store.Batch) error {
+		counts[b.Type.ModernName] += int64(len(b.Rows))
+		return nil
+	})
+	for _, t := range rec.Info.Types {
+		answer.Counts, answer.Filtered = append(answer.Counts, counts[t.Name]), append(answer.Filtered, filtered[t.Name])
+	}
+	return answer, err
+}
+
+// forms returns the declarations of a type: JDKs differ in its fields.
+func forms(rec *store.Recording, name string) (found []*parser.Type) {
+	for _, t := range filter.Types(rec) {
+		if t.ModernName == name {
+			found = append(found, t)
+		}
+	}
+	return found
+}
+
+// Columns returns the columns of a type's table: when, its own fields, who and where.
+func Columns(rec *store.Recording, name string) []*filter.Field {
+	var when, own, who []*filter.Field
+	seen := map[string]bool{}
+	for _, t := range forms(rec, name) {
+		for _, field := range filter.Fields(t) {
+			switch declared := t.Field(field.Name); {
+			case seen[field.Name]:
+			case declared == nil:
+				own = append(own, field)
+			case declared == store.StartField(t) || declared == store.DurationField(t):
+				when = append(when, field)
+			case declared == store.ThreadField(t) || field.IsStack():
+				who = append(who, field)
+			default:
+				own = append(own, field)
+			}
+			seen[field.Name] = true
+		}
+	}
+	return slices.Concat(when, own, who)
+}
+
+// Describe answers what the events of a type consist of, and what the recorder left out.
+func Describe(ctx context.Context, open store.Slots, q protocol.DescribeEvents) (schema protocol.EventSchema, err error) {
+	rec, err := open.Get(q.Selection.Slot)
+	if err != nil {
+		return schema, err
+	}
+	declared := forms(rec, q.Type)
+	for _, field := range Columns(rec, q.Type) {
+		column := describe(declared, field)
+		schema.Columns = append(schema.Columns, column)
+		if field.Unit != protocol.Instant {
+			schema.Keys = append(schema.Keys, column)
+		}
+		derived := ""
+		if field.IsStack() {
+			derived = field.Name + ".appFrame"
+		} else if field.IsThread() {
+			derived = field.Name + ".pool"
+		}
+		if key := resolve(declared, derived); key != nil && strings.HasSuffix(field.Name, "Thread") != field.IsStack() {
+			schema.Keys = append(schema.Keys, describe(declared, key))
+		}
+	}
+	schema.Filtered = q.Selection.Where != "" && query.Applies(rec, q.Selection, q.Type)
+	schema.Limits, schema.Disabled, err = limits(ctx, rec, q.Selection, q.Type)
+	return schema, err
+}
+
+func resolve(declared []*parser.Type, path string) *filter.Field {
+	for _, t := range declared {
+		if field := filter.Resolve(t, path); field != nil {
+			return field
+		}
+	}
+	return nil
+}
+
+func describe(declared []*parser.Type, field *filter.Field) protocol.EventColumn {
+	column := protocol.EventColumn{
+		Column: field.Column, Description: field.Description,
+		Amount: field.IsNumber() && field.Unit != protocol.Instant && field.Unit != protocol.Address,
+		Code:   field.IsStack() || strings.HasSuffix(field.Name, ".appFrame"),
+	}
+	if own := declared[0].Field(field.Name); own != nil && !own.Array {
+		column.Code = column.Code || own.Type.ModernName == "java.lang.Class" || own.Type.ModernName == "jdk.types.Method"
+	}
+	return column
+}
+
+// limits words the settings that thin out a type, in any of the selected JVMs.
+func limits(ctx context.Context, rec *store.Recording, selection protocol.Selection, name string) (notes []string, disabled bool, err error) {
+	disabled = true
+	for i := range rec.Info.JVMs {
+		jvm := protocol.JVMID(i + 1)
+		if selection.JVM != protocol.AllJVMs && selection.JVM != jvm {
+			continue
+		}
+		settings, err := rec.Settings(ctx, protocol.Selection{JVM: jvm, Range: selection.Range})
+		if err != nil {
+			return nil, false, err
+		}
+		disabled = disabled && settings.Get(name, "enabled") == "false"
+		for _, setting := range [...]string{"threshold", "throttle", "period"} {
+			if note := limitNote(setting, settings.Get(name, setting)); note != "" && !slices.Contains(notes, note) {
+				notes = append(notes, note)
+			}
+		}
+	}
+	return notes, disabled, nil
+}
+
+func limitNote(setting, value string) string {
+	switch {
+	case value == "beginChunk":
+		return "recorded at the start of each chunk"
+	case value == "endChunk":
+		return "recorded at the end of each chunk"
+	case strings.IndexAny(strings.TrimLeft(value, "0"), "123456789") != 0: // zero, "off" or "everyChunk"
+		return ""
+	case setting == "threshold":
+		return "only those of at least " + value + " were recorded"
+	case strings.Contains(value, "/"):
+		return "throttled to " + value + ", so counts are lower bounds"
+	default:
+		return "recorded every " + value
+	}
+}

@@ -1,0 +1,141 @@
+package protocol
+
+// CountEvents asks how many events of each type a selection holds.
+type CountEvents struct {
+	Expects[EventCounts]
+	Selection Selection
+}
+
+// EventCounts has an entry for each of Recording.Types.
+type EventCounts struct {
+	Counts   []int64
+	Filtered []bool // Selection.Where narrows the type
+}
+
+// DescribeEvents asks what the events of a type consist of.
+type DescribeEvents struct {
+	Expects[EventSchema]
+	Selection Selection
+	Type      string
+}
+
+// EventSchema describes an event type, over all chunks.
+type EventSchema struct {
+	Columns  []EventColumn // of EventWindow.Rows
+	Keys     []EventColumn // what to group by: the columns, and derived paths such as a thread's pool
+	Limits   []string      // what the recorder left out: "only those of at least 20 ms"
+	Disabled bool          // the recorder's settings had the type switched off
+	Filtered bool          // Selection.Where narrows the type
+}
+
+// An EventColumn is a field of an event type.
+type EventColumn struct {
+	Column
+	Description string
+	Amount      bool // a number that can be summed
+	Code        bool // a class or a method
+}
+
+// ListEvents asks for a window of the sorted events of a type.
+type ListEvents struct {
+	Expects[EventWindow]
+	Selection    Selection
+	Type         string
+	SortBy       string // a path; empty is the start time. Missing values come last.
+	Descending   bool
+	First, Count int
+}
+
+// EventWindow is some rows of a table of events.
+type EventWindow struct {
+	Total, First int
+	Rows         [][]Value
+	Refs         []EventRef
+}
+
+// LongestCell is how many bytes of a text a row holds. A longer one ends in a
+// note that says so, and is thereby longer than this.
+const LongestCell = 2000
+
+// InspectEvent asks for all about one event.
+type InspectEvent struct {
+	Expects[EventFacts]
+	Slot    Slot
+	Ref     EventRef
+	Toggled []string // paths of the nested values that the user opened, or closed if they start open
+}
+
+// EventFacts is one event.
+type EventFacts struct {
+	Type       string
+	Span       Range
+	Thread     ThreadID
+	ThreadName string
+	Fields     []EventField // in preorder
+	Stack      []Frame
+}
+
+// An EventField is a line of an event's details. Its Name is its path, with
+// the numbers of array items in square brackets.
+type EventField struct {
+	Column
+	Description string
+	Depth       int
+	Value       Value // of a nested value, its name or a summary
+	Nested      bool
+	Open        bool
+	Filterable  bool
+}
+
+// PrintEvent asks for one event as the text or the JSON export writes it.
+type PrintEvent struct {
+	Expects[PrintedEvent]
+	Slot Slot
+	Ref  EventRef
+	JSON bool
+}
+
+// PrintedEvent is an event for the clipboard.
+type PrintedEvent struct{ Text string }
+
+// GroupEvents asks for the events of a type, summed up by the values of some fields.
+type GroupEvents struct {
+	Expects[EventGroups]
+	Selection Selection
+	Type      string
+	By        []string
+	Amount    string // the field to sum up; without one, events are only counted
+}
+
+// EventGroups has a row per group, the most frequent first: its keys, its count,
+// and then the figures of the amount.
+type EventGroups struct {
+	Columns []Column
+	Rows    [][]Value
+	Groups  int // with those that Rows has no room for
+	Events  int64
+}
+
+// ChartEvents asks how the events of a type spread over time, and over the values of a field.
+type ChartEvents struct {
+	Expects[EventCharts]
+	Selection Selection
+	Type      string
+	Amount    string
+	Span      Range
+	Buckets   int
+}
+
+// EventCharts has, for each bucket of time, figures of the events that start in it.
+type EventCharts struct {
+	Span      Range
+	Counts    []float64
+	Mean, Max []float64 // of the amount
+	Bins      []EventBin
+}
+
+// An EventBin counts the events whose amount is at least From and less than To.
+type EventBin struct {
+	From, To Value
+	Count    int64
+}
