@@ -114,6 +114,7 @@ type EventGroups struct {
 	Rows    [][]Value
 	Groups  int // with those that Rows has no room for
 	Events  int64
+	Notes   []string
 }
 
 // ChartEvents asks how the events of a type spread over time, and over the values of a field.
@@ -128,6 +129,7 @@ type ChartEvents struct {
 
 // EventCharts has, for each bucket of time, figures of the events that start in it.
 type EventCharts struct {
+	Amount    Column
 	Span      Range
 	Counts    []float64
 	Mean, Max []float64 // of the amount

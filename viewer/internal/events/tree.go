@@ -1,0 +1,237 @@
+package events
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/viewer/internal/app"
+	"github.com/jfrscope/jfrscope/viewer/internal/ui"
+	"github.com/jfrscope/jfrscope/viewer/internal/widget"
+)
+
+// typeTree lists the event types by category.
+type typeTree struct {
+	search    string
+	showEmpty bool
+	closed    []string // the keys of categories
+
+	field  widget.Search
+	table  widget.Table
+	counts app.Query[protocol.EventCounts]
+
+	rows      []treeRow
+	builtFrom treeSource
+	marked    string // the type whose row was last selected
+}
+
+type treeSource struct {
+	recording *protocol.Recording
+	counts    *protocol.EventCounts
+	search    string
+	showEmpty bool
+	closed    int
+}
+
+// A treeRow is a category or, if it has a type, that type.
+type treeRow struct {
+	eventType  *protocol.EventType
+	label, key string
+	depth      int
+	count      int64
+	unfiltered bool
+}
+
+const deepestCategory = 4
+
+func categories(t *protocol.EventType) []string {
+	path := t.Category[:min(len(t.Category), deepestCategory)]
+	switch {
+	case t.Custom:
+		return append([]string{"Custom events"}, path...)
+	case len(path) == 0:
+		return []string{"Other"}
+	default:
+		return path
+	}
+}
+
+func keyOf(path []string) string { return strings.Join(path, "\x00") }
+
+// inTreeOrder puts the application's types first, and a category's types before its subcategories.
+func inTreeOrder(a, b *protocol.EventType) int {
+	switch {
+	case a.Custom && !b.Custom:
+		return -1
+	case b.Custom && !a.Custom:
+		return 1
+	}
+	// A label that starts with a sign comes after those that start with a letter.
+	word := func(t *protocol.EventType) string {
+		if word := strings.ToLower(title(t)); word >= "a" {
+			return word
+		}
+		return "~" + title(t)
+	}
+	return cmp.Or(slices.Compare(categories(a), categories(b)), cmp.Compare(word(a), word(b)), cmp.Compare(a.Name, b.Name))
+}
+
+// firstType returns the type to open on: the application's first, or else the most frequent.
+func firstType(types []protocol.EventType) (first *protocol.EventType) {
+	for i := range types {
+		switch t := &types[i]; {
+		case t.Count == 0:
+		case first == nil, t.Custom && inTreeOrder(t, first) < 0, !first.Custom && t.Count > first.Count:
+			first = t
+		}
+	}
+	return first
+}
+
+func (tree *typeTree) matches(t *protocol.EventType) bool {
+	text := strings.ToLower(t.Name + " " + t.Label + " " + strings.Join(t.Category, " "))
+	for word := range strings.FieldsSeq(strings.ToLower(tree.search)) {
+		if !strings.Contains(text, word) {
+			return false
+		}
+	}
+	return t.Count > 0 || tree.showEmpty || tree.search != ""
+}
+
+func (tree *typeTree) isClosed(key string) bool {
+	return tree.search == "" && slices.Contains(tree.closed, key)
+}
+
+func (tree *typeTree) toggle(key string) {
+	if at := slices.Index(tree.closed, key); at >= 0 {
+		tree.closed = slices.Delete(tree.closed, at, at+1)
+	} else if tree.search == "" {
+		tree.closed = append(tree.closed, key)
+	}
+	tree.builtFrom = treeSource{}
+}
+
+// uncover opens the categories above a type.
+func (tree *typeTree) uncover(t *protocol.EventType) {
+	key := keyOf(categories(t))
+	tree.closed = slices.DeleteFunc(tree.closed, func(closed string) bool { return strings.HasPrefix(key, closed) })
+	tree.showEmpty, tree.marked = tree.showEmpty || t.Count == 0, ""
+}
+
+func (tree *typeTree) build(types []protocol.EventType, counts *protocol.EventCounts) {
+	var leaves []treeRow
+	anyFiltered := counts != nil && slices.Contains(counts.Filtered, true)
+	for i := range types {
+		if t := &types[i]; tree.matches(t) && (i == 0 || t.Name != types[i-1].Name) {
+			leaf := treeRow{eventType: t, label: title(t), count: t.Count}
+			if counts != nil && len(counts.Counts) == len(types) {
+				leaf.count, leaf.unfiltered = counts.Counts[i], anyFiltered && !counts.Filtered[i]
+			}
+			leaves = append(leaves, leaf)
+		}
+	}
+	slices.SortFunc(leaves, func(a, b treeRow) int { return inTreeOrder(a.eventType, b.eventType) })
+
+	tree.rows = nil
+	rowOf := map[string]int{}
+	for _, leaf := range leaves {
+		path, hidden := categories(leaf.eventType), false
+		for depth := 0; depth < len(path) && !hidden; depth++ {
+			key := keyOf(path[:depth+1])
+			if _, ok := rowOf[key]; !ok {
+				rowOf[key] = len(tree.rows)
+				tree.rows = append(tree.rows, treeRow{label: path[depth], key: key, depth: depth})
+			}
+			tree.rows[rowOf[key]].count += leaf.count
+			hidden = tree.isClosed(key)
+		}
+		if leaf.depth = len(path); !hidden {
+			tree.rows = append(tree.rows, leaf)
+		}
+	}
+}
+
+func (tree *typeTree) render(a *app.App, current string, choose func(name string)) *ui.Node {
+	counts := tree.counts.Ask(a, protocol.CountEvents{Selection: a.Selection})
+	if source := (treeSource{a.Recording, counts, tree.search, tree.showEmpty, len(tree.closed)}); source != tree.builtFrom {
+		if source.search != tree.builtFrom.search || source.showEmpty != tree.builtFrom.showEmpty {
+			tree.table.Reset()
+			tree.marked = ""
+		}
+		tree.builtFrom = source
+		tree.build(a.Recording.Types, counts)
+	}
+	rows := tree.rows
+	currentRow := slices.IndexFunc(rows, func(row treeRow) bool { return row.eventType != nil && row.eventType.Name == current })
+	if tree.marked != current {
+		tree.marked = current
+		tree.table.Select(currentRow)
+	}
+	pick := func(row int) {
+		if t := rows[row].eventType; t != nil && t.Name != current {
+			choose(t.Name)
+		}
+	}
+	toggle := func(row int) {
+		if rows[row].eventType == nil {
+			tree.toggle(rows[row].key)
+		}
+	}
+	tree.field.Step = func(direction int) {
+		for i, row := 0, max(currentRow, -1); i < len(rows); i++ {
+			if row = (row + direction + 2*len(rows)) % len(rows); rows[row].eventType != nil {
+				pick(row)
+				return
+			}
+		}
+	}
+	table := tree.table.Render(a, widget.Rows{
+		Label: "Event types", Tree: true, Count: len(rows), Empty: "No type matches the search.",
+		Columns: []widget.Column{{Label: "Type", Unsorted: true}, {Label: "Count", Unit: protocol.Count, Unsorted: true}},
+		Row: func(row int) []protocol.Value {
+			return []protocol.Value{protocol.TextValue(rows[row].label), protocol.IntValue(rows[row].count)}
+		},
+		Cell: func(row, column int) *ui.Node { return ui.If(column == 0, rows[row].name()) },
+		Decorate: func(row int, node *ui.Node) {
+			r := &rows[row]
+			node.AttrInt("aria-level", r.depth+1).ClassIf(row == currentRow, "current").ClassIf(r.count == 0 || r.unfiltered, "faint")
+			if r.eventType == nil {
+				node.State("aria-expanded", !tree.isClosed(r.key))
+			}
+		},
+		OnSelect: pick,
+		OnClick:  func(row, _ int, _ *ui.Event) { toggle(row) },
+		OnKey:    func(row int, e *ui.Event) { tree.key(rows, row, e) },
+	})
+	return ui.El("section", "event-types", widget.Toolbar(tree.field.Render(a, "Search types", &tree.search)),
+		table.Flag("aria-busy", tree.counts.Busy()), widget.Checkbox("Types without events", &tree.showEmpty)).Label("Event types")
+}
+
+func (tree *typeTree) key(rows []treeRow, row int, e *ui.Event) {
+	r := &rows[row]
+	switch closed := tree.isClosed(r.key); {
+	case r.eventType == nil && (e.Key == "Enter" || e.Key == " " || e.Key == "ArrowRight" && closed || e.Key == "ArrowLeft" && !closed):
+		tree.toggle(r.key)
+	case e.Key == "ArrowLeft" && r.depth > 0:
+		for rows[row].depth >= r.depth {
+			row--
+		}
+		tree.table.Select(row)
+	default:
+		return
+	}
+	e.Consume()
+}
+
+func (r *treeRow) name() *ui.Node {
+	name := ui.Div("event-type").Px("padding-left", float64(r.depth)*8)
+	if r.eventType == nil {
+		return name.Add(widget.RightIcon.Render(), ui.Span("", r.label)).Tip(r.label)
+	}
+	tip := r.label + "\n" + r.eventType.Name + "\n" + r.eventType.Description
+	if r.unfiltered {
+		tip = strings.TrimSpace(tip) + "\nNot filtered: it lacks the filter's fields."
+	}
+	return name.Add(ui.Span("", r.label)).Tip(strings.TrimSpace(tip))
+}
