@@ -4,6 +4,7 @@ package viewer
 
 import (
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
+	"github.com/jfrscope/jfrscope/viewer/internal/events"
 	"github.com/jfrscope/jfrscope/viewer/internal/profile"
 	"github.com/jfrscope/jfrscope/viewer/internal/savecopy"
 )
@@ -20,6 +21,7 @@ func views() []app.Entry {
 		// threads
 
 		// events
+		events.Entry,
 
 		// memory, leaks, io, locks, exceptions, vm, environment
 

@@ -17,6 +17,8 @@ var formats = map[string]func(context.Context, store.Slots, protocol.Export, *bu
 	"jfr":       share.Export,
 	"summary":   printout.Summary,
 	"json":      printout.JSON,
+	"text":      printout.Text,
+	"csv":       printout.CSV,
 	"collapsed": profile.Collapsed,
 	"pprof":     profile.Pprof,
 	"diff":      profile.Diff,

@@ -4,7 +4,9 @@ import (
 	"context"
 	"reflect"
 
+	"github.com/jfrscope/jfrscope/internal/analysis/events"
 	"github.com/jfrscope/jfrscope/internal/analysis/filter"
+	"github.com/jfrscope/jfrscope/internal/analysis/printout"
 	"github.com/jfrscope/jfrscope/internal/analysis/profile"
 	"github.com/jfrscope/jfrscope/internal/analysis/query"
 	"github.com/jfrscope/jfrscope/internal/analysis/share"
@@ -26,6 +28,11 @@ var handlers = []handler{
 	handle(threads.EventLike),
 	handle(threads.TimeSplit),
 	handle(threads.LongestEvents),
+	handle(events.Count),
+	handle(events.Describe),
+	handle(events.List),
+	handle(events.Inspect),
+	handle(printout.One),
 	handle(filter.Check),
 	handle(query.Answer),
 	handle(profile.Kinds),

@@ -1,5 +1,5 @@
 // Package events answers for the event browser: counts by type, windows of sorted
-// rows, groups, charts, and all about one event.
+// rows, and all about one event. Its groups and charts come from package query.
 package events
 
 import (

@@ -6,9 +6,9 @@ import (
 	"math"
 	"strconv"
 	"time"
-	"unicode/utf16"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/jsonstring"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/parser"
 )
@@ -151,28 +151,4 @@ func (w *jsonWriter) array(field *parser.Field, v parser.Value, level int) {
 	w.leave()
 }
 
-// quote writes a string in ASCII. With the slash escaped, it cannot end a script element.
-func (w *jsonWriter) quote(text string) {
-	buf := append(w.buf, '"')
-	for _, r := range text {
-		switch {
-		case r == '"' || r == '\\' || r == '/':
-			buf = append(buf, '\\', byte(r))
-		case r >= ' ' && r <= 0x7f:
-			buf = append(buf, byte(r))
-		case r >= '\b' && r <= '\r' && r != '\v':
-			buf = append(buf, '\\', "btn fr"[r-'\b'])
-		case r > 0xffff:
-			high, low := utf16.EncodeRune(r)
-			buf = appendEscape(appendEscape(buf, high), low)
-		default:
-			buf = appendEscape(buf, r)
-		}
-	}
-	w.buf = append(buf, '"') //nolint:gocritic // buf is w.buf, held in a register
-}
-
-func appendEscape(out []byte, unit rune) []byte {
-	const hex = "0123456789abcdef"
-	return append(out, '\\', 'u', hex[unit>>12&15], hex[unit>>8&15], hex[unit>>4&15], hex[unit&15])
-}
+func (w *jsonWriter) quote(text string) { w.buf = jsonstring.Append(w.buf, text) }

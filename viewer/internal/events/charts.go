@@ -1,7 +1,9 @@
 package events
 
 import (
+	"math"
 	"strconv"
+	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
@@ -21,7 +23,8 @@ type charts struct {
 	hidden  bool
 	flipped bool // the chart over time shows what is less usual for the type
 	time    widget.Chart
-	data    app.Query[protocol.EventCharts]
+	data    app.Query[protocol.Groups]
+	amount  protocol.Column // that data is about
 }
 
 func (c *charts) shown(t *protocol.EventType) bool { return !c.hidden && t.Count >= fewestCharted }
@@ -32,52 +35,78 @@ func (v *view) renderCharts(t *protocol.EventType, schema *protocol.EventSchema)
 		return nil
 	}
 	amount := v.amount(schema)
-	data := c.data.Ask(a, protocol.ChartEvents{Selection: a.Selection, Type: t.Name, Amount: amount.Name, Span: a.Span(), Buckets: c.time.Buckets()})
-	if c.data.Err != nil {
-		return nil // the table says why
-	} else if data == nil {
-		data = &protocol.EventCharts{}
-	} else {
-		amount = data.Amount
-	}
-
-	plot := widget.Plot{Title: "Events", Unit: protocol.Count, Span: data.Span, Height: chartHeight}
-	if len(data.Counts) > 0 {
-		plot.Title = "Events per " + units.Duration(data.Span.Length()/int64(len(data.Counts)))
-		plot.Series = []widget.Series{{Label: "Events", Color: paint.Series(0), Shape: widget.Bars, Values: data.Counts}}
-	}
 	// Readings such as the CPU load come at a steady rate, so their count says nothing.
 	readings := !t.HasDuration && !t.HasThread
+	showsValues := amount.Name != "" && readings != c.flipped
+	question := protocol.Aggregate{Selection: a.Selection, Events: []string{t.Name}, Measures: []protocol.Measure{{}}, Span: a.Span(), Buckets: c.time.Buckets()}
+	if showsValues {
+		question.Measures = []protocol.Measure{{Op: protocol.OpMax, Path: amount.Name}, {Op: protocol.OpMean, Path: amount.Name}}
+	}
+	if amount.Unit != protocol.Fraction { // bins have whole numbers for edges
+		question.Histogram = amount.Name
+	}
+	data := c.data.Ask(a, question)
+	if c.data.Err != nil {
+		return nil // the table says why
+	}
+	if !c.data.Busy() {
+		c.amount = amount
+	}
+	plot := c.plot(data)
 	if amount.Name != "" {
 		chosen := 0
-		if readings != c.flipped {
-			chosen, plot.Title, plot.Unit = 1, amount.Label, amount.Unit
-			plot.Series = []widget.Series{
-				{Label: "Largest", Color: paint.Series(0), Shape: widget.Dots, Values: data.Max},
-				{Label: "Mean", Color: paint.Series(1), Shape: widget.Line, Values: data.Mean},
-			}
+		if showsValues {
+			chosen = 1
 		}
 		plot.Controls = widget.Segmented("What the chart shows", chosen, func(choice int) { c.flipped = readings != (choice == 1) }, "Count", "Value")
 	}
-	return ui.Div("events-charts", c.time.Render(a, plot), v.histogram(amount, data.Bins)).Flag("aria-busy", c.data.Busy())
+	row := ui.Div("events-charts", c.time.Render(a, plot)).Flag("aria-busy", c.data.Busy())
+	if data != nil && len(data.Bins) > 1 {
+		row.Add(v.histogram(c.amount, data.Bins))
+	}
+	return row
+}
+
+func (c *charts) plot(data *protocol.Groups) widget.Plot {
+	plot := widget.Plot{Title: "Events", Unit: protocol.Count, Height: chartHeight}
+	if data == nil || len(data.Rows) == 0 {
+		return plot
+	}
+	plot.Span = data.Span
+	switch series := data.Rows[0].Series; len(series) {
+	case 1:
+		plot.Title = "Events per " + units.Duration(data.Span.Length()/int64(len(series[0])))
+		plot.Series = []widget.Series{{Label: "Events", Color: paint.Series(0), Shape: widget.Bars, Values: series[0]}}
+	case 2:
+		plot.Title, plot.Unit = c.amount.Label, c.amount.Unit
+		plot.Series = []widget.Series{
+			{Label: "Max", Color: paint.Series(0), Shape: widget.Dots, Values: series[0]},
+			{Label: "Mean", Color: paint.Series(1), Shape: widget.Line, Values: series[1]},
+		}
+	}
+	return plot
 }
 
 // histogram returns a bar per bin, which filters by it on a click.
-func (v *view) histogram(amount protocol.Column, bins []protocol.EventBin) *ui.Node {
-	if len(bins) < 2 {
-		return nil
-	}
+func (v *view) histogram(amount protocol.Column, bins []protocol.Bin) *ui.Node {
 	var highest int64
 	for _, bin := range bins {
 		highest = max(highest, bin.Count)
 	}
-	format := func(value protocol.Value) string { return units.Format(value, amount.Unit) }
+	format := func(edge int64) string {
+		switch edge {
+		case math.MinInt64:
+			return "less"
+		case math.MaxInt64:
+			return "more"
+		}
+		return strings.Replace(strings.Replace(units.Format(protocol.IntValue(edge), amount.Unit), ".00 ", " ", 1), ".0 ", " ", 1)
+	}
 	bars := ui.Div("histogram-bars")
 	for _, bin := range bins {
 		label := format(bin.From) + " to " + format(bin.To) + ": " + units.Plural(bin.Count, "event")
-		bars.Add(ui.Button("histogram-bar", "", func() {
-			v.narrow(protocol.And(protocol.Compare(amount, ">=", bin.From), protocol.Compare(amount, "<", bin.To)))
-		}).Label(label).Tip(label).Flag("disabled", bin.Count == 0).Style("--share", strconv.FormatFloat(float64(bin.Count)/float64(highest), 'f', 3, 64)))
+		bars.Add(ui.Button("histogram-bar", "", func() { v.narrow(bin.Where) }).
+			Label(label).Tip(label).Flag("disabled", bin.Count == 0).Style("--share", strconv.FormatFloat(float64(bin.Count)/float64(highest), 'f', 3, 64)))
 	}
 	middle := len(bins) / 2
 	axis := ui.Div("histogram-axis", ui.Span("", format(bins[0].From)),

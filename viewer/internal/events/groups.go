@@ -12,12 +12,17 @@ import (
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
 )
 
+const mostGroups = 2000
+
 // groupList is the table of one type's events, summed up by some of their fields.
 type groupList struct {
 	table widget.Table
-	rows  app.Query[protocol.EventGroups]
+	rows  app.Query[protocol.Groups]
 	pane  widget.Pane
 	keys  string // what the table's selection and order are about
+
+	values   [][]protocol.Value
+	valuesOf *protocol.Groups
 }
 
 func (v *view) toggleKey(name string) {
@@ -38,63 +43,100 @@ func (v *view) groupMenu(schema *protocol.EventSchema) (menu []app.Command) {
 	return menu
 }
 
-func (v *view) renderGroups(t *protocol.EventType, schema *protocol.EventSchema) (table, pane *ui.Node) {
-	a, g, keys := v.app, &v.groups, len(v.state.GroupBy)
+func measures(amount string) []protocol.Measure {
+	if amount == "" {
+		return []protocol.Measure{{Label: "Count"}}
+	}
+	return []protocol.Measure{
+		{Label: "Count"},
+		{Op: protocol.OpSum, Path: amount, Label: "Sum"},
+		{Op: protocol.OpMin, Path: amount, Label: "Min"},
+		{Op: protocol.OpMean, Path: amount, Label: "Mean"},
+		{Op: protocol.OpPercentile, Path: amount, Percentile: 50, Label: "Median"},
+		{Op: protocol.OpPercentile, Path: amount, Percentile: 90, Label: "p90"},
+		{Op: protocol.OpPercentile, Path: amount, Percentile: 99, Label: "p99"},
+		{Op: protocol.OpMax, Path: amount, Label: "Max"},
+	}
+}
+
+func (v *view) askGroups(t *protocol.EventType, amount string) *protocol.Groups {
+	g := &v.groups
 	if about := t.Name + " " + strings.Join(v.state.GroupBy, " "); about != g.keys {
-		g.keys, g.table = about, widget.Table{Sort: widget.Sort{On: true, Descending: true, Column: keys}}
+		g.keys, g.table = about, widget.Table{Sort: widget.Sort{On: true, Descending: true, Column: len(v.state.GroupBy)}}
 		g.rows.Forget()
 	}
-	groups := g.rows.Ask(a, protocol.GroupEvents{Selection: a.Selection, Type: t.Name, By: v.state.GroupBy, Amount: v.amount(schema).Name})
+	question := protocol.Aggregate{Selection: v.app.Selection, Events: []string{t.Name}, GroupBy: v.state.GroupBy, Measures: measures(amount), Limit: mostGroups}
+	// The table can sort only the groups that it has.
+	if last, sort := g.rows.Answer(), g.table.Sort; last != nil && last.Count > mostGroups && (sort.Column != len(question.GroupBy) || !sort.Descending) {
+		question.SortBy, question.Ascending = sort.Column+1, !sort.Descending
+	}
+	groups := g.rows.Ask(v.app, question)
+	if groups != nil && groups != g.valuesOf {
+		g.values, g.valuesOf = nil, groups
+		for _, group := range groups.Rows {
+			g.values = append(g.values, group.Values)
+		}
+	}
+	return groups
+}
+
+func (v *view) noteGroups(t *protocol.EventType, amount protocol.Column, groups *protocol.Groups) {
+	a := v.app
+	a.Footer(countNote(groups.Total.Events, t) + " in " + units.Plural(int64(groups.Count), "group"))
+	if groups.Count > len(groups.Rows) {
+		a.Footer("the first " + units.Count(int64(len(groups.Rows))) + " are shown")
+	}
+	if groups.Ungrouped > 0 {
+		a.Footer("too many groups: " + units.Plural(groups.Ungrouped, "event") + " left out")
+	}
+	if groups.Approximate {
+		a.Footer("percentiles within 0.4%")
+	}
+	if amount.Name == "duration" && !a.Selection.Range.IsAll() {
+		a.Footer("sums are cut to the range")
+	}
+}
+
+func (v *view) renderGroups(t *protocol.EventType, schema *protocol.EventSchema) (table, pane *ui.Node) {
+	a, g, keys, amount := v.app, &v.groups, len(v.state.GroupBy), v.amount(schema)
+	groups := v.askGroups(t, amount.Name)
 	if groups == nil {
 		return g.rows.Show(nil), nil
 	}
-	a.Footer(countNote(groups.Events, t) + " in " + units.Plural(int64(groups.Groups), "group"))
-	if groups.Groups > len(groups.Rows) {
-		a.Footer("the " + units.Count(int64(len(groups.Rows))) + " most frequent are shown")
-	}
-	a.Footer(groups.Notes...)
-	a.OfferExport("Copy these groups", "tab-separated", func() { a.Copy(g.table.Text(a)) })
+	v.noteGroups(t, amount, groups)
+	a.OfferExport("Copy these groups", "for a spreadsheet", func() { a.Copy(g.table.Text(a)) })
 
 	rows := widget.Rows{Label: "Groups", Columns: widget.Columns(groups.Columns), Empty: v.nothing(t)}
-	for i := range keys {
-		if at := indexOf(schema.Keys, groups.Columns[i].Name); at >= 0 {
+	for i, column := range groups.Columns {
+		if at := indexOf(schema.Keys, column.Name); i < keys && at >= 0 {
 			rows.Columns[i] = tableColumn(schema.Keys[at])
+		} else if i > keys {
+			rows.Columns[i].Tip = column.Label + " of " + amount.Label
 		}
 	}
-	if len(groups.Rows) > 0 {
-		rows.Columns[keys].Bar = groups.Rows[0][keys].Float()
-	}
+	rows.Columns[keys].Bar = float64(groups.Total.Events)
 	rows.Cell = func(row, column int) *ui.Node {
 		if column >= keys {
 			return nil
 		}
-		value := groups.Rows[row][column]
+		value := g.values[row][column]
 		return widget.FilterCell(a, rows.Columns[column], value, func() { v.narrow(eventpane.Matching(groups.Columns[column], value)) })
 	}
 	rows.OnOpen = func(row int) { v.openGroup(groups, row, "") }
 	rows.Menu = func(row, _ int) []app.Command { return v.groupLinks(t, schema, groups, row) }
-	table = g.table.RenderLocal(a, rows, groups.Rows, "")
+	table = g.table.RenderLocal(a, rows, g.values, "")
 	if row := g.table.Selected(); row >= 0 {
 		pane = v.groupPane(t, schema, groups, row)
 	}
 	return g.rows.Show(table), pane
 }
 
-// matching spells the filter for the events of a group.
-func (v *view) matching(groups *protocol.EventGroups, row int) string {
-	var comparisons []string
-	for i := range v.state.GroupBy {
-		comparisons = append(comparisons, eventpane.Matching(groups.Columns[i], groups.Rows[row][i]))
-	}
-	return protocol.And(comparisons...)
-}
-
-func (v *view) openGroup(groups *protocol.EventGroups, row int, largestFirst string) {
-	v.narrow(v.matching(groups, row))
+func (v *view) openGroup(groups *protocol.Groups, row int, largestFirst string) {
+	v.narrow(groups.Rows[row].Where)
 	v.state.GroupBy, v.state.SortBy, v.state.Descending = nil, largestFirst, largestFirst != ""
 }
 
-func (v *view) groupLinks(t *protocol.EventType, schema *protocol.EventSchema, groups *protocol.EventGroups, row int) []app.Command {
+func (v *view) groupLinks(t *protocol.EventType, schema *protocol.EventSchema, groups *protocol.Groups, row int) []app.Command {
 	links := []app.Command{{Label: "Show its events", Run: func() { v.openGroup(groups, row, "") }}}
 	if amount := v.amount(schema); amount.Name != "" {
 		label := "Largest first"
@@ -103,7 +145,7 @@ func (v *view) groupLinks(t *protocol.EventType, schema *protocol.EventSchema, g
 		}
 		links = append(links, app.Command{Label: label, Run: func() { v.openGroup(groups, row, amount.Name) }})
 	}
-	matching := v.matching(groups, row)
+	matching := groups.Rows[row].Where
 	if t.HasStack {
 		links = append(links, v.app.LinkCommand("Its flame graph", app.ShowProfile{Kind: t.Name, Narrow: app.Narrow{Where: v.with(matching)}}))
 	}
@@ -113,15 +155,15 @@ func (v *view) groupLinks(t *protocol.EventType, schema *protocol.EventSchema, g
 	return links
 }
 
-func (v *view) groupPane(t *protocol.EventType, schema *protocol.EventSchema, groups *protocol.EventGroups, row int) *ui.Node {
+func (v *view) groupPane(t *protocol.EventType, schema *protocol.EventSchema, groups *protocol.Groups, row int) *ui.Node {
 	a, links := v.app, widget.Actions()
 	for _, link := range v.groupLinks(t, schema, groups, row) {
 		links.Add(ui.Button("link", link.Label, link.Run))
 	}
 	var facts []string
 	for i, column := range groups.Columns {
-		facts = append(facts, column.Label, a.Clock.Format(groups.Rows[row][i], column.Unit))
+		facts = append(facts, column.Label, widget.Short(a, groups.Rows[row].Values[i], column.Unit))
 	}
-	facts = append(facts, "Share of events", units.Share(groups.Rows[row][len(v.state.GroupBy)].Int(), groups.Events))
+	facts = append(facts, "Share of events", units.Share(groups.Rows[row].Events, groups.Total.Events))
 	return v.groups.pane.Render(a, "Group", func() { v.groups.table.Select(-1) }, links, widget.Facts(facts...))
 }

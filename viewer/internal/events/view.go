@@ -181,15 +181,12 @@ func (v *view) declare(t *protocol.EventType, schema *protocol.EventSchema) {
 		a.Footer("not filtered: this type lacks the filter's fields")
 	}
 	for _, format := range [...]struct{ name, label, ending string }{{"csv", "CSV", ".csv"}, {"json", "JSON", ".json"}, {"text", "text", ".txt"}} {
-		a.OfferExport("These events as "+format.label, t.Name, func() {
+		a.OfferExport("These events as "+format.label, format.ending, func() {
 			a.Export(protocol.Export{Format: format.name, Selection: a.Selection, Events: []string{t.Name}, StackDepth: -1}, "-"+fileName(t.Name)+format.ending)
 		})
 	}
-	a.OfferExport("Events of all types as JSON", "as jfr print --json", func() {
+	a.OfferExport("Events of all types as JSON", "5 frames a stack", func() {
 		a.Export(protocol.Export{Format: "json", Selection: a.Selection, StackDepth: printedDepth}, "-events.json")
-	})
-	a.OfferExport("Counts by type", "as jfr summary", func() {
-		a.Export(protocol.Export{Format: "summary", Selection: a.Selection}, "-summary.txt")
 	})
 }
 
