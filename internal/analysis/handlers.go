@@ -6,6 +6,7 @@ import (
 
 	"github.com/jfrscope/jfrscope/internal/analysis/events"
 	"github.com/jfrscope/jfrscope/internal/analysis/filter"
+	"github.com/jfrscope/jfrscope/internal/analysis/heatmap"
 	"github.com/jfrscope/jfrscope/internal/analysis/printout"
 	"github.com/jfrscope/jfrscope/internal/analysis/profile"
 	"github.com/jfrscope/jfrscope/internal/analysis/query"
@@ -20,6 +21,7 @@ import (
 var handlers = []handler{
 	handle(timeline.Strip),
 	handle(share.Preview),
+	handle(heatmap.Cells),
 	handle(threads.Lanes),
 	handle(threads.FindLane),
 	handle(threads.PoolThreads),

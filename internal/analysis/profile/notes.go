@@ -78,7 +78,7 @@ func limitsOf(settings store.Settings, s source) (limits []string) {
 	case byProfiler && s.rule == cpuEngine && !slices.Contains([]string{"", "cpu", "itimer", "ctimer", "cpu-clock", "wall"}, event):
 		return []string{"of the event " + event}
 	case byProfiler && (s.rule == cpuEngine || s.rule == wallEngine || s.rule == batched):
-		return []string{"every " + units.Duration(profilerInterval(settings, s.rule != cpuEngine))}
+		return []string{"every " + units.Duration(ProfilerInterval(settings, s.rule != cpuEngine))}
 	}
 	// A setting that holds no amount, or zero, sets no limit.
 	amount := func(name string) string {

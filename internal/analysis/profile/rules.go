@@ -67,7 +67,7 @@ func (w *weigher) byEngine(ctx context.Context, p part, scope *store.Scope) (adj
 // They lie evenly over its timeSpan, or one interval apart if it has none.
 func (w *weigher) spreadBatches(ctx context.Context, jvm protocol.JVMID) (adjuster, error) {
 	settings, err := w.rec.Settings(ctx, protocol.Selection{JVM: jvm})
-	interval := profilerInterval(settings, true)
+	interval := ProfilerInterval(settings, true)
 	whole := w.spec.Selection.Range.IsAll() && w.during == nil && !w.spec.Outside
 	var spreads []int64
 	return func(b *Weighed) error {
@@ -97,8 +97,8 @@ func (w *weigher) spreadBatches(ctx context.Context, jvm protocol.JVMID) (adjust
 	}, err
 }
 
-// profilerInterval returns async-profiler's time between samples, where zero stands for its default.
-func profilerInterval(settings store.Settings, wall bool) protocol.Nanos {
+// ProfilerInterval returns async-profiler's time between samples, where zero stands for its default.
+func ProfilerInterval(settings store.Settings, wall bool) protocol.Nanos {
 	name, standard := "interval", int64(10e6)
 	if wall {
 		if standard = 50e6; settings.Get("jdk.ActiveRecording", "event") != "wall" {

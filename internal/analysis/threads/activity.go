@@ -10,6 +10,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/jfrscope/jfrscope/internal/analysis/query"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
@@ -86,7 +87,7 @@ func (r *reader) narrow(thread protocol.ThreadID) {
 
 func (r *reader) scan(scope store.Scope, visit func(*store.Batch) error) {
 	if r.err == nil {
-		r.err = r.rec.Scan(r.ctx, scope, visit)
+		r.err = query.Scan(r.ctx, r.rec, scope, visit)
 	}
 }
 

@@ -1,10 +1,10 @@
 package threads
 
 import (
-	"strconv"
 	"strings"
 	"time"
 
+	"github.com/jfrscope/jfrscope/internal/analysis/profile"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
@@ -28,8 +28,11 @@ var samplers = []source{
 	{nativeSample, protocol.InNative},
 }
 
-// longestPeriod bounds the time that one sample may stand for.
-const longestPeriod = protocol.Nanos(time.Second)
+// The time that one sample stands for if no setting says, and at most.
+const (
+	usualPeriod   = protocol.Nanos(10 * time.Millisecond)
+	longestPeriod = protocol.Nanos(time.Second)
+)
 
 func runningSampler(c *store.Chunk) string {
 	for _, s := range samplers {
@@ -132,30 +135,21 @@ func (r *reader) period(c *store.Chunk, sampler string) (protocol.Nanos, error) 
 	if err != nil {
 		return 0, err
 	}
-	setting, usual := settings.Get(sampler, "period"), 10*time.Millisecond
-	if c.Producer == store.AsyncProfiler {
-		event := settings.Get("jdk.ActiveRecording", "event")
-		setting = settings.Get(executionSample, "interval")
-		if wall := settings.Get(executionSample, "wall"); sampler == wallSample && wall != "" {
-			setting = wall
-		}
-		if sampler == wallSample || event == "wall" {
-			usual = 50 * time.Millisecond
-		} else if event != "cpu" && !strings.Contains(event, "timer") && !strings.Contains(event, "clock") {
-			setting = "" // the interval of a hardware counter is no time
-		}
+	*period = parseSpan(settings.Get(sampler, "period"))
+	// The interval of any other event of async-profiler's, such as a hardware counter, is no time.
+	event := settings.Get("jdk.ActiveRecording", "event")
+	wall := sampler == wallSample || event == "wall"
+	if c.Producer == store.AsyncProfiler && (wall || event == "cpu" || strings.Contains(event, "timer") || strings.Contains(event, "clock")) {
+		*period = profile.ProfilerInterval(settings, wall)
 	}
-	if *period = min(parseSpan(setting), longestPeriod); *period <= 0 {
-		*period = protocol.Nanos(usual)
+	if *period = min(*period, longestPeriod); *period <= 0 {
+		*period = usualPeriod
 	}
 	return *period, nil
 }
 
-// parseSpan reads a setting such as "20 ms", or a bare number of nanoseconds. Anything else is zero.
+// parseSpan reads a setting such as "20 ms". Anything else is zero.
 func parseSpan(setting string) protocol.Nanos {
-	if nanos, err := strconv.ParseInt(setting, 10, 64); err == nil {
-		return nanos
-	}
 	span, _ := time.ParseDuration(strings.ReplaceAll(setting, " ", ""))
 	return protocol.Nanos(span)
 }
