@@ -18,6 +18,14 @@ type program struct {
 	licences string
 }
 
+// coldPackages have no loop over events or bytes. Built without inlining, they
+// take about a fifth less of the page.
+var coldPackages = []string{
+	"./viewer/...", "./wasm/...", "./internal/analysis", "./internal/analysis/findings/...", "./internal/analysis/tables/...",
+	"./internal/analysis/vitals", "./internal/units", "./parser/unpack",
+	"fmt", "regexp/syntax", "os", "syscall", "log", "context", "crypto/...", "math/big", "internal/bisect", "internal/godebug",
+}
+
 func compile(ctx context.Context, source string) (program, error) {
 	scratch, err := os.MkdirTemp("", "jfrscope-")
 	if err != nil {
@@ -26,7 +34,11 @@ func compile(ctx context.Context, source string) (program, error) {
 	defer os.RemoveAll(scratch)
 
 	output := filepath.Join(scratch, "jfrscope.wasm")
-	if _, err := Go(ctx, source, "build", "-ldflags=-s -w -buildid=", "-o", output, "./wasm"); err != nil {
+	build := []string{"build", "-ldflags=-s -w -buildid=", "-o", output}
+	for _, pattern := range coldPackages {
+		build = append(build, "-gcflags="+pattern+"=-l")
+	}
+	if _, err := Go(ctx, source, append(build, "./wasm")...); err != nil {
 		return program{}, err
 	}
 	wasm, err := os.ReadFile(output)
