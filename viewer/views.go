@@ -7,6 +7,7 @@ import (
 	"github.com/jfrscope/jfrscope/viewer/internal/events"
 	"github.com/jfrscope/jfrscope/viewer/internal/profile"
 	"github.com/jfrscope/jfrscope/viewer/internal/savecopy"
+	"github.com/jfrscope/jfrscope/viewer/internal/threads"
 )
 
 // views lists the views in the order of the navigation. A recording opens on the
@@ -19,6 +20,7 @@ func views() []app.Entry {
 		profile.Entry,
 
 		// threads
+		threads.Entry,
 
 		// events
 		events.Entry,

@@ -55,11 +55,11 @@ func (r *reader) samplingNote() string {
 			continue
 		}
 		if sampler == cpuTimeSample {
-			return "running is estimated from CPU-time samples"
+			return "Running is estimated from CPU-time samples"
 		}
 		period, err := r.period(c, sampler)
 		r.err = err
-		return "running is estimated from samples, at " + units.Duration(period) + " each"
+		return "Running is estimated from samples, at " + units.Duration(period) + " each"
 	}
-	return "no samples show when threads ran"
+	return "No samples show when threads ran"
 }

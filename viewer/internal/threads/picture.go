@@ -1,0 +1,198 @@
+package threads
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/units"
+	"github.com/jfrscope/jfrscope/viewer/internal/paint"
+	"github.com/jfrscope/jfrscope/viewer/internal/widget"
+)
+
+// A lane has a band of states, a pixel for each level, over a band of spans if the recording has any.
+const (
+	statesTop, statesHeight = 4, protocol.LaneLevels
+	spansTop, spansHeight   = statesTop + statesHeight + 1, 11
+	pausesHeight            = 6 // on the ruler
+
+	holdColor paint.Color = "var(--state-holding)"
+	stateInk  paint.Color = "var(--state-ink)"
+)
+
+func band(state protocol.State) (top, height float64) {
+	if state == protocol.Span {
+		return spansTop, spansHeight
+	}
+	return statesTop, statesHeight
+}
+
+// A picture is all that the canvas depends on. The window may be of another range than
+// the axis: it is then stretched into place until the next one comes.
+type picture struct {
+	window *protocol.LaneWindow
+	axis   widget.TimeAxis
+	clock  units.Clock
+	top    float64 // how far the list is scrolled
+}
+
+func (p *picture) rowHeight() float64 {
+	if p.window != nil && p.window.HasSpan {
+		return spansTop + spansHeight + 3
+	}
+	return statesTop + statesHeight + 4
+}
+
+func (p *picture) rowY(row int) float64 { return float64(row)*p.rowHeight() - p.top }
+
+func (p *picture) rowAtY(y float64) int { return int((y + p.top) / p.rowHeight()) }
+
+// buckets returns where the window's first bucket starts, and the width of each.
+func (p *picture) buckets() (left, width float64) {
+	left = p.axis.X(p.window.Range.From)
+	return left, (p.axis.X(p.window.Range.To) - left) / float64(p.window.Buckets)
+}
+
+func (l *lanes) draw(c *paint.List) {
+	const offCanvas = -100 // the ruler has the labels
+	l.axis.DrawTicks(l.view.app, c, 0, c.Height, offCanvas)
+	if l.window == nil {
+		return
+	}
+	for i := range l.window.Lanes {
+		if y := l.rowY(l.window.First + i); y > -l.rowHeight() && y < c.Height {
+			l.drawLane(c, &l.window.Rows[i], &l.window.Lanes[i], y)
+		}
+	}
+	// A pause that fills its pixels hides the lanes, and one that is a sliver of them only tints them.
+	left, width := l.buckets()
+	for _, mark := range l.window.Pauses {
+		c.Alpha(0.14 + 0.5*float64(mark.High)/protocol.LaneLevels)
+		c.Rect(left+float64(mark.From)*width, 0, float64(mark.To-mark.From)*width, min(c.Height, l.rowY(l.window.Total)), looks[mark.State].color)
+	}
+	c.Alpha(1)
+}
+
+func (l *lanes) drawRuler(c *paint.List) {
+	l.axis.DrawTicks(l.view.app, c, c.Height-pausesHeight, c.Height, (c.Height-pausesHeight)/2+1)
+	if l.window == nil {
+		return
+	}
+	left, width := l.buckets()
+	for _, mark := range l.window.Pauses {
+		c.Rect(left+float64(mark.From)*width, c.Height-pausesHeight, float64(mark.To-mark.From)*width, pausesHeight, looks[mark.State].color)
+	}
+}
+
+// extent returns the part of a stretch of time that is on the canvas.
+func (p *picture) extent(from, to protocol.Nanos) (left, width float64) {
+	left = max(p.axis.X(from), -2)
+	return left, min(p.axis.X(to), p.axis.Width+2) - left
+}
+
+func (p *picture) drawLane(c *paint.List, row *protocol.ThreadRow, lane *protocol.Lane, y float64) {
+	if x, width := p.extent(row.Life.From, row.Life.To); width >= 0 {
+		c.Rect(x, y+statesTop, width, statesHeight, looks[protocol.Unexplained].color)
+	}
+	// Estimates go under the bars, whose edges are exact, and all else over them.
+	p.drawMarks(c, lane, y, true)
+	for _, sample := range lane.Samples {
+		c.Rect(p.axis.X(sample.From)-1, y+statesTop, 2, statesHeight, looks[sample.State].color)
+	}
+	for _, bar := range lane.Bars {
+		p.drawBar(c, bar, y)
+	}
+	p.drawMarks(c, lane, y, false)
+	p.drawHolds(c, lane.Holds, y)
+	if row.Threads > 0 && !row.Open && len(lane.Marks) > 0 {
+		scale := "peak " + units.Count(int64(lane.Peak))
+		tag(c, scale, c.Width-c.TextWidth(scale, paint.Small)-8, y, paint.Small, paint.Muted)
+	}
+}
+
+func (p *picture) drawMarks(c *paint.List, lane *protocol.Lane, y float64, estimates bool) {
+	left, width := p.buckets()
+	if estimates && lane.Samples != nil {
+		c.Alpha(0.4) // close up, the moment of a sample is known, and its period is a guess
+		defer c.Alpha(1)
+	}
+	for _, mark := range lane.Marks {
+		if mark.State.IsSampled() != estimates {
+			continue
+		}
+		top, height := statesTop+statesHeight-float64(mark.High), float64(mark.High-mark.Low)
+		if mark.State == protocol.Span {
+			top, height = spansTop+3, spansHeight-6
+		}
+		c.Rect(left+float64(mark.From)*width, y+top, float64(mark.To-mark.From)*width, height, looks[mark.State].color)
+	}
+}
+
+func (p *picture) drawBar(c *paint.List, bar protocol.Bar, y float64) {
+	x, width := p.extent(bar.From, bar.To)
+	if width <= 0 {
+		return
+	}
+	top, height := band(bar.State)
+	c.Rect(x, y+top, width, height, looks[bar.State].color)
+	c.Rect(x, y+top, 0, height, paint.Background) // parts it from an equal neighbour
+	const leastForText = 44
+	if width >= leastForText {
+		c.Text(p.barLabel(c, bar, width-8), max(x, 0)+4, y+top+height/2+0.5, paint.Small, stateInk)
+	}
+}
+
+// barLabel returns the longest label that fits. A stump of a name would be only noise.
+func (p *picture) barLabel(c *paint.List, bar protocol.Bar, room float64) string {
+	name, state := p.window.Labels[bar.Label], looks[bar.State].label
+	shortest := state
+	if bar.State == protocol.Span {
+		shortest = name[strings.LastIndexByte(name, '.')+1:]
+	}
+	name = cmp.Or(name, state)
+	monitor, _, _ := strings.Cut(name, ", ")
+	for _, label := range [...]string{name + " · " + units.Duration(bar.To-bar.From), name, monitor, shortest} {
+		if c.TextWidth(label, paint.Small) <= room {
+			return label
+		}
+	}
+	return ""
+}
+
+// drawHolds outlines the times when a thread held up others, and names the longest.
+func (p *picture) drawHolds(c *paint.List, holds []protocol.Bar, y float64) {
+	const leastShown, leastForOutline, leastForText = 0.5, 8, 16 // less than the first is a hand-over within a queue
+	var longestX, longest float64
+	label := ""
+	for _, hold := range holds {
+		x, width := p.extent(hold.From, hold.To)
+		if width >= leastForOutline {
+			c.Outline(x, y+statesTop-2, width, statesHeight+4, 2, holdColor)
+		} else if width >= leastShown {
+			c.Rect(x, y+statesTop-3, width, 3, holdColor)
+		}
+		if width > longest {
+			longestX, longest, label = x, width, "holds "+p.window.Labels[hold.Label]
+		}
+	}
+	if longest < leastForText {
+		return
+	}
+	// The label lies beside the outline if it can, and must not look like a span itself.
+	width, right := c.TextWidth("← "+label, paint.Bold)+8, longestX+longest
+	x := min(right, c.Width) - width - 2
+	switch {
+	case len(holds) > 1 && longest > width:
+	case right+width <= c.Width:
+		x, label = right, "← "+label
+	case longestX >= width:
+		x, label = longestX-width, label+" →"
+	}
+	tag(c, label, x, y, paint.Bold, holdColor)
+}
+
+// tag writes a note over the band of states.
+func tag(c *paint.List, text string, x, y float64, font paint.Font, color paint.Color) {
+	c.Rect(x, y+statesTop, c.TextWidth(text, font)+8, statesHeight, paint.Background.Faded(0.9))
+	c.Text(text, x+4, y+statesTop+statesHeight/2+1, font, color)
+}
