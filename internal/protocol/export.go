@@ -9,6 +9,8 @@ type Export struct {
 	Profile    string
 	During     During
 	Spec       *ProfileSpec // what a view shows; it replaces Selection, Profile and During
+	Zoom       []string     // with Spec: only the stacks of this frame; see Flame
+	Inverted   bool         // Zoom starts from the leaf
 	View       string       // a table's name
 	Scrub      Scrub
 }

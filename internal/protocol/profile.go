@@ -19,6 +19,7 @@ type ProfileKind struct {
 	Custom   bool // one of the application's own event types
 	Events   int64
 	Unit     Unit
+	Noun     string   // what one event is: "sample"
 	Measures string   // a sentence on what it measures and what it leaves out
 	Enable   string   // how to record it, when Events is zero
 	Leaf     string   // what ProfileSpec.Leaf adds, such as "allocated class"; or empty
@@ -91,7 +92,8 @@ const (
 )
 
 // A Comparison is the other side of a differential profile. It is gathered and
-// shaped as the main one is.
+// shaped as the main one is. Thread ids are the main side's: in another recording
+// they stand for the threads of the same names.
 type Comparison struct {
 	Selection Selection
 	Outside   bool
@@ -125,6 +127,7 @@ type Symbol struct {
 type ProfileSummary struct {
 	Kind      string // the one that was used
 	Unit      Unit
+	Noun      string   // what a weight counts, if it is a number of events
 	Total     int64    // after transforms
 	Gathered  int64    // before them
 	Events    int64    // behind Gathered
@@ -152,11 +155,12 @@ type Flame struct {
 	Expects[FlameTree]
 	Spec     ProfileSpec
 	Inverted bool     // leaves become roots
-	Callers  string   // a Symbol.Key: the inverted tree of what calls it, from its innermost call
+	Callers  string   // a Symbol.Key: the inverted tree of what calls it, from its innermost call; Summary.Total is then its total
 	Zoom     []string // the keys on the way from the root to a node, as far as they still lead
 	// Nodes lighter than this share of the zoomed node are left out; with a
-	// baseline, only if they are that light on both sides. If Open is set it
-	// decides instead: the answer has the children of the root and of each path.
+	// baseline, only if they are that light on both sides. A huge tree loses more of its
+	// deep nodes. If Open is set it decides instead: the answer has the children of the
+	// root and of each path.
 	MinShare float64
 	Open     [][]string
 	Search   Search
@@ -175,7 +179,6 @@ type FlameTree struct {
 	Symbol []int32 // an index into Symbols
 	Total  []int64
 	Self   []int64
-	Offset []int64     // the weight to the node's left, from the zoomed node's edge
 	Kind   []FrameKind // how most of its weight was running
 
 	BaseTotal, BaseSelf []int64 // only with a baseline

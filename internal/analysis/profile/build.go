@@ -7,6 +7,7 @@ import (
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/pace"
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/units"
 )
 
 // A profile is a finished call tree, and what it was made from.
@@ -88,6 +89,9 @@ func build(ctx context.Context, rec, other *store.Recording, spec protocol.Profi
 		return nil, err
 	}
 	p.samples, p.summary.Truncated = main.samples, p.truncatedWeight()
+	if p.summary.Truncated > 0 {
+		p.summary.Notes = append(p.summary.Notes, units.Share(p.summary.Truncated, p.summary.Gathered)+" in truncated stacks")
+	}
 	if other != nil {
 		if err := p.compare(ctx, main, other, k); err != nil {
 			return nil, err

@@ -21,7 +21,7 @@ func Kinds(ctx context.Context, open store.Slots, q protocol.ProfileKinds) (prot
 	var list protocol.ProfileKindList
 	for i := range kinds {
 		k := &kinds[i]
-		entry := protocol.ProfileKind{ID: k.id, Label: k.label, BuiltIn: true, Unit: k.unit, Measures: k.measures, Enable: k.enable, Leaf: k.leaf}
+		entry := protocol.ProfileKind{ID: k.id, Label: k.label, BuiltIn: true, Unit: k.unit, Noun: k.noun, Measures: k.measures, Enable: k.enable, Leaf: k.leaf}
 		if entry.Events, entry.Types, err = k.count(ctx, rec, q.JVM); err != nil {
 			return list, err
 		}
@@ -33,7 +33,7 @@ func Kinds(ctx context.Context, open store.Slots, q protocol.ProfileKinds) (prot
 			continue
 		}
 		list.Kinds = append(list.Kinds, protocol.ProfileKind{
-			ID: t.Name, Label: cmp.Or(t.Label, t.Name), Custom: t.Custom, Events: count, Unit: protocol.Count,
+			ID: t.Name, Label: cmp.Or(t.Label, t.Name), Custom: t.Custom, Events: count, Unit: protocol.Count, Noun: "event",
 			Measures: "Where " + t.Name + " events were written.", Types: []string{t.Name}, Weights: weighingFields(rec, t.Name),
 		})
 	}
@@ -141,7 +141,7 @@ func eventKind(rec *store.Recording, name, weight string) (*kind, error) {
 	}
 	for _, field := range weighingFields(rec, t.Name) {
 		if field.Name == weight {
-			k.unit = field.Unit
+			k.unit, k.byField = field.Unit, true
 			return k, nil
 		}
 	}

@@ -60,6 +60,12 @@ func (c *comparison) significant(w weights) bool {
 func (p *profile) compare(ctx context.Context, main *gathered, rec *store.Recording, k *kind) error {
 	spec, with := main.spec, main.spec.Baseline
 	spec.Selection, spec.Outside = with.Selection, with.Outside
+	if rec != main.rec {
+		spec.Selection.Threads, spec.Selection.ThreadNames = nil, slices.Clone(with.Selection.ThreadNames)
+		for _, id := range with.Selection.Threads {
+			spec.Selection.ThreadNames = append(spec.Selection.ThreadNames, main.rec.Threads.At(id).Name)
+		}
+	}
 	base, err := gather(ctx, rec, p.table, k, spec)
 	if err != nil {
 		return err

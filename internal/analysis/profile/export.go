@@ -21,17 +21,33 @@ func specOf(export *protocol.Export) protocol.ProfileSpec {
 	return protocol.ProfileSpec{Selection: export.Selection, Kind: export.Profile, During: export.During}
 }
 
-// eachStack visits the stacks that have weight of their own, root first.
-func (p *profile) eachStack(ctx context.Context, visit func(path []symbolID, weight int64)) (err error) {
+// eachStack visits the stacks that have weight of their own, root first, if they
+// are in the frame that an export is zoomed to.
+func (p *profile) eachStack(ctx context.Context, export *protocol.Export, visit func(path []symbolID, weight int64)) (err error) {
 	var path []symbolID
 	p.tree.walk(func(id nodeID) {
 		path = append(path, p.tree.edges[id].symbol)
-		if weight := p.tree.self[id][now]; weight > 0 && err == nil {
+		if weight := p.tree.self[id][now]; weight > 0 && err == nil && p.inZoom(path, export) {
 			visit(path, weight)
 			err = pace.Step(ctx)
 		}
 	}, func(nodeID) { path = path[:len(path)-1] })
 	return err
+}
+
+func (p *profile) inZoom(path []symbolID, export *protocol.Export) bool {
+	if len(path) < len(export.Zoom) {
+		return false
+	}
+	for i, key := range export.Zoom {
+		if export.Inverted {
+			i = len(path) - 1 - i
+		}
+		if p.table.list[path[i]].Key != key {
+			return false
+		}
+	}
+	return true
 }
 
 // Collapsed writes a line for each stack. A script gets every recorded frame
@@ -43,7 +59,7 @@ func Collapsed(ctx context.Context, open store.Slots, export protocol.Export, ou
 	}
 	escape, names := strings.NewReplacer(";", "_", "\r", "_", "\n", "_"), make([]string, len(p.table.list))
 	var line []byte
-	return p.eachStack(ctx, func(path []symbolID, weight int64) {
+	return p.eachStack(ctx, &export, func(path []symbolID, weight int64) {
 		line = line[:0]
 		for _, symbol := range path {
 			if names[symbol] == "" {

@@ -2,14 +2,16 @@ package profile
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/pace"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
-// maxNodes bounds an answer. No screen shows as many.
-const maxNodes = 250_000
+// maxNodes bounds an answer that may leave light nodes out. No screen shows as many.
+const maxNodes = 100_000
 
 // Flame answers with the part of a call tree that can be seen.
 func Flame(ctx context.Context, open store.Slots, q protocol.Flame) (protocol.FlameTree, error) {
@@ -17,16 +19,26 @@ func Flame(ctx context.Context, open store.Slots, q protocol.Flame) (protocol.Fl
 	if err != nil {
 		return protocol.FlameTree{}, err
 	}
-	w := flameWriter{profile: p, numbers: map[symbolID]int32{}}
-	w.Summary = p.summary
-	w.matches, w.SearchError = p.table.matching(q.Search)
-	w.brancher = newBrancher(p.tree, p.table, q.Inverted || q.Callers != "", w.matches)
+	matches, complaint := p.table.matching(q.Search)
+	brancher := newBrancher(p.tree, p.table, q.Inverted || q.Callers != "", matches)
 	from := allSymbol
 	if q.Callers != "" {
 		from = p.table.find(q.Callers)
 	}
-	zoomed := w.zoom(w.brancher.trunk(from), q.Zoom)
-	w.descend(zoomed, q.MinShare, newOpenPaths(p.table, q.Open))
+	var w flameWriter
+	for _, sharpRows := range [...]float64{math.Inf(1), 64, 16, 4} {
+		w = flameWriter{profile: p, brancher: brancher, matches: matches, numbers: map[symbolID]int32{}}
+		if w.descend(w.zoom(brancher.trunk(from), q.Zoom), q.MinShare, sharpRows, newOpenPaths(p.table, q.Open)) {
+			break
+		}
+		if err := pace.Step(ctx); err != nil {
+			return protocol.FlameTree{}, err
+		}
+	}
+	w.Summary, w.SearchError = p.summary, complaint
+	if q.Callers != "" {
+		w.Summary.Total = w.Total[0]
+	}
 	return w.FlameTree, nil
 }
 
@@ -38,7 +50,7 @@ type flameWriter struct {
 	numbers  map[symbolID]int32 // in Symbols
 }
 
-func (w *flameWriter) add(b *branch, parent int32, offset int64) int32 {
+func (w *flameWriter) add(b *branch, parent int32) int32 {
 	number, ok := w.numbers[b.symbol]
 	if !ok {
 		number = int32(len(w.Symbols))
@@ -52,7 +64,7 @@ func (w *flameWriter) add(b *branch, parent int32, offset int64) int32 {
 		depth = w.Depth[parent] + 1
 	}
 	w.Parent, w.Depth, w.Symbol = append(w.Parent, parent), append(w.Depth, depth), append(w.Symbol, number)
-	w.Total, w.Self, w.Offset = append(w.Total, b.total[now]), append(w.Self, b.self[now]), append(w.Offset, offset)
+	w.Total, w.Self = append(w.Total, b.total[now]), append(w.Self, b.self[now])
 	w.Kind = append(w.Kind, b.mix.most())
 	if w.matches != nil {
 		w.MatchedIn = append(w.MatchedIn, b.matchedIn)
@@ -66,7 +78,7 @@ func (w *flameWriter) add(b *branch, parent int32, offset int64) int32 {
 
 // zoom adds the nodes along a path, and returns the last.
 func (w *flameWriter) zoom(at branch, path []string) branch {
-	w.Zoomed = w.add(&at, -1, 0)
+	w.Zoomed = w.add(&at, -1)
 	onPath := false
 	for _, key := range path {
 		symbol, probe := w.profile.table.find(key), at
@@ -77,7 +89,7 @@ func (w *flameWriter) zoom(at branch, path []string) branch {
 			break
 		}
 		at = children[next]
-		w.Zoomed, onPath = w.add(&at, w.Zoomed, 0), onPath || w.matches != nil && w.matches[symbol]
+		w.Zoomed, onPath = w.add(&at, w.Zoomed), onPath || w.matches != nil && w.matches[symbol]
 	}
 	if w.Matched = at.matchedIn; onPath {
 		w.Matched = at.total[now]
@@ -106,32 +118,37 @@ func newOpenPaths(table *symbols, paths [][]string) openPaths {
 	return all
 }
 
-// descend adds the zoomed node's descendants in preorder.
-func (w *flameWriter) descend(zoomed branch, minShare float64, open openPaths) {
+// descend adds the zoomed node's descendants in preorder, and reports whether they fit.
+// From sharpRows on, a node must be heavier in proportion to its depth.
+func (w *flameWriter) descend(zoomed branch, minShare, sharpRows float64, open openPaths) bool {
 	type level struct {
 		children []branch
 		parent   int32
-		offset   int64
 		open     openPaths
 	}
-	heavy := func(b *branch, side int) bool {
-		return b.total[side] > 0 && float64(b.total[side]) >= minShare*float64(zoomed.total[side])
-	}
 	levels := []level{{children: w.brancher.children(&zoomed), parent: w.Zoomed, open: open}}
-	for len(levels) > 0 && len(w.Parent) < maxNodes {
+	heavy := func(b *branch, side int) bool {
+		share := minShare * max(1, float64(len(levels))/sharpRows)
+		return b.total[side] > 0 && float64(b.total[side]) >= min(share, max(minShare, 0.5))*float64(zoomed.total[side])
+	}
+	for len(levels) > 0 {
 		top := &levels[len(levels)-1]
 		if len(top.children) == 0 {
 			levels = levels[:len(levels)-1]
 			continue
 		}
-		child, offset := &top.children[0], top.offset
-		top.children, top.offset = top.children[1:], offset+child.total[now]
+		child := &top.children[0]
+		top.children = top.children[1:]
 		if open == nil && !heavy(child, now) && !heavy(child, before) {
 			continue
 		}
-		node := w.add(child, top.parent, offset)
+		node := w.add(child, top.parent)
+		if open == nil && minShare > 0 && node > maxNodes {
+			return false
+		}
 		if below := top.open[child.symbol]; open == nil || below != nil {
-			levels = append(levels, level{children: w.brancher.children(child), parent: node, offset: offset, open: below})
+			levels = append(levels, level{children: w.brancher.children(child), parent: node, open: below})
 		}
 	}
+	return true
 }

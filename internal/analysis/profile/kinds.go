@@ -13,6 +13,7 @@ type kind struct {
 	id, label string
 	unit      protocol.Unit
 	noun      string // what one event is
+	byField   bool   // a field that the user chose weighs it
 	measures  string
 	enable    string
 	leaf      string // what the sources' leaf fields hold

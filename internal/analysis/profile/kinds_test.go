@@ -170,7 +170,7 @@ func TestSelections(t *testing.T) {
 func stacksOf(t *testing.T, p *profile) map[string]int64 {
 	t.Helper()
 	stacks := map[string]int64{}
-	err := p.eachStack(t.Context(), func(path []symbolID, weight int64) {
+	err := p.eachStack(t.Context(), &protocol.Export{}, func(path []symbolID, weight int64) {
 		var names []string
 		for _, symbol := range path {
 			names = append(names, p.table.list[symbol].Name)

@@ -14,6 +14,9 @@ import (
 // summarize says what a side's numbers rest on.
 func (g *gathered) summarize(ctx context.Context, k *kind) (protocol.ProfileSummary, error) {
 	summary := protocol.ProfileSummary{Kind: k.id, Unit: k.unit, Gathered: g.total, Events: g.events}
+	if k.unit == protocol.Count && !k.byField {
+		summary.Noun = k.noun
+	}
 	for _, p := range k.parts(g.rec, g.spec.Selection.JVM) {
 		summary.Filtered = summary.Filtered || query.Applies(g.rec, g.spec.Selection, p.event)
 	}
@@ -85,6 +88,10 @@ func limitsOf(settings store.Settings, s source) (limits []string) {
 		value := settings.Get(s.event, name)
 		if number := strings.TrimLeft(value, "0"); number == "" || number[0] < '1' || number[0] > '9' {
 			return ""
+		}
+		// "1ms" reads as "1 ms", and compares equal to it.
+		if unit := strings.TrimLeft(value, "0123456789"); unit != "" && unit[0] >= 'a' {
+			return value[:len(value)-len(unit)] + " " + unit
 		}
 		return value
 	}

@@ -63,7 +63,7 @@ func Pprof(ctx context.Context, open store.Slots, export protocol.Export, out *b
 	// A symbol's number serves as the id of both its function and its location.
 	written := make([]bool, len(p.table.list))
 	var locations, record message
-	return p.eachStack(ctx, func(path []symbolID, weight int64) {
+	return p.eachStack(ctx, &export, func(path []symbolID, weight int64) {
 		locations, record = locations[:0], record[:0]
 		for _, symbol := range slices.Backward(path) {
 			if id := int64(symbol); !written[symbol] {

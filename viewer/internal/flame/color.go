@@ -61,12 +61,16 @@ func SymbolSwatch(symbol protocol.Symbol) Swatch {
 	case protocol.LeafValue:
 		return Swatch{leaf, "Leaf"}
 	default:
-		color := paint.Color("var(--flame-" + strconv.Itoa(hash(symbol.Package)%packageColors) + ")")
-		if symbol.Package == "" {
-			return Swatch{color, "(no package)"}
+		name := symbol.Package
+		if name == "" { // its outer class stands in
+			name = symbol.Name[:strings.IndexAny(symbol.Name+".", ".$")]
 		}
-		return Swatch{color, symbol.Package}
+		return Swatch{hue(name), name}
 	}
+}
+
+func hue(name string) paint.Color {
+	return paint.Color("var(--flame-" + strconv.Itoa(hash(name)%packageColors) + ")")
 }
 
 func hash(text string) int {
@@ -128,7 +132,11 @@ func (p *palette) color(node int) paint.Color {
 }
 
 // shaded varies a package's colour a little by class, so that a graph of one package has a shape.
+// The JDK's packages get only a tinge of their hue.
 func shaded(symbol protocol.Symbol) paint.Color {
+	if symbol.Class == protocol.PlatformCode {
+		return platform.Mix(hue(symbol.Package), 0.22)
+	}
 	class := symbol.Name[:max(strings.LastIndexByte(symbol.Name, '.'), 0)]
 	return SymbolSwatch(symbol).Color.Mix(paint.Background, 0.12*float64(hash(class)%3))
 }

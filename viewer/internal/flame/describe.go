@@ -18,10 +18,10 @@ func (g *Graph) tip(node int) *ui.Node {
 		facts = append(facts, "Of the zoomed frame", units.Share(l.Total[node], l.Total[l.Zoomed]))
 	}
 	if kind := l.Kind[node]; kind != protocol.UnknownFrame && node > 0 {
-		facts = append(facts, "Mostly", Kinds[kind].Label)
+		facts = append(facts, "Ran mostly as", Kinds[kind].Label)
 	}
-	if l.hasNarrow(node) {
-		facts = append(facts, "Too narrow to show", "Some frames; click to zoom")
+	if l.hidesMatch(node) {
+		facts = append(facts, "Matches too narrow to show", Figures{&l.Summary}.WithShare(l.narrowMatched[node]))
 	}
 	return widget.Tip(Signature(*l.symbol(node)), facts...)
 }

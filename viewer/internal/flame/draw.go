@@ -70,7 +70,7 @@ func (p *picture) draw(list *paint.List, v viewport) {
 	// Frames that are out of focus go first, to change the opacity only once.
 	for _, faded := range [...]bool{true, false} {
 		if list.Alpha(1); faded {
-			list.Alpha(0.45)
+			list.Alpha(0.55)
 		}
 		for row := first; row < end; row++ {
 			for _, node := range p.row(row) {
@@ -160,7 +160,7 @@ func (p *picture) figure(node int) string {
 	case figures.Compared():
 		return ""
 	case node == 0:
-		return figures.Weight(p.Total[0])
+		return figures.Amount(p.Total[0])
 	default:
 		return units.Share(p.Total[node], p.Summary.Total)
 	}

@@ -16,9 +16,20 @@ func (f Figures) Compared() bool { return f.ScaledPer != "" }
 // Weight writes a weight: "1,284" or "1.24 GiB".
 func (f Figures) Weight(weight int64) string { return units.Format(protocol.IntValue(weight), f.Unit) }
 
-// WithShare writes a weight and its share of the profile: "38.5% · 494".
+// Amount is Weight with the noun of a count: "1,284 samples".
+func (f Figures) Amount(weight int64) string {
+	if f.Noun != "" {
+		return units.Plural(weight, f.Noun)
+	}
+	return f.Weight(weight)
+}
+
+// WithShare writes a weight and its share of the profile: "38.5% · 494 samples".
 func (f Figures) WithShare(weight int64) string {
-	return units.Share(weight, f.Total) + " · " + f.Weight(weight)
+	if weight == 0 {
+		return "0"
+	}
+	return units.Share(weight, f.Total) + " · " + f.Amount(weight)
 }
 
 // Now returns a weight of the main side, made comparable.
@@ -53,7 +64,7 @@ func (f Figures) Facts(row protocol.MethodRow) []string {
 		return []string{"Total", f.WithShare(row.Total), "Self", f.WithShare(row.Self)}
 	}
 	side := func(scaled float64, weight int64) string {
-		return f.Scaled(scaled) + " " + f.ScaledPer + " · " + f.Weight(weight)
+		return f.Scaled(scaled) + " " + f.ScaledPer + " · " + f.Amount(weight)
 	}
 	change := f.Change(row.Total, row.BaseTotal)
 	if !row.Significant && change != "0" {

@@ -48,6 +48,7 @@ type Graph struct {
 	picture *picture
 	readers *ui.Node
 	stops   []int
+	step    int // a direction to step in, once the search is answered
 	cursor  int // the selected node, or none
 	pointer pointer
 	canvas  ui.Box
@@ -75,6 +76,9 @@ func (g *Graph) Render(a *app.App, options Options) *ui.Node {
 		return g.Query.Show(options.Empty)
 	}
 	g.adopt(tree)
+	if !g.Query.Busy() {
+		g.takeStep()
+	}
 	g.declareKeys(a)
 	return g.Query.Show(ui.Div("flame", g.rowsNode(a), g.legend(), g.readers, g.announcement()))
 }

@@ -148,8 +148,12 @@ func profileLink(a *app.App, spec protocol.ProfileSpec, frame Frame) app.Link {
 }
 
 // Step selects the next match of the search for 1, and the previous one for -1.
-func (g *Graph) Step(direction int) {
-	if count := len(g.stops); count > 0 {
+func (g *Graph) Step(direction int) { g.step = direction }
+
+func (g *Graph) takeStep() {
+	direction := g.step
+	if g.step = 0; direction != 0 && len(g.stops) > 0 {
+		count := len(g.stops)
 		place := slices.Index(g.stops, g.cursor)
 		if place < 0 && direction < 0 {
 			place = 0

@@ -102,8 +102,6 @@ func (l *layout) at(row int, x float64) int {
 
 func (l *layout) symbol(node int) *protocol.Symbol { return &l.Symbols[l.Symbol[node]] }
 
-func (l *layout) hasNarrow(node int) bool { return l.narrowWidth[node] > 1e-9 }
-
 func (l *layout) matches(node int) bool {
 	return node > 0 && len(l.Matches) > 0 && l.Matches[l.Symbol[node]]
 }

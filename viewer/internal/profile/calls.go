@@ -42,6 +42,9 @@ func (v *view) renderCalls() *ui.Node {
 	callers := c.callers.Render(v.app, options)
 	options.Label, options.Callers, options.Upward, options.NoLegend = "Callees", "", false, false
 	options.Spec.Transforms = append(options.Spec.Transforms, protocol.Transform{Op: protocol.Focus, Target: v.Centre.Key})
+	if v.Centre.Class != protocol.ThreadRoot {
+		options.Spec.Group = protocol.Ungrouped
+	}
 	options.Empty = widget.Empty("It is in no stack of this selection", "")
 	callees := c.callees.Render(v.app, options)
 	centre := ui.Div("calls-centre", ui.Span("muted", "↑ Callers"), symbolName(v.Centre), ui.Span("muted", "Callees ↓"))

@@ -4,12 +4,13 @@ import (
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/viewer/internal/flame"
 )
 
 // offerExports offers the profile as it is on screen.
 func (v *view) offerExports(summary *protocol.ProfileSummary) {
 	a := v.app
-	if v.Angle == graphAngle && v.graph.Shown() {
+	if v.Angle.showsGraph() && v.graph.Shown() {
 		for _, format := range [...]string{"SVG", "PNG"} {
 			ending := "-" + summary.Kind + "." + strings.ToLower(format)
 			a.OfferExport("Flame graph as "+format, "."+strings.ToLower(format), func() {
@@ -19,11 +20,19 @@ func (v *view) offerExports(summary *protocol.ProfileSummary) {
 	}
 	offer := func(label, format, extension string) {
 		a.OfferExport(label, extension, func() {
-			a.Export(protocol.Export{Format: format, Selection: a.Selection, Profile: summary.Kind, During: v.During}, "-"+summary.Kind+extension)
+			spec := v.spec()
+			export := protocol.Export{Format: format, Spec: &spec, Inverted: v.Inverted}
+			if tree := v.graph.Query.Answer(); v.Angle.showsGraph() && v.graph.Shown() {
+				export.Zoom = flame.Frame{Tree: tree, Node: int(tree.Zoomed)}.Path()
+			}
+			a.Export(export, "-"+summary.Kind+extension)
 		})
 	}
 	offer("Collapsed stacks", "collapsed", ".collapsed")
-	offer("Profile for pprof", "pprof", ".pb.gz")
+	offer("Profile for pprof", "pprof", ".pb")
+	if v.otherSide() != nil {
+		offer("Changes by method", "diff", ".json")
+	}
 }
 
 // caption tells whoever is sent a picture what is in it.

@@ -1,8 +1,6 @@
 package profile
 
 import (
-	"strconv"
-
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
@@ -24,6 +22,9 @@ func (v *view) Follow(link app.Link) {
 	}
 	if to.Kind != "" {
 		v.setKind(to.Kind)
+		if v.Comparison.Against != nothing {
+			v.compareWith(baselineIfOpen)
+		}
 	}
 	v.During, v.Steps, v.Zoom, v.Granularity, v.Angle = to.During, nil, nil, protocol.Methods, graphAngle
 	v.Pattern, v.selected, v.links.sought = protocol.Search{Text: to.Method}, protocol.Symbol{}, to.Method
@@ -77,27 +78,44 @@ func (v *view) leads(symbol protocol.Symbol) (commands []app.Command) {
 	if v.Angle != callsAngle || symbol.Key != v.Centre.Key {
 		commands = append(commands, app.Command{Label: "Callers and callees", Hint: "c", Run: func() { v.showCalls(symbol) }})
 	}
-	commands = append(commands, app.Command{Label: "Find in the flame graph", Run: func() { v.findInGraph(symbol) }})
+	commands = append(commands, app.Command{Label: "Find everywhere", Run: func() { v.findInGraph(symbol) }})
 	if symbol.Class == protocol.ThreadRoot && v.Group == protocol.ByThread {
-		commands = append(commands,
+		return append(commands,
 			app.Command{Label: "Select this thread", Run: func() { a.SelectThreads(symbol.Name, nil, []string{symbol.Name}) }},
 			a.LinkCommand("Show its lane", app.ShowThreads{LaneName: symbol.Name}))
 	}
-	if types := v.kind().Types; flame.IsCode(symbol) {
-		for _, name := range types {
-			label := "Show its events"
-			if len(types) > 1 {
-				label = "Show its " + name + " events"
-			}
-			commands = append(commands, a.LinkCommand(label, app.ShowEvents{Type: name, Narrow: app.Narrow{Where: v.stackFilter(symbol)}}))
+	filter := filterFor(symbol)
+	if filter == "" {
+		return commands
+	}
+	filter = protocol.And(a.Selection.Where, filter)
+	commands = append(commands, app.Command{Label: "When it ran", Run: func() {
+		a.SetFilter(filter)
+		v.Angle = heatAngle
+	}})
+	types := v.kind().Types
+	for _, name := range types {
+		label := "Its events"
+		if len(types) > 1 {
+			label = "Its " + name + " events"
 		}
+		commands = append(commands, a.LinkCommand(label, app.ShowEvents{Type: name, Narrow: app.Narrow{Where: filter}}))
 	}
 	return commands
 }
 
-// stackFilter returns the filter for the events whose stack holds a symbol.
-func (v *view) stackFilter(symbol protocol.Symbol) string {
-	return "stackTrace contains " + strconv.Quote(symbol.Name)
+// filterFor returns the filter that keeps the events behind a symbol, if there is one.
+func filterFor(symbol protocol.Symbol) string {
+	switch {
+	case symbol.Class == protocol.ThreadRoot:
+		return "eventThread.pool = " + protocol.Quote(symbol.Name)
+	case flame.IsCode(symbol):
+		return "stackTrace ~ " + protocol.Quote(symbol.Name)
+	case symbol.Name == "[truncated]":
+		return "stackTrace.truncated = true"
+	default:
+		return ""
+	}
 }
 
 func (v *view) findInGraph(symbol protocol.Symbol) {

@@ -138,7 +138,7 @@ func (v *view) subject() protocol.Symbol {
 	if v.Angle == callsAngle {
 		return v.Centre
 	}
-	if frame, ok := v.graph.Selected(); ok && v.Angle == graphAngle && v.selected.Key == "" {
+	if frame, ok := v.graph.Selected(); ok && v.Angle.showsGraph() && v.selected.Key == "" {
 		return frame.Symbol()
 	}
 	return v.selected

@@ -10,7 +10,7 @@ import (
 )
 
 func (v *view) toolbar(searchError string) *ui.Node {
-	titles := []string{"Flame graph", "Call tree", "Methods", "Callers"}
+	titles := []string{"Flame", "Tree", "Methods", "Callers", "Heat map"}
 	titles[methodsAngle] = v.symbolNoun().plural
 	if v.otherSide() != nil {
 		titles[methodsAngle] = "Changes"
@@ -75,7 +75,7 @@ func (v *view) optionBar() *ui.Node {
 		ui.Button("button quiet", "During…", v.openDuring).Key("during").Tip("Keep only the time inside certain events, such as slow requests"),
 		v.compareButton(),
 		widget.MenuButton(a, "button quiet", "Display", v.displayMenu).Key("display"))
-	measures := ui.El("p", "profile-measures", ui.Tag("strong", "", v.unitName(kind)), ui.Text(" "+kind.Measures)).Tip(kind.Measures)
+	measures := ui.El("p", "profile-measures", ui.Tag("strong", "", v.unitName(kind)), ui.Text(" "+kind.Measures))
 	return ui.Div("profile-options", measures, controls)
 }
 
@@ -99,7 +99,7 @@ func (v *view) unitName(kind protocol.ProfileKind) string {
 	case kind.Unit == protocol.Duration:
 		return "By time."
 	default:
-		return "By count."
+		return "By " + kind.Noun + "s."
 	}
 }
 

@@ -27,8 +27,11 @@ const (
 	treeAngle
 	methodsAngle
 	callsAngle
+	heatAngle
 	angles // how many there are
 )
+
+func (a angle) showsGraph() bool { return a == graphAngle || a == heatAngle }
 
 // state is what Back undoes.
 type state struct {
@@ -114,6 +117,8 @@ func (v *view) renderAngle() *ui.Node {
 		return v.renderMethods(false)
 	case callsAngle:
 		return v.renderCalls()
+	case heatAngle:
+		return ui.Div("fill", v.renderGraph())
 	default:
 		return v.renderGraph()
 	}
