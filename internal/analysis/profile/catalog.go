@@ -25,6 +25,15 @@ func Kinds(ctx context.Context, open store.Slots, q protocol.ProfileKinds) (prot
 		if entry.Events, entry.Types, err = k.count(ctx, rec, q.JVM); err != nil {
 			return list, err
 		}
+		if k.id == "cpu" && entry.Events > 0 {
+			settings, err := rec.Settings(ctx, protocol.Selection{JVM: q.JVM})
+			if err != nil {
+				return list, err
+			}
+			if byProfiler(settings) || entry.Types[0] != "jdk.ExecutionSample" {
+				entry.Measures = cpuByProfiler
+			}
+		}
 		list.Kinds = append(list.Kinds, entry)
 	}
 	for _, t := range rec.Info.Types {

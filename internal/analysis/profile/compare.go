@@ -73,6 +73,7 @@ func (p *profile) compare(ctx context.Context, main *gathered, rec *store.Record
 	if err := p.plant(ctx, base.samples, namerOf(rec, p.table, p.namer.naming), before); err != nil {
 		return err
 	}
+	p.summary.Notes = append(p.summary.Notes, "baseline: "+base.counted(k))
 	c := &comparison{byTotal: with.By == protocol.ByTotal}
 	var limits [2][]string
 	for side, g := range []*gathered{now: main, before: base} {

@@ -52,10 +52,12 @@ const (
 
 func only(sources ...source) [][]source { return [][]source{sources} }
 
+const cpuByProfiler = "Where threads were on a processor, in Java and in native code. Time spent waiting is left out."
+
 var kinds = []kind{
 	{
 		id: "cpu", label: "CPU", unit: protocol.Count, noun: "sample",
-		measures: "Where threads were running. The JVM samples only Java code, and a few threads at a time, so read shares and not CPU time.",
+		measures: "Where threads were running. Only Java code is sampled, a few threads at a time: read shares, not CPU time.",
 		enable:   "Enable jdk.ExecutionSample, or record with settings=profile.",
 		families: [][]source{{{event: "datadog.ExecutionSample", weight: "weight"}}, {{event: "jdk.ExecutionSample", rule: cpuEngine}}},
 	},

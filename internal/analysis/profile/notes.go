@@ -24,11 +24,7 @@ func (g *gathered) summarize(ctx context.Context, k *kind) (protocol.ProfileSumm
 	if err != nil {
 		return summary, err
 	}
-	counted := g.events
-	if k.unit == protocol.Count && k.noun == "sample" {
-		counted = g.total // an event can stand for many samples
-	}
-	summary.Notes = []string{strings.TrimSpace(units.Plural(counted, k.noun) + " " + strings.Join(limits, ", "))}
+	summary.Notes = []string{strings.TrimSpace(g.counted(k) + " " + strings.Join(limits, ", "))}
 	note := func(count int64, noun, rest string) {
 		if count > 0 {
 			summary.Notes = append(summary.Notes, units.Plural(count, noun)+rest)
@@ -43,6 +39,13 @@ func (g *gathered) summarize(ctx context.Context, k *kind) (protocol.ProfileSumm
 		return summary, err
 	}
 	return summary, nil
+}
+
+func (g *gathered) counted(k *kind) string {
+	if k.unit == protocol.Count && k.noun == "sample" {
+		return units.Plural(g.total, k.noun) // an event can stand for many samples
+	}
+	return units.Plural(g.events, k.noun)
 }
 
 func (g *gathered) lostSamples(ctx context.Context) (lost int64, err error) {
@@ -75,9 +78,14 @@ func (g *gathered) limits(ctx context.Context, k *kind) (limits []string, err er
 	return limits, nil
 }
 
+// byProfiler reports whether async-profiler made a recording.
+func byProfiler(settings store.Settings) bool {
+	return settings.Get("jdk.ActiveRecording", "version") != ""
+}
+
 func limitsOf(settings store.Settings, s source) (limits []string) {
 	event := settings.Get("jdk.ActiveRecording", "event")
-	switch byProfiler := settings.Get("jdk.ActiveRecording", "version") != ""; {
+	switch byProfiler := byProfiler(settings); {
 	case byProfiler && s.rule == cpuEngine && !slices.Contains([]string{"", "cpu", "itimer", "ctimer", "cpu-clock", "wall"}, event):
 		return []string{"of the event " + event}
 	case byProfiler && (s.rule == cpuEngine || s.rule == wallEngine || s.rule == batched):

@@ -29,6 +29,8 @@ const (
 	packageColors = 10
 )
 
+var tinges = [...]paint.Color{platform, paint.Background, "var(--flame-2)", "var(--flame-4)", "var(--flame-5)"}
+
 // A Swatch is a colour and what it means.
 type Swatch struct {
 	Color paint.Color
@@ -132,10 +134,10 @@ func (p *palette) color(node int) paint.Color {
 }
 
 // shaded varies a package's colour a little by class, so that a graph of one package has a shape.
-// The JDK's packages get only a tinge of their hue.
+// The JDK's packages differ by a cool tinge, which keeps them apart from native code.
 func shaded(symbol protocol.Symbol) paint.Color {
 	if symbol.Class == protocol.PlatformCode {
-		return platform.Mix(hue(symbol.Package), 0.22)
+		return platform.Mix(tinges[hash(symbol.Package)%len(tinges)], 0.16)
 	}
 	class := symbol.Name[:max(strings.LastIndexByte(symbol.Name, '.'), 0)]
 	return SymbolSwatch(symbol).Color.Mix(paint.Background, 0.12*float64(hash(class)%3))

@@ -2,6 +2,8 @@ package flame
 
 import (
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/javaname"
 	"github.com/jfrscope/jfrscope/internal/protocol"
@@ -137,7 +139,7 @@ func (p *picture) label(metrics *paint.Metrics, node int, room float64) label {
 		symbol := p.symbol(node)
 		texts := []string{symbol.Name}
 		if IsCode(*symbol) || symbol.Class == protocol.LeafValue {
-			texts = javaname.Shorter(symbol.Name)
+			texts = withInnerClass(javaname.Shorter(symbol.Name))
 		}
 		for _, text := range texts {
 			forms = append(forms, label{text, metrics.TextWidth(text, paint.Body)})
@@ -150,6 +152,19 @@ func (p *picture) label(metrics *paint.Metrics, node int, room float64) label {
 		}
 	}
 	return label{metrics.Fit(forms[len(forms)-1].text, paint.Body, room), room}
+}
+
+// withInnerClass puts "Entry.hash" between "Map$Entry.hash" and "hash".
+func withInnerClass(forms []string) []string {
+	last := len(forms) - 1
+	if last == 0 {
+		return forms
+	}
+	class := strings.TrimSuffix(forms[last-1], forms[last])
+	if at := strings.LastIndexByte(class, '$'); at > 0 && at+1 < len(class) && class[at-1] != '$' && class[at+1] >= 'A' && class[at+1] <= 'Z' {
+		return slices.Insert(forms, last, forms[last-1][at+1:])
+	}
+	return forms
 }
 
 // figure returns the number at the far end of a wide frame.

@@ -49,6 +49,9 @@ func (f Figures) Change(now, before int64) string {
 		return "0"
 	}
 	text := f.Scaled(math.Abs(change))
+	if text[0] == '<' {
+		return "≈0"
+	}
 	if f.ScaledUnit == protocol.Fraction {
 		text = text[:len(text)-len("%")] + " pp"
 	}

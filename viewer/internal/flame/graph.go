@@ -3,6 +3,8 @@
 package flame
 
 import (
+	"cmp"
+
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
 	"github.com/jfrscope/jfrscope/viewer/internal/paint"
@@ -27,6 +29,7 @@ type Options struct {
 	Upward   bool // the root is at the bottom
 	ByKind   bool // colour by frame type, not by package
 	NoLegend bool
+	RootName string // in place of "all"
 	// Empty is shown if there are no stacks.
 	Empty *ui.Node
 
@@ -95,6 +98,7 @@ func (g *Graph) adopt(tree *protocol.FlameTree) {
 		}
 		return
 	}
+	tree.Symbols[0].Name = cmp.Or(g.options.RootName, tree.Symbols[0].Name)
 	l := newLayout(tree)
 	g.picture, g.stops, g.readers = newPicture(l, g.options.ByKind), l.stops(), readersTable(l, g.options.Label)
 	if old == nil || old.Zoomed != tree.Zoomed {

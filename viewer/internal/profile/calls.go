@@ -8,7 +8,7 @@ import (
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
 )
 
-// calls shows one symbol between two graphs: its callers grow up from it, and its callees down.
+// calls shows two graphs of one symbol: its callers grow up from it, and its callees down.
 type calls struct {
 	callers, callees flame.Graph
 	shown            string // the key that the graphs were last asked for
@@ -18,7 +18,7 @@ func (v *view) showCalls(symbol protocol.Symbol) { v.Angle, v.Centre = callsAngl
 
 func (v *view) renderCalls() *ui.Node {
 	c := &v.calls
-	table := v.renderMethods(true)
+	table := v.renderMethods(&v.Centre)
 	methods := v.table.rows.Answer()
 	if methods == nil || v.table.rows.Err != nil || methods.Summary.Total == 0 && methods.Summary.BaseTotal == 0 {
 		return table
@@ -35,7 +35,7 @@ func (v *view) renderCalls() *ui.Node {
 		c.callees.Reset()
 	}
 	options := flame.Options{
-		Label: "Callers", Spec: v.spec(), Callers: v.Centre.Key, Upward: true, ByKind: v.byKind, NoLegend: true,
+		Label: "Callers", RootName: "↑ Callers", Spec: v.spec(), Callers: v.Centre.Key, Upward: true, ByKind: v.byKind, NoLegend: true,
 		Empty: ui.Div("placeholder"),
 		Menu:  func(frame flame.Frame) []app.Command { return v.symbolMenu(frame.Symbol()) },
 	}
@@ -46,7 +46,7 @@ func (v *view) renderCalls() *ui.Node {
 		options.Spec.Group = protocol.Ungrouped
 	}
 	options.Empty = widget.Empty("It is in no stack of this selection", "")
+	options.RootName = "↓ Callees"
 	callees := c.callees.Render(v.app, options)
-	centre := ui.Div("calls-centre", ui.Span("muted", "↑ Callers"), symbolName(v.Centre), ui.Span("muted", "Callees ↓"))
-	return ui.Div("calls", ui.Div("calls-table", table), ui.Div("calls-graphs", ui.Div("fill", callers), centre, ui.Div("fill", callees)))
+	return ui.Div("calls", ui.Div("calls-table", table), ui.Div("calls-graphs", ui.Div("fill", callers), ui.Div("fill", callees)))
 }

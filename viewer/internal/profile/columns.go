@@ -57,7 +57,7 @@ func columns(figures []figure, weights flame.Figures) (all []widget.Column) {
 		case totalChange:
 			column.Width = 104
 		case verdict:
-			column.Unit, column.Width, column.Unsorted = protocol.Plain, 104, true
+			column.Unit, column.Width = protocol.Plain, 120
 		default:
 			column.Unsorted = f == totalBefore
 		}
@@ -108,6 +108,8 @@ func (f figure) cell(weights flame.Figures, row *protocol.MethodRow) *ui.Node {
 		return change(weights, row.Self, row.BaseSelf, row.SelfSignificant)
 	case f == verdict && !row.Significant:
 		return ui.Span("muted", "within noise")
+	case f <= totalWeight && f.value(weights, row).Float() == 0:
+		return ui.Span("muted", "0")
 	default:
 		return nil
 	}

@@ -52,7 +52,7 @@ func (v *view) otherSide() *protocol.Comparison {
 }
 
 func (v *view) compareWith(against side) {
-	v.Comparison.Against, v.Comparison.Range, v.Sort = against, v.app.Selection.Range, widget.Sort{}
+	v.Comparison.Against, v.Comparison.Range, v.Ranking = against, v.app.Selection.Range, ranking{}
 }
 
 func (v *view) compareMenu() []app.Command {

@@ -62,7 +62,7 @@ func (v *view) describe(facts *protocol.MethodFacts) *ui.Node {
 	a, symbol, weights := v.app, v.selected, flame.Figures{ProfileSummary: &facts.Summary}
 	content := ui.Div("details", ui.If(flame.Signature(symbol) != shortName(symbol)+"()" && symbol.Parameters != "", ui.Tag("p", "signature", flame.Signature(symbol))))
 	figures := weights.Facts(facts.Row)
-	if frame, ok := v.graph.Selected(); ok && v.Angle.showsGraph() && !weights.Compared() {
+	if frame, ok := v.selectedFrame(); ok && !weights.Compared() {
 		if here := frame.Row(); here.Symbol.Key == facts.Row.Symbol.Key && here.Total != facts.Row.Total {
 			figures[0] = "Total, in all places"
 			figures = append([]string{"This frame", weights.WithShare(here.Total)}, figures...)

@@ -53,7 +53,7 @@ func (d *duringDialog) render() *ui.Node {
 	if refused {
 		outcome = d.preview.Err.Error()
 	} else if kept != nil {
-		outcome = d.kind().Label + ": " + flame.Figures{ProfileSummary: &kept.Summary}.Weight(kept.Summary.Total) + " in that time."
+		outcome = d.kind().Label + ": " + flame.Figures{ProfileSummary: &kept.Summary}.Amount(kept.Summary.Total) + " in that time."
 	}
 	apply := func() {
 		d.During = d.draft

@@ -1,6 +1,8 @@
 package profile
 
 import (
+	"slices"
+
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
@@ -12,42 +14,75 @@ import (
 type methodTable struct {
 	widget.Table
 	rows app.Query[protocol.MethodRows]
+	box  ui.Box
+	// The last render's columns after the name, and its sort. A click on a head changes Table.Sort.
+	figures []figure
+	sort    widget.Sort
 }
 
-// methodFigures returns the columns after the name. A brief table has only those that rank it.
-func methodFigures(compared, brief bool) []figure {
+// A ranking is the order of the table. It outlasts the columns, which come and go.
+type ranking struct {
+	Chosen, Reversed bool
+	Order            protocol.MethodOrder
+}
+
+// methodFigures returns the columns that leave room for the names.
+func methodFigures(compared bool, width float64) []figure {
 	switch {
-	case compared && brief:
+	case compared && width < 480:
 		return []figure{totalChange}
+	case compared && width < 720:
+		return []figure{totalBefore, totalNow, totalChange}
 	case compared:
 		return []figure{totalBefore, totalNow, totalChange, selfChange, verdict}
-	case brief:
+	case width < 640:
 		return []figure{selfShare, totalShare}
 	default:
 		return []figure{selfShare, selfWeight, totalShare, totalWeight}
 	}
 }
 
-// order translates the table's sort, and says which one is in effect.
-func (v *view) order(figures []figure, compared bool) (order protocol.MethodOrder, reversed bool) {
-	sort := v.Sort
+// runsUpward reports whether an order's first rows are those of an ascending column.
+func runsUpward(order protocol.MethodOrder) bool {
+	return order == protocol.ByName || order == protocol.ByLargestChange
+}
+
+// ranking takes up a click on a column's head, and returns the order in effect.
+func (v *view) ranking(compared bool) ranking {
+	if t := &v.table; t.Sort != t.sort {
+		order := protocol.ByName
+		if t.Sort.Column > 0 {
+			order = t.figures[t.Sort.Column-1].describe().order
+		}
+		v.Ranking, t.sort = ranking{true, t.Sort.Descending == runsUpward(order), order}, t.Sort
+	}
 	switch {
-	case sort.On && sort.Column == 0:
-		return protocol.ByName, sort.Descending
-	case sort.On && sort.Column <= len(figures):
-		return figures[sort.Column-1].describe().order, !sort.Descending
+	case v.Ranking.Chosen && (compared || v.Ranking.Order <= protocol.ByName):
+		return v.Ranking
 	case compared:
-		return protocol.ByLargestChange, false
+		return ranking{Order: protocol.ByLargestChange}
 	default:
-		return protocol.BySelf, false
+		return ranking{Order: protocol.BySelf}
 	}
 }
 
-func (v *view) renderMethods(brief bool) *ui.Node {
+// showRanking marks the head of the column that the rows are ordered by.
+func (t *methodTable) showRanking(r ranking, figures []figure) {
+	ranks := func(f figure) bool { return f.describe().order == r.Order && f != totalBefore }
+	column := slices.IndexFunc(figures, ranks) + 1
+	if clicked := t.sort.Column; clicked > 0 && slices.Equal(figures, t.figures) && ranks(figures[clicked-1]) {
+		column = clicked
+	}
+	t.sort = widget.Sort{On: column > 0 || r.Order == protocol.ByName, Descending: r.Reversed == runsUpward(r.Order), Column: column}
+	t.Sort, t.figures = t.sort, figures
+}
+
+// renderMethods returns the table, whose selected row is chosen.
+func (v *view) renderMethods(chosen *protocol.Symbol) *ui.Node {
 	a, t, spec := v.app, &v.table, v.spec()
-	question := protocol.MethodTable{Spec: spec, Search: v.Pattern}
+	ranking := v.ranking(spec.Baseline != nil)
+	question := protocol.MethodTable{Spec: spec, Search: v.Pattern, Order: ranking.Order, Reversed: ranking.Reversed}
 	question.Offset, question.Limit = t.Window()
-	question.Order, question.Reversed = v.order(methodFigures(spec.Baseline != nil, brief), spec.Baseline != nil)
 	answer := t.rows.Ask(a, question)
 	if answer == nil {
 		return t.rows.Show(nil)
@@ -66,11 +101,8 @@ func (v *view) renderMethods(brief bool) *ui.Node {
 		return nil
 	}
 	weights := flame.Figures{ProfileSummary: &answer.Summary}
-	figures := methodFigures(weights.Compared(), brief)
-	chosen := &v.selected
-	if brief {
-		chosen = &v.Centre
-	}
+	figures := methodFigures(weights.Compared(), t.box.Width)
+	t.showRanking(ranking, figures)
 	withSymbol := func(act func(protocol.Symbol)) func(int) {
 		return func(row int) {
 			if method := at(row); method != nil {
@@ -79,8 +111,8 @@ func (v *view) renderMethods(brief bool) *ui.Node {
 		}
 	}
 	noun := v.symbolNoun()
-	return t.rows.Show(t.Render(a, widget.Rows{
-		Label: noun.plural, Count: answer.Count, Sort: &v.Sort, Empty: "Nothing matches the search.",
+	table := t.Render(a, widget.Rows{
+		Label: noun.plural, Count: answer.Count, Empty: "Nothing matches the search.",
 		Columns: append([]widget.Column{{Label: noun.singular, Code: true}}, columns(figures, weights)...),
 		Row: func(row int) []protocol.Value {
 			if method := at(row); method != nil {
@@ -98,7 +130,8 @@ func (v *view) renderMethods(brief bool) *ui.Node {
 		OnSelect: withSymbol(func(symbol protocol.Symbol) { *chosen = symbol }),
 		OnOpen:   withSymbol(v.showCalls),
 		Menu:     func(row, _ int) []app.Command { return v.symbolMenu(at(row).Symbol) },
-	}))
+	})
+	return t.rows.Show(ui.Div("fill", table).In(&t.box))
 }
 
 // symbolName returns a name after the colour that it has in the flame graph.

@@ -133,12 +133,21 @@ func (v *view) declareStepKeys() {
 	})
 }
 
+// selectedFrame returns the selected node of the graph or the tree on show.
+func (v *view) selectedFrame() (flame.Frame, bool) {
+	if v.Angle.showsGraph() {
+		return v.graph.Selected()
+	}
+	frame := flame.Frame{Tree: v.tree.shown, Node: v.tree.Selected() + 1}
+	return frame, v.Angle == treeAngle && frame.Node > 0 && frame.Node < len(frame.Tree.Parent)
+}
+
 // subject returns the symbol that a key acts on.
 func (v *view) subject() protocol.Symbol {
 	if v.Angle == callsAngle {
 		return v.Centre
 	}
-	if frame, ok := v.graph.Selected(); ok && v.Angle.showsGraph() && v.selected.Key == "" {
+	if frame, ok := v.selectedFrame(); ok && v.selected.Key == "" {
 		return frame.Symbol()
 	}
 	return v.selected

@@ -7,6 +7,7 @@ import (
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
 	"github.com/jfrscope/jfrscope/viewer/internal/flame"
+	"github.com/jfrscope/jfrscope/viewer/internal/heatmap"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
 )
@@ -47,7 +48,7 @@ type state struct {
 	Inverted bool
 	Zoom     []string
 	Pattern  protocol.Search
-	Sort     widget.Sort     // of the table of methods
+	Ranking  ranking
 	Centre   protocol.Symbol // whose callers and callees are shown
 }
 
@@ -66,6 +67,7 @@ type view struct {
 	tree   callTree
 	table  methodTable
 	calls  calls
+	heat   heatmap.Map
 	pane   details
 	links  links
 }
@@ -114,11 +116,11 @@ func (v *view) renderAngle() *ui.Node {
 	case treeAngle:
 		return v.renderTree()
 	case methodsAngle:
-		return v.renderMethods(false)
+		return v.renderMethods(&v.selected)
 	case callsAngle:
 		return v.renderCalls()
 	case heatAngle:
-		return ui.Div("fill", v.renderGraph())
+		return ui.Div("fill", ui.Div("profile-heat", v.heat.Render(v.app, v.spec())), v.renderGraph())
 	default:
 		return v.renderGraph()
 	}
