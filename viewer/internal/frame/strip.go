@@ -106,6 +106,9 @@ func (s *strip) draw(a *app.App, c *paint.List, axis widget.TimeAxis, lanes []la
 	const gap, inset = 2, 12
 	bottom := c.Height - stripBottom
 	axis.DrawTicks(a, c, stripTop-4, bottom, 9)
+	if len(lanes) > 0 && lanes[0].unit != protocol.Count {
+		c.Text("peak", axis.Left-8-c.TextWidth("peak", paint.Small), stripTop-3, paint.Small, paint.Muted)
+	}
 	var weights float64
 	for _, l := range lanes {
 		weights += l.weight

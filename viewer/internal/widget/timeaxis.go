@@ -31,7 +31,7 @@ func (x TimeAxis) PerPixel() protocol.Nanos { return x.Span.Length() / protocol.
 // DrawTicks draws a grid line from top to bottom at each round moment, and its label centred on labelY.
 func (x TimeAxis) DrawTicks(a *app.App, c *paint.List, top, bottom, labelY float64) {
 	labelWidth := c.TextWidth(a.Clock.TimeWithin(x.Span.To, x.Span.Length()/20), paint.Small)
-	for _, tick := range a.Clock.Ticks(x.Span, int(x.Width/(labelWidth+40))) {
+	for _, tick := range a.Clock.Ticks(x.Span, int(x.Width/(labelWidth+28))) {
 		at, width := x.X(tick.At), c.TextWidth(tick.Label, paint.Small)
 		c.Rect(at, top, 0, bottom-top, paint.Grid)
 		c.Text(tick.Label, max(min(at-width/2, c.Width-width), x.Left-4, 0), labelY, paint.Small, paint.Muted)
