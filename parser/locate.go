@@ -22,6 +22,10 @@ type locator struct {
 	cause  error // why the first unreadable header was refused
 	err    error // from the source
 	window []byte
+
+	// The latest header read. In a browser each read costs a millisecond, however small.
+	head       []byte
+	headOffset int64
 	// legacyRead is how much metadata of format 0.9 has been read.
 	legacyRead int64
 }
@@ -50,8 +54,15 @@ func readFull(source io.ReaderAt, buf []byte, offset int64) error {
 	}
 }
 
+func (l *locator) headAt(offset int64) []byte {
+	if l.head == nil || offset != l.headOffset {
+		l.head, l.headOffset = l.read(make([]byte, headerSize), offset), offset
+	}
+	return l.head
+}
+
 func (l *locator) header(offset int64) (Header, error) {
-	h, err := parseHeader(l.read(make([]byte, headerSize), offset))
+	h, err := parseHeader(l.headAt(offset))
 	if err == nil && h.isLegacy() {
 		err = l.completeLegacyHeader(&h, offset)
 	}
@@ -99,7 +110,7 @@ func (l *locator) addChunk(offset int64, h Header) (next int64) {
 	if claimed {
 		next = offset + h.size
 	}
-	if !claimed || next < l.size && string(l.read(make([]byte, len(magic)), next)) != magic {
+	if !claimed || next < l.size && !bytes.HasPrefix(l.headAt(next), []byte(magic)) {
 		// The size may be wrong, or the chunk cut short with another file appended.
 		next = l.search(offset+1, next)
 	}

@@ -10,12 +10,12 @@ import (
 	"github.com/jfrscope/jfrscope/wasm/internal/wire"
 )
 
-func runPage(host safejs.Value) { viewer.Run(client.New(pageHost{host})) }
+func runPage(host safejs.Value) { viewer.Run(client.New(starter{host})) }
 
-// pageHost wraps the PageHost of site/js/loader.js.
-type pageHost struct{ js safejs.Value }
+// starter wraps the startWorker of site/js/spawn.js, which the hosts of both roles have.
+type starter struct{ js safejs.Value }
 
-func (h pageHost) StartWorker(receive func(wire.Message), crashed func(string)) client.Port {
+func (h starter) StartWorker(receive func(wire.Message), crashed func(string)) client.Port {
 	port := workerPort{
 		receive: receiver(receive),
 		crashed: callback(func(args []safejs.Value) { crashed(must(args[0].String())) }),
@@ -24,7 +24,7 @@ func (h pageHost) StartWorker(receive func(wire.Message), crashed func(string)) 
 	return port
 }
 
-func (pageHost) Later(f func()) {
+func (starter) Later(f func()) {
 	var once safejs.Func
 	once = callback(func([]safejs.Value) {
 		once.Release()

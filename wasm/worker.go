@@ -22,6 +22,7 @@ func runWorker(js safejs.Value) {
 	debug.SetMemoryLimit(memoryLimit)
 	host := workerHost{js: js, turns: make(chan struct{})}
 	jobs := server.New(host, analysis.NewSession())
+	jobs.UseCores(starter{js}, must(must(js.Get("cores")).Int()))
 	must(js.Call("listen", receiver(jobs.Receive), callback(func([]safejs.Value) { host.turns <- struct{}{} })))
 }
 

@@ -7,6 +7,12 @@ interface WorkerPort {
   terminate(): void;
 }
 
+/** All that a worker needs to run, and to start others. */
+interface WorkerProgram {
+  module: WebAssembly.Module;
+  source: string;
+}
+
 interface PageHost {
   startWorker(receive: Receiver, crashed: (lastWords: string) => void): WorkerPort;
   /** The page's own bytes, made without a request. */
@@ -15,6 +21,8 @@ interface PageHost {
 
 /** An address and a length name bytes in wasm memory. */
 interface WorkerHost {
+  startWorker: PageHost['startWorker'];
+  cores: number;
   listen(receive: Receiver, resume: () => void): void;
   post(address: number, length: number, blobs: Blob[]): void;
   /** Calls resume once the messages that have arrived were received. */

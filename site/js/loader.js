@@ -50,34 +50,10 @@
     return () => new Blob(['<!doctype html>\n', root.outerHTML], { type: 'text/html' });
   }
 
-  /**
-   * @param {WebAssembly.Module} module
-   * @returns {PageHost['startWorker']}
-   */
-  function workersOf(module) {
-    const source = URL.createObjectURL(new Blob([textOf('go-runtime'), textOf('worker')], { type: 'text/javascript' }));
-    return (receive, crashed) => {
-      const worker = new Worker(source, { name: 'jfrscope' });
-      worker.onmessage = ({ data }) => ('crash' in data ? crashed(data.crash) : receive(data.bytes, data.blobs));
-      worker.onerror = event => {
-        event.preventDefault();
-        crashed(event.message || 'the worker did not start');
-      };
-      worker.postMessage(module);
-      return {
-        post: (bytes, blobs) => worker.postMessage({ bytes, blobs }, [bytes.buffer]),
-        terminate() {
-          worker.onmessage = worker.onerror = null;
-          worker.terminate();
-        },
-      };
-    };
-  }
-
   async function run() {
     const offlineCopy = rememberPage();
     const module = await compile();
-    globalThis.jfrscopeHost = { startWorker: workersOf(module), offlineCopy };
+    globalThis.jfrscopeHost = { startWorker: workersOf({ module, source: textOf('go-runtime') + textOf('worker') }), offlineCopy };
     const go = new Go();
     go.argv = ['jfrscope', 'page'];
     const instance = await WebAssembly.instantiate(module, go.importObject);

@@ -1,13 +1,16 @@
 // Runs the wasm in the worker role. The loader puts Go's runtime before this
-// script, and sends the compiled module as the first message.
+// script, and sends the program as the first message.
 //
 // Bulk bytes cross by their address in wasm memory. A buffer handed to Go as a
 // value would stay alive until Go's next collection, which a scan that
 // allocates nothing never causes.
 'use strict';
 
-/** @param {WebAssembly.Memory} memory */
-function hostOf(memory) {
+/**
+ * @param {WebAssembly.Memory} memory
+ * @param {WorkerProgram} program
+ */
+function hostOf(memory, program) {
   /** @type {(address: number, length: number) => Uint8Array<ArrayBuffer>} */
   const bytesAt = (address, length) => new Uint8Array(memory.buffer, address, length);
   const reader = new FileReaderSync();
@@ -15,6 +18,8 @@ function hostOf(memory) {
 
   /** @type {WorkerHost} */
   const host = {
+    startWorker: workersOf(program),
+    cores: navigator.hardwareConcurrency || 1,
     listen(receive, resume) {
       self.onmessage = ({ data }) => receive(data.bytes, data.blobs);
       turns.port1.onmessage = () => resume();
@@ -50,10 +55,10 @@ function hostOf(memory) {
 }
 
 /**
- * @param {WebAssembly.Module} module
+ * @param {WorkerProgram} program
  * @returns {Promise<string>} the start of what Go printed as it died
  */
-async function runUntilCrash(module) {
+async function runUntilCrash(program) {
   let printed = '';
   const { writeSync } = fs;
   fs.writeSync = (descriptor, bytes) => {
@@ -63,8 +68,8 @@ async function runUntilCrash(module) {
   const go = new Go();
   go.argv = ['jfrscope', 'worker'];
   // Synchronous, so that Go listens before the next message arrives.
-  const instance = new WebAssembly.Instance(module, go.importObject);
-  globalThis.jfrscopeHost = hostOf(/** @type {WebAssembly.Memory} */ (instance.exports.mem));
+  const instance = new WebAssembly.Instance(program.module, go.importObject);
+  globalThis.jfrscopeHost = hostOf(/** @type {WebAssembly.Memory} */ (instance.exports.mem), program);
   await go.run(instance);
   return printed;
 }

@@ -12,47 +12,38 @@ import (
 	"github.com/jfrscope/jfrscope/parser"
 )
 
-// SampleTypes are the event types that profilers sample stacks with, best first.
-// The first picture needs one of them, so it is indexed while its chunk is at hand.
-var SampleTypes = []string{
-	"jdk.ExecutionSample", "datadog.ExecutionSample", "jdk.CPUTimeSample", "profiler.WallClockSample", "datadog.MethodSample",
-}
-
-// add takes what is kept for good from a chunk whose bytes may be about to go.
-func (l *loader) add(ctx context.Context, c *Chunk, data *parser.Chunk) error {
+// add takes in a chunk. Its data is either whole or what its digest kept.
+func (l *loader) add(ctx context.Context, c *Chunk, data *parser.Chunk, digest *Digest) error {
 	if len(l.Chunks) == 0 {
 		l.Info.Start, l.Info.UTCOffset = data.Start.UnixNano(), int64(data.UTCOffset())
 	}
 	from := data.Start.UnixNano() - l.Info.Start
-	c.Index, c.Producer, c.Span = len(l.Chunks), producerOf(data), protocol.Range{From: from, To: from + int64(data.Duration)}
+	c.Index, c.Producer, c.Span = len(l.Chunks), producerOf(data), protocol.Range{From: from, To: from + digest.Length}
 	c.HasDefaultState = hasDefaultState(data)
-	for _, damage := range data.Damage() {
+	for _, damage := range digest.Damage {
 		l.warn(c.file, c.place.Offset+damage.Offset, damage.Reason)
 	}
 	for event := range data.EventsOf(data.Type("jdk.DataLoss")).All() {
 		l.lostData += max(event.Field("amount").Int(), 1)
 	}
-	if data.Duration == 0 || data.Unfinished {
-		c.Span.To = max(c.Span.To, from+lastEnd(data))
-	}
 	l.assignJVM(c, data)
-	events := l.countTypes(c, data)
+	events := l.countTypes(c, data, digest.Types)
 
-	whole := newParsed(c, data)
-	for _, name := range SampleTypes {
-		if parts := c.types[name]; parts != nil {
-			if _, err := c.columnsOf(ctx, parts[0], nil, needs{stacks: true}, func() (*parsed, error) { return whole, nil }); err != nil {
-				return err
-			}
-			break
+	core, size := newParsed(c, data), int(c.place.Size)
+	if c.keptWhole = digest.Kept == nil; !c.keptWhole {
+		size = len(digest.Kept)
+	}
+	// The first picture needs the samples, so they are indexed while they are at hand.
+	if t := firstSamples(data); t != nil {
+		samples := c.types[t.ModernName][0]
+		if _, err := c.columnsOf(ctx, samples, nil, needs{stacks: true}, func() (*parsed, error) { return core, nil }); err != nil {
+			return err
+		}
+		if samples.bulk {
+			core, size = l.withoutBulk(c, core, size)
 		}
 	}
-	if l.slim {
-		l.keepCore(c, data)
-	} else {
-		c.core.put(&l.cache, whole, c.place.Size, cores)
-		c.keptWhole = true
-	}
+	c.core.put(&l.cache, core, int64(size+size/2), cores)
 
 	l.Chunks, l.memos = append(l.Chunks, c), nil
 	jvm := &l.Info.JVMs[c.JVM-1]
@@ -61,26 +52,29 @@ func (l *loader) add(ctx context.Context, c *Chunk, data *parser.Chunk) error {
 	return nil
 }
 
-// lastEnd returns how long after its start a chunk's last event ends.
-func lastEnd(data *parser.Chunk) (last protocol.Nanos) {
-	const longest = 366 * 24 * 3600e9 // anything later is a damaged event
-	for event := range data.Events() {
-		if end := int64(event.Start().Add(event.Duration()).Sub(data.Start)); end < longest {
-			last = max(last, end+1)
+func (l *loader) withoutBulk(c *Chunk, kept *parsed, size int) (*parsed, int) {
+	var light []*parser.Type
+	for _, t := range c.parts {
+		if !t.bulk {
+			light = append(light, t.declared)
 		}
 	}
-	return last
+	bytes := kept.Subset(light)
+	if data, err := l.parser.Parse(bytes); err == nil {
+		return newParsed(c, data), len(bytes)
+	}
+	return kept, size
 }
 
-func (l *loader) countTypes(c *Chunk, data *parser.Chunk) (events int64) {
+func (l *loader) countTypes(c *Chunk, data *parser.Chunk, tallies []Tally) (events int64) {
 	c.types = map[string][]*typeData{}
 	for position, t := range data.EventTypes() {
 		total := l.eventType(t)
-		count, size := data.Count(t)
+		count, size := tallies[position].Count, tallies[position].Bytes
 		if count == 0 {
 			continue
 		}
-		added := &typeData{declared: t, position: position, count: count, part: len(c.parts)}
+		added := &typeData{declared: t, position: position, count: count, part: len(c.parts), bulk: tallies[position].Bulk}
 		c.types[t.ModernName], c.parts = append(c.types[t.ModernName], added), append(c.parts, added)
 		total.Count, total.Bytes, events = total.Count+int64(count), total.Bytes+int64(size), events+int64(count)
 	}

@@ -79,25 +79,20 @@ func (c *Chunk) Whole() (*parser.Chunk, error) {
 	return p.Chunk, nil
 }
 
-func (c *Chunk) read(buf []byte) (*parser.Chunk, error) {
-	buf = buf[:c.place.Size]
+func (c *Chunk) read() ([]byte, error) {
+	buf := make([]byte, c.place.Size)
 	if n, err := c.file.Data.ReadAt(buf, c.place.Offset); n < len(buf) {
 		return nil, failedRead(c.file, err)
 	}
-	return c.rec.parser.Parse(buf)
+	return buf, nil
 }
-
-// A readError is a failure of the file, as opposed to damage in it.
-type readError struct{ error }
 
 func failedRead(file *File, err error) error {
 	if err == nil || errors.Is(err, io.EOF) {
-		err = errChanged(file)
+		return errChanged(file)
 	}
-	return readError{err}
+	return err
 }
-
-func (e readError) Unwrap() error { return e.error }
 
 func (c *Chunk) loadWhole() (*parsed, error) {
 	if p, ok := c.core.get(&c.rec.cache); ok && c.keptWhole {
@@ -107,9 +102,13 @@ func (c *Chunk) loadWhole() (*parsed, error) {
 		return p, nil
 	}
 	c.rec.cache.makeRoom(c.place.Size, wholeChunks)
-	data, err := c.read(make([]byte, c.place.Size))
+	bytes, err := c.read()
 	if err != nil {
 		return nil, err
+	}
+	data, err := c.rec.parser.Parse(bytes)
+	if err != nil {
+		return nil, errChanged(c.file)
 	}
 	p := newParsed(c, data)
 	c.whole.put(&c.rec.cache, p, c.place.Size+c.place.Size/4, wholeChunks)

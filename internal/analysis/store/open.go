@@ -27,6 +27,7 @@ type Options struct {
 	Name     string   // defaults to the first file's
 	Warnings []string // from unpacking, to show with those from reading
 	Progress func(protocol.Progress)
+	Helpers  Helpers // nil for one core
 	// CacheBudget replaces the budget that suits the recording's size. Tests
 	// use it to treat a small recording as one that outgrows memory.
 	CacheBudget int64
@@ -39,7 +40,6 @@ type loader struct {
 	*Recording
 	Options
 	several  bool // files, so that a warning must name its own
-	slim     bool // keep cores, not whole chunks
 	types    map[string]*protocol.EventType
 	declared map[*parser.Type]*protocol.EventType
 	warnings []string
@@ -142,29 +142,28 @@ func (l *loader) locate(ctx context.Context, files []File) ([]*Chunk, error) {
 }
 
 func (l *loader) readAll(ctx context.Context, chunks []*Chunk, publish func(*Recording)) error {
-	progress, largest := protocol.Progress{}, int64(0)
+	var progress protocol.Progress
 	for _, c := range chunks {
-		progress.Total, largest = progress.Total+c.place.Size, max(largest, c.place.Size)
+		progress.Total += c.place.Size
 	}
 	l.Info.Bytes = progress.Total
 	l.cache.budget = cmp.Or(l.CacheBudget, cacheBudget(progress.Total))
-	l.slim = progress.Total > min(smallRecording, l.cache.budget/2)
+	var digests *pipeline // nil if chunks are kept whole
+	if progress.Total > min(smallRecording, l.cache.budget/2) {
+		digests = l.startPipeline(chunks)
+		defer digests.stop()
+	}
 
-	var buf []byte
 	began, partialAfter := time.Now(), firstPartial
 	for i, c := range chunks {
-		if !l.slim {
-			buf = make([]byte, c.place.Size)
-		} else if buf == nil {
-			buf = make([]byte, largest)
-		}
-		data, err := c.read(buf)
-		if errors.As(err, &readError{}) {
+		data, digest, err := l.read(ctx, c, i, digests)
+		if err != nil {
 			return err
-		} else if err != nil {
-			l.refuse(c.file, err)
-			l.warn(c.file, c.place.Offset, fmt.Sprintf("a chunk of %s was left out, because %v", units.Bytes(c.place.Size), err))
-		} else if err := l.add(ctx, c, data); err != nil {
+		}
+		if data == nil {
+			l.refuse(c.file, errors.New(digest.Refusal))
+			l.warn(c.file, c.place.Offset, "a chunk of "+units.Bytes(c.place.Size)+" was left out, because "+digest.Refusal)
+		} else if err := l.add(ctx, c, data, &digest); err != nil {
 			return err
 		}
 		progress.Done, progress.Partial = progress.Done+c.place.Size, nil
@@ -182,4 +181,19 @@ func (l *loader) readAll(ctx context.Context, chunks []*Chunk, publish func(*Rec
 		}
 	}
 	return nil
+}
+
+// read returns a chunk, or what its digest kept of it. That is nil if the digest is a refusal.
+func (l *loader) read(ctx context.Context, c *Chunk, i int, digests *pipeline) (*parser.Chunk, Digest, error) {
+	if digests == nil {
+		bytes, err := c.read()
+		data, digest := tally(&l.parser, bytes)
+		return data, digest, err
+	}
+	digest, err := digests.next(ctx, i)
+	if err != nil || digest.Refusal != "" {
+		return nil, digest, err
+	}
+	data, err := l.parser.Parse(digest.Kept)
+	return data, digest, err
 }

@@ -2,10 +2,13 @@ package store_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -161,6 +164,39 @@ func TestSettingsFollowTheRange(t *testing.T) {
 		settings, err := rec.Settings(t.Context(), protocol.Selection{Range: protocol.Range{To: to}})
 		if got := settings.Get("jdk.ThreadPark", "threshold"); err != nil || got != want {
 			t.Errorf("at %d the threshold is %q (%v), want %q", to, got, err, want)
+		}
+	}
+}
+
+// cores stands in for workers. The helper that fails does so on its second chunk.
+type cores struct {
+	digested atomic.Int64
+	first    chan struct{}
+	once     sync.Once
+}
+
+func (c *cores) Await(wait func()) {
+	<-c.first
+	wait()
+}
+
+func (c *cores) Start(int) ([]store.Helper, func()) {
+	helper := func(file *store.File, offset, size int64) (store.Digest, error) {
+		defer c.once.Do(func() { close(c.first) })
+		if c.digested.Add(1) == 2 {
+			return store.Digest{}, errors.New("the helper died")
+		}
+		return store.NewDigester().Digest(file.Data, offset, size)
+	}
+	return []store.Helper{helper, helper}, func() {}
+}
+
+func TestHelpersChangeNothingEvenIfOneDies(t *testing.T) {
+	for range 5 {
+		helpers := &cores{first: make(chan struct{})}
+		rec := analysistest.OpenBytes(t, store.Options{CacheBudget: 2 << 20, Helpers: helpers}, fixture.Bytes(t, fixture.Chunks))
+		if !maps.Equal(scanned(t, rec), fixture.Counts(t, fixture.Chunks)) || helpers.digested.Load() == 0 {
+			t.Fatalf("helpers digested %d chunks, and %d events were read", helpers.digested.Load(), rec.Info.Events)
 		}
 	}
 }

@@ -42,7 +42,7 @@ func (s *Server) open(ctx context.Context, message wire.Message, chosen wire.Loa
 		if len(chosen.Names) > 1 {
 			name = l.nameOfSeveral(len(chosen.Names) - len(l.ignored))
 		}
-		recording, err = s.session.Open(ctx, l.slot, l.recordings, store.Options{Name: name, Warnings: l.warnings, Progress: l.report})
+		recording, err = s.session.Open(ctx, l.slot, l.recordings, store.Options{Name: name, Warnings: l.warnings, Progress: l.report, Helpers: s.helpers})
 		return err
 	})
 	if err = cmp.Or(s.unreadable[l.slot], err); err != nil {

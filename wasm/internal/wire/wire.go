@@ -15,6 +15,7 @@ const (
 	Ask                // a protocol.Request; done with its answer
 	Export             // a protocol.Export; done with one Blob
 	Close              // a protocol.Slot
+	Digest             // a Slice of one Blob; done with its store.Digest
 	Cancel             // nothing: the id names the job
 
 	Progress // a protocol.Progress
@@ -38,6 +39,9 @@ type Load struct {
 	Slot  protocol.Slot
 	Names []string
 }
+
+// Slice names a chunk in a file.
+type Slice struct{ Offset, Size int64 }
 
 type envelope struct {
 	Job  JobID

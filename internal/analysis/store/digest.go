@@ -1,0 +1,138 @@
+package store
+
+import (
+	"cmp"
+	"io"
+	"slices"
+
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/parser"
+)
+
+// bulkShare: a type is bulk if its events and their stacks take more than this
+// fraction of their chunk, which the few types that flood a recording do.
+const bulkShare = 16
+
+// A Digest is all that a load needs of one chunk. It is plain data and far
+// smaller than a large chunk, so another worker can make it.
+type Digest struct {
+	Refusal string // why the chunk cannot be parsed; all else is then empty
+	Damage  []parser.Damage
+	Length  protocol.Nanos
+	Types   []Tally // in the order of the chunk's EventTypes
+	// Kept is a chunk with all but the bulk types, and with the samples of the
+	// first picture even if they are bulk.
+	Kept []byte
+}
+
+// A Tally counts the events of one type.
+type Tally struct {
+	Count, Bytes int
+	Bulk         bool
+}
+
+// A Digester reads chunks into one buffer, and digests them.
+type Digester struct {
+	parser *parser.Parser
+	buf    []byte
+}
+
+// NewDigester returns a digester with a parser of its own.
+func NewDigester() *Digester { return &Digester{parser: new(parser.Parser)} }
+
+// Digest fails only if the bytes cannot be read.
+func (d *Digester) Digest(source io.ReaderAt, offset, size int64) (Digest, error) {
+	if int64(cap(d.buf)) < size {
+		// With room to spare: chunks differ a little, and wasm memory never shrinks.
+		d.buf = make([]byte, size+size/4)
+	}
+	if n, err := source.ReadAt(d.buf[:size], offset); int64(n) < size {
+		return Digest{}, cmp.Or(err, io.EOF)
+	}
+	data, digest := tally(d.parser, d.buf[:size])
+	if data == nil {
+		return digest, nil
+	}
+	constants := int(size)
+	for _, t := range digest.Types {
+		constants -= t.Bytes
+	}
+	kept := []*parser.Type{firstSamples(data)}
+	for i, t := range data.EventTypes() {
+		needed := slices.Contains(describingTypes, t.ModernName)
+		if digest.Types[i].Bulk = !needed && isBulk(data, t, int(size)/bulkShare, constants); !digest.Types[i].Bulk {
+			kept = append(kept, t)
+		}
+	}
+	digest.Kept = data.Subset(kept)
+	return digest, nil
+}
+
+// describingTypes are read as a chunk is added, so they are never left out.
+var describingTypes = []string{"jdk.JVMInformation", "jdk.GCConfiguration", "jdk.GarbageCollection", "jdk.DataLoss"}
+
+// tally parses a chunk and counts what is in it. It returns nil if the digest is a refusal.
+func tally(p *parser.Parser, bytes []byte) (*parser.Chunk, Digest) {
+	data, err := p.Parse(bytes)
+	if err != nil {
+		return nil, Digest{Refusal: err.Error()}
+	}
+	digest := Digest{Damage: data.Damage(), Length: int64(data.Duration), Types: make([]Tally, len(data.EventTypes()))}
+	if data.Duration == 0 || data.Unfinished {
+		digest.Length = max(digest.Length, lastEnd(data))
+	}
+	for i, t := range data.EventTypes() {
+		digest.Types[i].Count, digest.Types[i].Bytes = data.Count(t)
+	}
+	return data, digest
+}
+
+// lastEnd returns how long after its start a chunk's last event ends.
+func lastEnd(data *parser.Chunk) (last protocol.Nanos) {
+	const longest = 366 * 24 * 3600e9 // anything later is a damaged event
+	for event := range data.Events() {
+		if end := int64(event.Start().Add(event.Duration()).Sub(data.Start)); end < longest {
+			last = max(last, end+1)
+		}
+	}
+	return last
+}
+
+// SampleTypes are the event types that profilers sample stacks with, best first.
+var SampleTypes = []string{
+	"jdk.ExecutionSample", "datadog.ExecutionSample", "jdk.CPUTimeSample", "profiler.WallClockSample", "datadog.MethodSample",
+}
+
+// firstSamples returns the type that the first picture is drawn from, or nil.
+func firstSamples(data *parser.Chunk) *parser.Type {
+	for _, name := range SampleTypes {
+		if count, _ := data.Count(data.Type(name)); count > 0 {
+			return data.Type(name)
+		}
+	}
+	return nil
+}
+
+func isBulk(data *parser.Chunk, t *parser.Type, limit, constants int) bool {
+	count, size := data.Count(t)
+	field := StackField(t)
+	if size > limit || field == nil || !field.Pooled {
+		return size > limit
+	}
+	stacks := data.Pool(field.Type).Len()
+	affordable := (limit - size) / max(1, constants/max(1, stacks))
+	if min(count, stacks) <= affordable {
+		return false
+	}
+	pool, ints := data.Pool(field.Type), make([]int64, field.Index+1)
+	seen := make([]bool, 1+stacks)
+	for event := range data.EventsOf(t).All() {
+		event.Ints(ints)
+		if entry := 1 + pool.Find(ints[field.Index]); !seen[entry] {
+			if seen[entry], affordable = true, affordable-1; affordable < 0 {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,146 @@
+package store
+
+import (
+	"context"
+	"sync/atomic"
+
+	"github.com/jfrscope/jfrscope/internal/pace"
+)
+
+// A Helper digests a chunk on another core, and blocks until that is done. If
+// it fails it is not asked again, and the loader takes the chunk itself.
+type Helper func(file *File, offset, size int64) (Digest, error)
+
+// Helpers are the other cores of the machine.
+type Helpers interface {
+	// Start returns at most n helpers, which work until stop is called.
+	Start(n int) (helpers []Helper, stop func())
+	// Await lets other questions run while wait blocks.
+	Await(wait func())
+}
+
+const (
+	// Each helper holds a chunk and a Go runtime, some 30 MB, so there is one for
+	// each so many bytes of recording.
+	bytesPerHelper = 96 << 20
+	// With many chunks a helper gets its next one before it is done with the
+	// last: the loader hears of that only when it gives way.
+	manyChunks = 8
+)
+
+// A pipeline delivers the digests of chunks in their order. Helpers take chunks
+// from the front of one queue, and so does the loader while it would otherwise wait.
+type pipeline struct {
+	chunks  []*Chunk
+	helpers Helpers
+	own     *Digester
+	results []chan result // by chunk
+	taken   atomic.Int64
+	tickets chan struct{} // bounds the digests that wait to be added
+	stop    func()
+}
+
+type result struct {
+	digest Digest
+	err    error
+	helper bool
+}
+
+func (l *loader) startPipeline(chunks []*Chunk) *pipeline {
+	p := &pipeline{chunks: chunks, helpers: l.Helpers, own: &Digester{parser: &l.parser}}
+	for range chunks {
+		p.results = append(p.results, make(chan result, 1))
+	}
+	var helpers []Helper
+	stopHelpers := func() {}
+	if l.Helpers != nil {
+		helpers, stopHelpers = l.Helpers.Start(min(len(chunks)-1, 1+int(l.Info.Bytes/bytesPerHelper)))
+	}
+	if len(chunks) >= manyChunks {
+		helpers = append(helpers, helpers...)
+	}
+	stopped := make(chan struct{})
+	p.tickets, p.stop = make(chan struct{}, 2*len(helpers)+2), func() { close(stopped); stopHelpers() }
+	p.taken.Store(1) // the first is the loader's, while helpers start
+	for _, helper := range helpers {
+		go p.help(helper, stopped)
+	}
+	return p
+}
+
+func (p *pipeline) help(helper Helper, stopped <-chan struct{}) {
+	for {
+		select {
+		case <-stopped:
+			return
+		case p.tickets <- struct{}{}:
+		}
+		i := int(p.taken.Add(1)) - 1
+		if i >= len(p.chunks) {
+			return
+		}
+		c := p.chunks[i]
+		digest, err := helper(c.file, c.place.Offset, c.place.Size)
+		if p.results[i] <- (result{digest: digest, err: err, helper: true}); err != nil {
+			return
+		}
+	}
+}
+
+func (p *pipeline) digestHere(i int) result {
+	c := p.chunks[i]
+	digest, err := p.own.Digest(c.file.Data, c.place.Offset, c.place.Size)
+	if err != nil {
+		err = failedRead(c.file, err)
+	}
+	return result{digest: digest, err: err}
+}
+
+// next returns the digest of chunk i. It is called for each chunk in turn.
+func (p *pipeline) next(ctx context.Context, i int) (Digest, error) {
+	if i == 0 {
+		if p.helpers != nil {
+			p.helpers.Await(func() {}) // so that the helpers get going
+		}
+		first := p.digestHere(0)
+		return first.digest, first.err
+	}
+	for len(p.results[i]) == 0 && p.takeOne() {
+		if err := pace.Step(ctx); err != nil {
+			return Digest{}, err
+		}
+	}
+	var r result
+	receive := func() {
+		select {
+		case r = <-p.results[i]:
+			<-p.tickets
+		case <-ctx.Done():
+			r.err = ctx.Err()
+		}
+	}
+	if len(p.results[i]) == 0 {
+		p.helpers.Await(receive)
+	} else {
+		receive()
+	}
+	if r.err != nil && r.helper {
+		r = p.digestHere(i)
+	}
+	return r.digest, r.err
+}
+
+// takeOne digests the first chunk that nobody has taken, if there is room for its digest.
+func (p *pipeline) takeOne() bool {
+	select {
+	case p.tickets <- struct{}{}:
+	default:
+		return false
+	}
+	i := int(p.taken.Add(1)) - 1
+	if i >= len(p.chunks) {
+		return false
+	}
+	p.results[i] <- p.digestHere(i)
+	return true
+}

@@ -1,0 +1,36 @@
+// Starts workers. The page does, and so does a worker that has a large file to
+// read, so this script is part of both.
+'use strict';
+
+/**
+ * @param {WorkerProgram} program
+ * @returns {PageHost['startWorker']}
+ */
+function workersOf(program) { // eslint-disable-line no-unused-vars
+  /** @type {string | undefined} */
+  let url;
+  return (receive, crashed) => {
+    /** @type {Worker | undefined} */
+    let worker;
+    try {
+      url ??= URL.createObjectURL(new Blob([program.source], { type: 'text/javascript' }));
+      worker = new Worker(url, { name: 'jfrscope' });
+      worker.onmessage = ({ data }) => ('crash' in data ? crashed(data.crash) : receive(data.bytes, data.blobs));
+      worker.onerror = event => {
+        event.preventDefault();
+        crashed(event.message || 'the worker did not start');
+      };
+      worker.postMessage(program);
+    } catch (error) {
+      queueMicrotask(() => crashed(String(error)));
+    }
+    return {
+      post: (bytes, blobs) => worker?.postMessage({ bytes, blobs }, [bytes.buffer]),
+      terminate() {
+        if (!worker) return;
+        worker.onmessage = worker.onerror = null;
+        worker.terminate();
+      },
+    };
+  };
+}
