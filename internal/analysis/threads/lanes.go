@@ -1,6 +1,7 @@
 package threads
 
 import (
+	"cmp"
 	"context"
 	"sort"
 
@@ -39,10 +40,11 @@ func Lanes(ctx context.Context, open store.Slots, q protocol.Lanes) (window prot
 // A sketch gathers the picture of one row.
 type sketch struct {
 	protocol.Lane
-	members int // of a pool
-	covers  [protocol.Span + 1]coverage
-	barred  coverage // by the bars of states
-	sampled []bool   // by bucket: it has its entry in Samples
+	members   int // of a pool
+	covers    [protocol.Span + 1]coverage
+	barred    coverage // by the bars of states
+	sampled   []bool   // by bucket: it has its entry in Samples
+	heldClass int32    // of the last of Holds
 }
 
 // owners are the sketches of a thread and of its pool, as far as they are in the window.
@@ -91,7 +93,7 @@ func (p *painter) add(b *store.Batch, pieces []piece) error {
 			continue
 		}
 		// Samples in native code mostly repeat the I/O events, which only a thread's own lane can tell.
-		if pool := p.owners[piece.thread].pool; pool != nil && piece.state != protocol.Span && piece.state != protocol.InNative {
+		if pool := p.owners[piece.thread].pool; pool != nil && piece.state != protocol.InNative {
 			pool.covers[piece.state].add(&p.grid, piece.from, piece.to)
 		}
 		own := p.owners[piece.thread].own
@@ -109,11 +111,12 @@ func (p *painter) add(b *store.Batch, pieces []piece) error {
 	return nil
 }
 
+// addSample leaves out time off the CPU, where one event can be a long run of samples.
 func (p *painter) addSample(s *sketch, at protocol.Nanos, state protocol.State) {
 	if s.sampled == nil {
 		s.sampled = make([]bool, p.buckets+1)
 	}
-	if bucket := p.position(at) / whole; at >= p.From && at < p.To && !s.sampled[bucket] {
+	if bucket := p.position(at) / whole; state != protocol.OffCPU && at >= p.From && at < p.To && !s.sampled[bucket] {
 		s.sampled[bucket], s.Samples = true, append(s.Samples, protocol.Bar{From: at, To: at, State: state})
 	}
 }
@@ -144,22 +147,28 @@ func (p *painter) label(text string) int32 {
 	return index
 }
 
-// addHold joins holds that are too close to tell apart. The first gives its label to them all.
 func (p *painter) addHold(e *entry) {
 	if int(e.previous) >= len(p.owners) || p.Clip(e.heldFrom, e.to) == 0 {
 		return
 	}
-	owners := p.owners[e.previous]
-	for _, s := range [...]*sketch{owners.own, owners.pool} {
-		if s == nil || s.members > 0 && owners.own != nil {
-			continue
+	s := cmp.Or(p.owners[e.previous].own, p.owners[e.previous].pool)
+	if s == nil {
+		return
+	}
+	// Holds are joined only across gaps that are small on the screen and beside the
+	// holds: a thread that often holds a monitor briefly must not seem to hog it.
+	if last := len(s.Holds) - 1; last >= 0 {
+		before := &s.Holds[last]
+		if gap := e.heldFrom - before.To; gap < min(p.wideFrom, (e.to-e.heldFrom)/4) && s.heldClass == e.class {
+			before.From, before.To = min(before.From, e.heldFrom), e.to
+			return
 		}
-		if last := len(s.Holds) - 1; last >= 0 && e.heldFrom-s.Holds[last].To < p.wideFrom {
-			s.Holds[last].From, s.Holds[last].To = min(s.Holds[last].From, e.heldFrom), e.to
-		} else {
-			s.Holds = append(s.Holds, protocol.Bar{From: e.heldFrom, To: e.to, State: protocol.Blocked, Label: p.label(p.monitors.shortClass(e))})
+		if before.To-before.From < p.wideFrom/8 || last > 2*p.buckets {
+			s.Holds = s.Holds[:last] // too thin to draw
 		}
 	}
+	s.heldClass = e.class
+	s.Holds = append(s.Holds, protocol.Bar{From: e.heldFrom, To: e.to, State: protocol.Blocked, Label: p.label(p.monitors.shortClass(e))})
 }
 
 func (p *painter) finish(s *sketch) protocol.Lane {

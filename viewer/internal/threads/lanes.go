@@ -28,13 +28,13 @@ type lanes struct {
 	scroller, canvas, head ui.Box
 	brush, headBrush       widget.Brush
 	cursor                 int
-	revealing              bool // the cursor is to be scrolled into view
+	moved, revealing       bool // the cursor has been placed; it is yet to be scrolled into view
 	pointer                pointer
 	hovered                app.Query[protocol.FoundEvent]
 }
 
 // moveTo puts the cursor on a row.
-func (l *lanes) moveTo(row int) { l.cursor, l.revealing = max(row, 0), true }
+func (l *lanes) moveTo(row int) { l.cursor, l.moved, l.revealing = max(row, 0), true, true }
 
 func (l *lanes) render() *ui.Node {
 	v, a := l.view, l.view.app
@@ -130,7 +130,7 @@ func (l *lanes) rows() *ui.Node {
 			On(ui.PointerLeave, func(*ui.Event) { l.pointer.onName = false }).
 			On(ui.ContextMenu, func(e *ui.Event) { l.openMenu(index, e) })
 		if index == l.cursor {
-			node.ClassIf(true, "cursor").Attr("id", "lane-cursor").Attr("aria-description", strings.Join(v.figures(row), " "))
+			node.ClassIf(true, "cursor").ClassIf(l.moved, "moved").Attr("id", "lane-cursor").Attr("aria-description", strings.Join(v.figures(row), " "))
 		}
 		rows.Add(node)
 	}

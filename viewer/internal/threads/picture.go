@@ -20,6 +20,9 @@ const (
 	stateInk  paint.Color = "var(--state-ink)"
 )
 
+// guesses are for the period of a sample, close up, where its moment is drawn in the full colour.
+var guesses = [...]paint.Color{looks[protocol.Running].color.Faded(0.4), "", looks[protocol.InNative].color.Faded(0.5)}
+
 func band(state protocol.State) (top, height float64) {
 	if state == protocol.Span {
 		return spansTop, spansHeight
@@ -99,36 +102,36 @@ func (p *picture) drawLane(c *paint.List, row *protocol.ThreadRow, lane *protoco
 	for _, sample := range lane.Samples {
 		c.Rect(p.axis.X(sample.From)-1, y+statesTop, 2, statesHeight, looks[sample.State].color)
 	}
-	for _, bar := range lane.Bars {
-		p.drawBar(c, bar, y)
+	for i, bar := range lane.Bars {
+		free := bar.To // its label ends where a span within it begins
+		if i+1 < len(lane.Bars) && lane.Bars[i+1].State == bar.State {
+			free = min(free, lane.Bars[i+1].From)
+		}
+		p.drawBar(c, bar, free, y)
 	}
 	p.drawMarks(c, lane, y, false)
 	p.drawHolds(c, lane.Holds, y)
-	if row.Threads > 0 && !row.Open && len(lane.Marks) > 0 {
-		scale := "peak " + units.Count(int64(lane.Peak))
-		tag(c, scale, c.Width-c.TextWidth(scale, paint.Small)-8, y, paint.Small, paint.Muted)
-	}
 }
 
 func (p *picture) drawMarks(c *paint.List, lane *protocol.Lane, y float64, estimates bool) {
 	left, width := p.buckets()
-	if estimates && lane.Samples != nil {
-		c.Alpha(0.4) // close up, the moment of a sample is known, and its period is a guess
-		defer c.Alpha(1)
-	}
 	for _, mark := range lane.Marks {
 		if mark.State.IsSampled() != estimates {
 			continue
+		}
+		color := looks[mark.State].color
+		if estimates && lane.Samples != nil && mark.State != protocol.OffCPU {
+			color = guesses[mark.State-protocol.Running]
 		}
 		top, height := statesTop+statesHeight-float64(mark.High), float64(mark.High-mark.Low)
 		if mark.State == protocol.Span {
 			top, height = spansTop+3, spansHeight-6
 		}
-		c.Rect(left+float64(mark.From)*width, y+top, float64(mark.To-mark.From)*width, height, looks[mark.State].color)
+		c.Rect(left+float64(mark.From)*width, y+top, float64(mark.To-mark.From)*width, height, color)
 	}
 }
 
-func (p *picture) drawBar(c *paint.List, bar protocol.Bar, y float64) {
+func (p *picture) drawBar(c *paint.List, bar protocol.Bar, free protocol.Nanos, y float64) {
 	x, width := p.extent(bar.From, bar.To)
 	if width <= 0 {
 		return
@@ -137,8 +140,8 @@ func (p *picture) drawBar(c *paint.List, bar protocol.Bar, y float64) {
 	c.Rect(x, y+top, width, height, looks[bar.State].color)
 	c.Rect(x, y+top, 0, height, paint.Background) // parts it from an equal neighbour
 	const leastForText = 44
-	if width >= leastForText {
-		c.Text(p.barLabel(c, bar, width-8), max(x, 0)+4, y+top+height/2+0.5, paint.Small, stateInk)
+	if _, room := p.extent(bar.From, free); room >= leastForText {
+		c.Text(p.barLabel(c, bar, room-8), max(x, 0)+4, y+top+height/2+0.5, paint.Small, stateInk)
 	}
 }
 
@@ -147,7 +150,7 @@ func (p *picture) barLabel(c *paint.List, bar protocol.Bar, room float64) string
 	name, state := p.window.Labels[bar.Label], looks[bar.State].label
 	shortest := state
 	if bar.State == protocol.Span {
-		shortest = name[strings.LastIndexByte(name, '.')+1:]
+		shortest = name[strings.LastIndexAny(name, "./")+1:]
 	}
 	name = cmp.Or(name, state)
 	monitor, _, _ := strings.Cut(name, ", ")
@@ -156,12 +159,15 @@ func (p *picture) barLabel(c *paint.List, bar protocol.Bar, room float64) string
 			return label
 		}
 	}
-	return ""
+	if room < 120 {
+		return ""
+	}
+	return c.Fit(shortest, paint.Small, room)
 }
 
 // drawHolds outlines the times when a thread held up others, and names the longest.
 func (p *picture) drawHolds(c *paint.List, holds []protocol.Bar, y float64) {
-	const leastShown, leastForOutline, leastForText = 0.5, 8, 16 // less than the first is a hand-over within a queue
+	const leastShown, leastForOutline, leastForText = 0.5, 8, 40 // less than the first is a hand-over within a queue
 	var longestX, longest float64
 	label := ""
 	for _, hold := range holds {
@@ -188,11 +194,6 @@ func (p *picture) drawHolds(c *paint.List, holds []protocol.Bar, y float64) {
 	case longestX >= width:
 		x, label = longestX-width, label+" →"
 	}
-	tag(c, label, x, y, paint.Bold, holdColor)
-}
-
-// tag writes a note over the band of states.
-func tag(c *paint.List, text string, x, y float64, font paint.Font, color paint.Color) {
-	c.Rect(x, y+statesTop, c.TextWidth(text, font)+8, statesHeight, paint.Background.Faded(0.9))
-	c.Text(text, x+4, y+statesTop+statesHeight/2+1, font, color)
+	c.Rect(x, y+statesTop, width, statesHeight, paint.Background.Faded(0.9))
+	c.Text(label, x+(width-c.TextWidth(label, paint.Bold))/2, y+statesTop+statesHeight/2+1, paint.Bold, holdColor)
 }

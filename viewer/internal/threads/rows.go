@@ -25,7 +25,7 @@ var columns = [...]column{
 	{"Thread", "name", "", protocol.ByThreadName, protocol.Plain},
 	{"Samples", "samples", "Samples that found the thread running", protocol.BySamples, protocol.Count},
 	timeIn(protocol.Blocked, "time blocked"),
-	{"Blocking", "time blocking others", "How long it held a monitor that another thread waited for", protocol.ByHeld, protocol.Duration},
+	{"Blocking", "time blocking", "How long it held a monitor that another thread waited for", protocol.ByHeld, protocol.Duration},
 	timeIn(protocol.Parked, "time parked"),
 	timeIn(protocol.Waiting, "time waiting"),
 	timeIn(protocol.Sleeping, "time asleep"),

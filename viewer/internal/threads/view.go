@@ -91,7 +91,7 @@ func (v *view) listControls() []*ui.Node {
 }
 
 func (v *view) sortMenu() *ui.Node {
-	options, value := []widget.Option{{Value: "-1", Label: "Contended and busy first"}}, "-1"
+	options, value := []widget.Option{{Value: "-1", Label: "Busiest first"}}, "-1"
 	for i, column := range columns {
 		options = append(options, widget.Option{Value: strconv.Itoa(i), Label: "By " + column.sortsBy})
 	}

@@ -78,10 +78,10 @@ func (v *view) headline() *ui.Node {
 	}
 	text := units.Plural(int64(convoy.Threads), "thread") + " waited " + units.Duration(convoy.Blocked) + " for " + monitor + heldBy(convoy.Holder) + "."
 	return line.Add(widget.Swatch(looks[protocol.Blocked].color, ""), widget.Prose("", text).Tip(strings.ReplaceAll(text, "`", "")),
-		ui.Button("link", "Zoom to "+a.Clock.Range(convoy.Range), func() {
+		ui.If(convoy.Range.Length() < a.Span().Length()/5*3, ui.Button("link", "Zoom to "+a.Clock.Range(convoy.Range), func() {
 			v.zoomTo(convoy.Range.From, convoy.Range.To)
 			v.reveal(convoy.Holder.Thread, "")
-		}))
+		})))
 }
 
 // verdict says in plain words where most of some time went.
