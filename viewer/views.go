@@ -5,6 +5,7 @@ package viewer
 import (
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
 	"github.com/jfrscope/jfrscope/viewer/internal/events"
+	"github.com/jfrscope/jfrscope/viewer/internal/jvm"
 	"github.com/jfrscope/jfrscope/viewer/internal/profile"
 	"github.com/jfrscope/jfrscope/viewer/internal/savecopy"
 	"github.com/jfrscope/jfrscope/viewer/internal/threads"
@@ -26,8 +27,10 @@ func views() []app.Entry {
 		events.Entry,
 
 		// memory, leaks, io, locks, exceptions, vm, environment
+		jvm.Memory, jvm.Leaks, jvm.IO, jvm.Locks, jvm.Exceptions, jvm.VM, jvm.Environment,
 
 		// changes
+		jvm.Changes,
 
 		// without a place in the navigation
 		savecopy.Entry,

@@ -8,6 +8,7 @@ import (
 	"github.com/jfrscope/jfrscope/internal/analysis/profile"
 	"github.com/jfrscope/jfrscope/internal/analysis/share"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/analysis/tables"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
@@ -22,4 +23,5 @@ var formats = map[string]func(context.Context, store.Slots, protocol.Export, *bu
 	"collapsed": profile.Collapsed,
 	"pprof":     profile.Pprof,
 	"diff":      profile.Diff,
+	"table":     tables.Export,
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/jfrscope/jfrscope/internal/analysis/query"
 	"github.com/jfrscope/jfrscope/internal/analysis/share"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/analysis/tables"
 	"github.com/jfrscope/jfrscope/internal/analysis/threads"
 	"github.com/jfrscope/jfrscope/internal/analysis/timeline"
 	"github.com/jfrscope/jfrscope/internal/protocol"
@@ -37,6 +38,9 @@ var handlers = []handler{
 	handle(printout.One),
 	handle(filter.Check),
 	handle(query.Answer),
+	handle(tables.Layout),
+	handle(tables.Panel),
+	handle(tables.Detail),
 	handle(profile.Kinds),
 	handle(profile.Flame),
 	handle(profile.Methods),

@@ -17,7 +17,7 @@ type details struct {
 }
 
 func narrow(a *app.App, lead *protocol.RowLead) app.Narrow {
-	return app.Narrow{JVM: a.OneJVM().JVM, Thread: lead.Thread, ThreadName: lead.ThreadName, Where: lead.Where}
+	return app.Narrow{JVM: a.OneJVM().JVM, Where: lead.Where}
 }
 
 func eventsOf(a *app.App, lead *protocol.RowLead) app.Link {
@@ -32,8 +32,8 @@ func commands(a *app.App, lead *protocol.RowLead) (list []app.Command) {
 	if lead.Type != "" {
 		list = append(list, a.LinkCommand("Events", eventsOf(a, lead)))
 	}
-	if lead.Thread != protocol.NoThread || lead.ThreadName != "" || !lead.Span.IsAll() {
-		list = append(list, a.LinkCommand("Thread lanes", app.ShowThreads{Lane: lead.Thread, LaneName: lead.ThreadName, Span: lead.Span}))
+	if lead.ThreadName != "" || !lead.Span.IsAll() {
+		list = append(list, a.LinkCommand("Thread lanes", app.ShowThreads{LaneName: lead.ThreadName, Span: lead.Span}))
 	}
 	if !lead.Span.IsAll() {
 		list = append(list, app.Command{Label: "Select its time", Run: func() { a.SelectRange(lead.Span) }})

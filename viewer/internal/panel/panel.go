@@ -81,7 +81,7 @@ func (h *Histogram) Render(a *app.App, id string) *ui.Node {
 		count, lead := row[1].Int(), &answer.Leads[i]
 		bar := ui.Button("histogram-bar", "", func() { a.Go(eventsOf(a, lead)) }).Flag("disabled", count == 0).
 			Add(ui.Span("", units.Count(count)), ui.Div("histogram-fill").Px("height", 84*float64(count)/most), ui.Span("histogram-label", row[0].Text))
-		bars.Add(bar.Tip(units.Plural(count, "event") + " of " + row[0].Text + ", " + units.Duration(row[2].Int()) + " in all"))
+		bars.Add(bar.Tip(units.Plural(count, "call") + " from " + units.Duration(row[2].Int()) + " to under " + units.Duration(row[3].Int())))
 	}
 	return h.Show(ui.Div("chart", ui.Div("chart-head", ui.Tag("h2", "", answer.Title)), bars))
 }

@@ -1,0 +1,151 @@
+package tables
+
+import (
+	"context"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/jfrscope/jfrscope/internal/protocol"
+)
+
+var changes = page{
+	id: "changes",
+	blocks: []block{
+		{rows: 20, tables: []*table{{id: "changed-figures", title: "Key figures", fill: compareFigures, note: "Totals are per second, so that recordings of any length compare"}}},
+		{tables: []*table{{id: "changed-flags", title: "Flags that differ", fill: compareFlags}}},
+		{tables: []*table{{id: "changed-environment", title: "Environment that differs", fill: compareEnvironment, named: true}}},
+		{tables: []*table{{
+			id: "changed-settings", title: "Recording settings that differ", fill: compareSettings,
+			note: "Counts are not comparable for an event type whose settings differ",
+		}}},
+	},
+}
+
+var compared = []figure{
+	{label: "JVM CPU", source: cpuLoad, value: "mean(jvmUser+jvmSystem)"},
+	{label: "Machine CPU", source: cpuLoad, value: "mean(machineTotal)"},
+	{label: "Allocation", source: allocations, value: "sum([weight])/s"},
+	{label: "Time in GC pauses", source: pauses, value: "sum(sumOfPauses|duration)/s"},
+	{label: "Longest GC pause", source: pauses, value: "max(longestPause|duration)"},
+	{label: "Collections", source: collections, value: "count/s"},
+	{label: "Heap after GC", source: heapSummaries, value: `last(heapUsed) if when = "After GC"`},
+	{label: "Metaspace", source: metaspace, value: "last(metaspace.used)"},
+	{label: "Peak resident size", source: residentSize, value: "max(size)"},
+	{label: "Most live threads", source: threadCounts, value: "max(activeCount)"},
+	{label: "Threads started", source: threadStarts, value: "count/s"},
+	{label: "Blocked on monitors, of one thread's time", source: monitors, value: "sum(duration)/s"},
+	{label: "Parked on locks, of one thread's time", source: lockParks, value: "sum(duration)/s"},
+	{label: "In file calls, of one thread's time", source: files, value: "sum(duration)/s"},
+	{label: "In socket calls, of one thread's time", source: sockets, value: "sum(duration)/s"},
+	{label: "Throwables", source: throwableCounts, value: "difference(throwables)/s"},
+	{label: "Compilations", source: compilerCounts, value: "difference(compileCount)/s"},
+	{label: "Deoptimisations", source: deoptimizations, value: "count/s"},
+}
+
+// sides returns the whole baseline and the selected range. Threads and filters would narrow only one of them.
+func (j *job) sides() (sides [2]*job, err error) {
+	if sides[0], err = newJob(j.open, protocol.Selection{Slot: protocol.Baseline}); err == nil {
+		sides[1], err = newJob(j.open, protocol.Selection{JVM: j.selection.JVM, Range: j.selection.Range})
+	}
+	return sides, err
+}
+
+func compareFigures(ctx context.Context, j *job, _ *table, panel *protocol.Panel) error {
+	sides, err := j.sides()
+	if err != nil {
+		return err
+	}
+	panel.Columns = append(textColumns("Figure", "Baseline", "Now"), column("Change", protocol.Fraction))
+	panel.Columns[1].Varies, panel.Columns[2].Varies = true, true
+	add := func(label string, lead protocol.RowLead, before, now protocol.Value) {
+		change := now.Float()/before.Float() - 1
+		if math.IsInf(change, 0) {
+			change = math.NaN()
+		}
+		addRow(panel, lead, protocol.TextValue(label), before, now, protocol.FloatValue(change))
+	}
+	add("Length", protocol.RowLead{Unit: protocol.Duration}, protocol.IntValue(sides[0].span().Length()), protocol.IntValue(sides[1].span().Length()))
+	for _, f := range slices.Concat(applicationFigures(sides), compared) {
+		var values [2]protocol.Value
+		lead := protocol.RowLead{Where: f.where}
+		for i, side := range sides {
+			types := side.types(&f.source)
+			if len(types) == 0 {
+				continue
+			}
+			shown, err := side.figure(ctx, &f)
+			if err != nil {
+				return err
+			}
+			if values[i], lead.Unit = shown.Value, shown.Unit; side.rec == j.rec {
+				lead.Type, lead.Profile = types[0], f.profile
+			}
+		}
+		if values != [2]protocol.Value{} {
+			add(f.label, lead, values[0], values[1])
+		}
+	}
+	return nil
+}
+
+// applicationFigures are the rate and latency of the application's own event types, if both sides have them.
+func applicationFigures(sides [2]*job) (figures []figure) {
+	const most = 12
+	for i := range sides[1].rec.Info.Types {
+		t := &sides[1].rec.Info.Types[i]
+		if s := (source{events: t.Name}); t.Custom && len(figures) < most && len(sides[0].types(&s)) > 0 && len(sides[1].types(&s)) > 0 {
+			if figures = append(figures, figure{label: t.Name, source: s, value: "count/s"}); t.HasDuration {
+				figures = append(figures, figure{label: t.Name + ", median", source: s, value: "p50(duration)"}, figure{label: t.Name + ", P99", source: s, value: "p99(duration)"})
+			}
+		}
+	}
+	return figures
+}
+
+func compareFlags(ctx context.Context, j *job, _ *table, panel *protocol.Panel) error {
+	return j.compareTables(ctx, panel, &flags)
+}
+
+func compareEnvironment(ctx context.Context, j *job, _ *table, panel *protocol.Panel) error {
+	return j.compareTables(ctx, panel, &jvmFacts, &machineFacts, &containerInfo, &properties, &variables)
+}
+
+func compareSettings(ctx context.Context, j *job, _ *table, panel *protocol.Panel) error {
+	return j.compareTables(ctx, panel, &recorderSettings)
+}
+
+// compareTables lists the names whose values differ, in tables of names and values.
+func (j *job) compareTables(ctx context.Context, panel *protocol.Panel, tables ...*table) error {
+	sides, err := j.sides()
+	if err != nil {
+		return err
+	}
+	panel.Columns, panel.Empty = textColumns("Name", "Baseline", "Now"), "Only one side recorded this, or neither."
+	for _, t := range tables {
+		if len(sides[0].types(&t.source)) == 0 || len(sides[1].types(&t.source)) == 0 {
+			continue
+		}
+		panel.Empty = "Nothing differs."
+		values := map[string][2]protocol.Value{}
+		for i, side := range sides {
+			var rows protocol.Panel
+			if err := side.fillRows(ctx, t, &rows); err != nil {
+				return err
+			}
+			for _, row := range rows.Rows {
+				pair := values[row[0].Text]
+				pair[i] = row[1]
+				values[row[0].Text] = pair
+			}
+		}
+		for _, name := range slices.Sorted(maps.Keys(values)) {
+			if pair := values[name]; pair[0] != pair[1] && !slices.Contains(alwaysDifferent, name) {
+				addRow(panel, protocol.RowLead{}, protocol.TextValue(name), pair[0], pair[1])
+			}
+		}
+	}
+	return nil
+}
+
+var alwaysDifferent = []string{"JVM Start Time", "Process Identifier", "Physical Memory: Used Size", "Swap Space: Free Size"}

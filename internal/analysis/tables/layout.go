@@ -1,0 +1,141 @@
+package tables
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/profile"
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+)
+
+const usualRows = 10
+
+// Layout lists a page's panels. It does not follow the range, so a page keeps its shape during a drag.
+func Layout(ctx context.Context, open store.Slots, q protocol.PageLayout) (layout protocol.PageBlocks, err error) {
+	j, err := newJob(open, protocol.Selection{JVM: q.JVM})
+	if err != nil {
+		return layout, err
+	}
+	at := slices.IndexFunc(pages, func(p *page) bool { return p.id == q.View })
+	if at < 0 {
+		return layout, fmt.Errorf("there is no page %q", q.View)
+	}
+	p := pages[at]
+	if slices.ContainsFunc(p.figures, func(f figure) bool { return len(j.types(&f.source)) > 0 }) {
+		layout.Blocks = append(layout.Blocks, protocol.PageBlock{Kind: protocol.FiguresPanel, IDs: []string{p.id + "-figures"}})
+	}
+	for _, c := range p.charts {
+		if len(j.types(c.source())) > 0 {
+			layout.Blocks = append(layout.Blocks, protocol.PageBlock{Kind: protocol.ChartPanel, Title: c.title, IDs: []string{c.id}})
+		} else {
+			addAbsent(&layout, c.title, j.advice(ctx, c.source().events))
+		}
+	}
+	for i := range p.blocks {
+		if err := j.addBlock(ctx, &p.blocks[i], &layout); err != nil {
+			return layout, err
+		}
+	}
+	return layout, ctx.Err()
+}
+
+func (j *job) addBlock(ctx context.Context, b *block, layout *protocol.PageBlocks) error {
+	shown := protocol.PageBlock{Title: b.title, Rows: cmp.Or(b.rows, usualRows)}
+	var absent [][2]string
+	var only *table
+	for _, t := range b.tables {
+		reason, err := j.whyAbsent(ctx, t)
+		if err != nil {
+			return err
+		}
+		if reason != "" {
+			absent = append(absent, [2]string{t.title, reason})
+			continue
+		}
+		shown.IDs, shown.Tabs, only = append(shown.IDs, t.id), append(shown.Tabs, t.tab), t
+	}
+	if len(shown.IDs) == 1 {
+		if shown.Title = only.title; only.histogram {
+			shown.Kind = protocol.HistogramPanel
+		}
+	}
+	if only != nil {
+		layout.Blocks = append(layout.Blocks, shown)
+	} else if b.title != "" && !slices.ContainsFunc(absent, func(a [2]string) bool { return a[1] != absent[0][1] }) {
+		absent = [][2]string{{b.title, absent[0][1]}}
+	} else if b.tables[0].histogram {
+		absent = nil // its tables say why
+	}
+	for _, a := range absent {
+		addAbsent(layout, a[0], a[1])
+	}
+	return nil
+}
+
+func (j *job) whyAbsent(ctx context.Context, t *table) (string, error) {
+	if t.events != "" && len(j.types(&t.source)) == 0 {
+		return j.advice(ctx, t.events), nil
+	}
+	if t.none == "" {
+		return "", nil
+	}
+	var panel protocol.Panel
+	if err := j.fillRows(ctx, t, &panel); err != nil || len(panel.Rows) > 0 {
+		return "", err
+	}
+	return t.none, nil
+}
+
+func addAbsent(layout *protocol.PageBlocks, title, advice string) {
+	at := slices.IndexFunc(layout.Absent, func(a protocol.AbsentPanels) bool { return a.Advice == advice })
+	if at < 0 {
+		at, layout.Absent = len(layout.Absent), append(layout.Absent, protocol.AbsentPanels{Advice: advice})
+	}
+	if titles := &layout.Absent[at].Titles; !slices.Contains(*titles, title) {
+		*titles = append(*titles, title)
+	}
+}
+
+// needs has the event types that take more than being enabled, or that older JDKs lack.
+var needs = [][2]string{
+	{"jdk.NativeMemoryUsage", "On JDK 21 or later, start the JVM with `-XX:NativeMemoryTracking=summary`."},
+	{"jdk.ResidentSetSize", "JDK 21 and later record it, as `jdk.ResidentSetSize`."},
+	{"jdk.MethodTiming", "On JDK 25 or later, record with `method-timing=com.example.Class::method`."},
+	{"jdk.MethodTrace", "On JDK 25 or later, record with `method-trace=com.example.Class::method`."},
+	{"jdk.CPUTimeSample", "On JDK 25 or later on Linux, record with `jdk.CPUTimeSample#enabled=true`."},
+	{"jdk.SafepointLatency", "On JDK 25 or later, record with `jdk.SafepointLatency#enabled=true`."},
+	{"jdk.ContainerConfiguration", "JDK 17 and later record it inside a Linux container."},
+	{"jdk.ObjectAllocationSample", "Record with `jdk.ObjectAllocationSample#enabled=true`, or before JDK 16 with `jdk.ObjectAllocationInNewTLAB#enabled=true`."},
+	{"jdk.OldObjectSample", "With `jdk.OldObjectSample#enabled=true`, the JVM writes them when a recording is dumped or stopped. ZGC and Shenandoah may write none."},
+	{"jdk.ZAllocationStall", "Only ZGC stalls allocations, and `jdk.ZAllocationStall` recorded none."},
+	{"jdk.GCPhaseConcurrent", "`jdk.GCPhaseConcurrent` recorded no concurrent work."},
+}
+
+// advice says why there are no events of some types, by the first of them.
+func (j *job) advice(ctx context.Context, events string) string {
+	name := typeNames(events)[0]
+	// Without settings, the advice is only less exact.
+	settings, _ := j.rec.Settings(ctx, protocol.Selection{JVM: j.selection.JVM})
+	for _, need := range needs {
+		if need[0] == name {
+			return need[1]
+		}
+	}
+	if j.rec.Type(name) == nil {
+		return "The JVM or profiler that made this recording has no such events."
+	}
+	switch enabled := settings.Get(name, "enabled"); {
+	case enabled != "true":
+		return "Record with `" + name + "#enabled=true`."
+	case slices.ContainsFunc(profile.Limits(settings, name), func(limit string) bool { return strings.HasPrefix(limit, "of at least") }):
+		return "None took " + settings.Get(name, "threshold") + " or longer. To see shorter ones, lower `" + name + "#threshold`."
+	case settings.Get(name, "period") != "":
+		return "The recording ended before `" + name + "` was due. To see it sooner, shorten its `period`."
+	default:
+		return "Enabled, and none happened."
+	}
+}

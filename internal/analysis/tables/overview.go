@@ -1,0 +1,90 @@
+package tables
+
+import (
+	"context"
+	"math"
+	"strconv"
+
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/units"
+)
+
+// overview has the panels that the Overview view lays out itself.
+var overview = page{
+	id: "key",
+	figures: []figure{
+		{label: "JVM CPU", source: cpuLoad, compute: meanCPU},
+		{label: "Heap after GC", source: heapSummaries, value: `last(heapUsed) if when = "After GC"`, note: "of # committed", detail: "last(heapSpace.committedSize)"},
+		{label: "GC pauses", source: pauses, value: "sum(sumOfPauses|duration)/s", note: "longest #", detail: "max(longestPause|duration)"},
+		{label: "Allocation", source: allocations, value: "sum([weight])/s", note: "# in all", detail: "sum([weight])"},
+		{label: "Threads", source: threadCounts, value: "max(activeCount)", note: "at most"},
+		{label: "Blocked on monitors", source: monitors, value: "sum(duration)", note: "longest #", detail: "max(duration)"},
+		{label: "Throwables", source: throwableCounts, value: "difference(throwables)/s", note: "# in all", detail: "difference(throwables)"},
+	},
+}
+
+var (
+	cpuLoad         = source{events: "CPULoad"}
+	containerLimits = source{events: "ContainerConfiguration", keep: protocol.Latest}
+)
+
+var cpuChart = chart{
+	id: "cpu", title: "CPU", top: 1, adjust: drawAgainstQuota,
+	series: []series{
+		{label: "JVM", source: cpuLoad, value: "max(jvmUser+jvmSystem)", shape: protocol.AreaSeries},
+		{label: "Machine", source: cpuLoad, value: "max(machineTotal)", tone: protocol.Grey},
+	},
+}
+
+var throttling = series{
+	label: "Throttled time", source: source{events: "ContainerCPUThrottling"}, value: "difference(cpuThrottledTime)/s", shape: protocol.DotSeries, tone: protocol.Orange,
+}
+
+// quota returns a container's share of processors, and what turns a fraction of the
+// machine into a fraction of that share. Both are zero without a quota.
+func (j *job) quota(ctx context.Context) (processors, scale float64, err error) {
+	limits, err := j.measure(ctx, &containerLimits, 0, "last(cpuQuota)", "last(cpuSlicePeriod)")
+	if err != nil {
+		return 0, 0, err
+	}
+	machine, err := j.measure(ctx, &source{events: "CPUInformation", keep: protocol.Latest}, 0, "last(hwThreads)")
+	if err != nil {
+		return 0, 0, err
+	}
+	quota, period, all := limits.Total.Values[0].Float(), limits.Total.Values[1].Float(), machine.Total.Values[0].Float()
+	if quota > 0 && period > 0 && quota/period < all {
+		return quota / period, all * period / quota, nil
+	}
+	return 0, 0, nil
+}
+
+func quotaName(processors float64) string {
+	return "a quota of " + strconv.FormatFloat(math.Round(processors*100)/100, 'f', -1, 64) + " CPU"
+}
+
+// drawAgainstQuota rescales the JVM's load, by which a JVM at its container's limit can look idle.
+func drawAgainstQuota(ctx context.Context, j *job, panel *protocol.Panel) error {
+	processors, scale, err := j.quota(ctx)
+	if scale == 0 || len(panel.Series) == 0 {
+		return err
+	}
+	for i := range panel.Series[0].Values {
+		panel.Series[0].Values[i] *= scale
+	}
+	panel.Title = "CPU, of " + quotaName(processors)
+	panel.Series = append(panel.Series[:1], protocol.PanelSeries{Label: "Quota", Shape: protocol.LimitSeries, Tone: protocol.Grey, Values: []float64{1}})
+	return j.addSeries(ctx, &throttling, panel)
+}
+
+func meanCPU(ctx context.Context, j *job, f *protocol.KeyFigure) error {
+	load, err := j.measure(ctx, &cpuLoad, 0, "mean(jvmUser+jvmSystem)", "mean(machineTotal)")
+	if err != nil {
+		return err
+	}
+	f.Value, f.Unit, f.Note = load.Total.Values[0], protocol.Fraction, "machine "+units.Format(load.Total.Values[1], protocol.Fraction)
+	processors, scale, err := j.quota(ctx)
+	if scale > 0 {
+		f.Value, f.Note = protocol.FloatValue(f.Value.Float()*scale), "of "+quotaName(processors)
+	}
+	return err
+}

@@ -1,0 +1,198 @@
+package tables
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/analysistest"
+	"github.com/jfrscope/jfrscope/internal/analysis/filter"
+	"github.com/jfrscope/jfrscope/internal/analysis/query"
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/fixture"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+)
+
+func ask(t *testing.T, open store.Slots, id string, selection protocol.Selection) protocol.Panel {
+	t.Helper()
+	panel, err := Panel(t.Context(), open, protocol.PanelQuestion{Selection: selection, ID: id, Buckets: 50})
+	if err != nil {
+		t.Fatalf("%s: %v", id, err)
+	}
+	return panel
+}
+
+type exportedTable struct {
+	Columns, Units []string
+	Rows           [][]any
+	text           string
+}
+
+func exported(t *testing.T, open store.Slots, id string) (table exportedTable) {
+	t.Helper()
+	var text bytes.Buffer
+	out := bufio.NewWriter(&text)
+	if err := Export(t.Context(), open, protocol.Export{View: id}, out); err != nil || out.Flush() != nil {
+		t.Fatalf("%s: %v", id, err)
+	}
+	if err := json.Unmarshal(text.Bytes(), &table); err != nil {
+		t.Fatalf("%s: %v\n%s", id, err, &text)
+	}
+	table.text = text.String()
+	return table
+}
+
+func allTables() (all []*table) {
+	for _, p := range pages {
+		for _, b := range p.blocks {
+			all = append(all, b.tables...)
+		}
+	}
+	return all
+}
+
+// sweep asks for every panel that the pages list, and exports every table.
+func sweep(t *testing.T, open store.Slots) {
+	t.Helper()
+	span := open[0].Info.Span()
+	for _, p := range pages {
+		layout, err := Layout(t.Context(), open, protocol.PageLayout{View: p.id})
+		if err != nil || len(layout.Blocks)+len(layout.Absent) == 0 && p != &overview {
+			t.Fatalf("%s: %+v, %v", p.id, layout, err)
+		}
+		for _, b := range layout.Blocks {
+			for _, id := range b.IDs {
+				whole := ask(t, open, id, protocol.Selection{})
+				checkPanel(t, id, &whole)
+				part := ask(t, open, id, protocol.Selection{Range: protocol.Range{From: span.To / 3, To: span.To/2 + 1}, ThreadNames: []string{"main"}, Where: "a"})
+				checkPanel(t, id, &part)
+				if b.Kind == protocol.TablePanel && len(whole.Rows) > 0 && p != &changes {
+					checkLead(t, open, id, &whole.Leads[0])
+				}
+			}
+		}
+	}
+	for _, table := range allTables() {
+		text := exported(t, open, table.id).text
+		for _, secret := range fixture.Secrets {
+			if strings.Contains(text, secret) {
+				t.Errorf("the export of %s gives away %s", table.id, secret)
+			}
+		}
+	}
+}
+
+func checkPanel(t *testing.T, id string, panel *protocol.Panel) {
+	t.Helper()
+	sane := func(label string, n float64, unit protocol.Unit) {
+		signed := unit == protocol.Instant || unit == protocol.Plain || strings.HasPrefix(label, "Growth") || label == "Change" || id == "active-recordings"
+		if math.IsInf(n, 0) || n < 0 && !signed || unit == protocol.Bytes && n > 1<<50 && label != "Maximum size" {
+			t.Errorf("%s: %s is %v", id, label, n)
+		}
+	}
+	for _, f := range panel.Figures {
+		if sane(f.Label, f.Value.Float(), f.Unit); f.Value.IsNumber() && f.Unit == protocol.Plain || strings.ContainsAny(f.Note, "#") {
+			t.Errorf("%s: %+v", id, f)
+		}
+	}
+	for _, s := range panel.Series {
+		for _, n := range s.Values {
+			sane(s.Label, n, panel.Unit)
+		}
+	}
+	if len(panel.Rows) != len(panel.Leads) {
+		t.Fatalf("%s: %d rows and %d leads", id, len(panel.Rows), len(panel.Leads))
+	}
+	for _, row := range panel.Rows {
+		if len(row) != len(panel.Columns) {
+			t.Fatalf("%s: %d cells in %d columns", id, len(row), len(panel.Columns))
+		}
+		for i, v := range row {
+			sane(panel.Columns[i].Label, v.Float(), panel.Columns[i].Unit)
+		}
+	}
+}
+
+// checkLead follows a row to its events and its details.
+func checkLead(t *testing.T, open store.Slots, id string, lead *protocol.RowLead) {
+	t.Helper()
+	if lead.Type != "" {
+		selection := protocol.Selection{Where: lead.Where}
+		events, err := query.Run(t.Context(), open[0], protocol.Aggregate{Selection: selection, Events: []string{lead.Type}})
+		if err != nil || events.Total.Events == 0 || lead.Where != "" && !events.Filtered {
+			t.Errorf("%s: no %s where %s (%v)", id, lead.Type, lead.Where, err)
+		}
+	}
+	if lead.Example != nil {
+		if _, err := Detail(t.Context(), open, protocol.RowDetail{Event: *lead.Example}); err != nil {
+			t.Errorf("%s: %v", id, err)
+		}
+	}
+}
+
+func TestEveryPageOfEveryFixture(t *testing.T) {
+	for _, name := range append(fixture.Judged(), fixture.Killed) {
+		t.Run(name, func(t *testing.T) { sweep(t, analysistest.Open(t, name, fixture.Steady)) })
+	}
+}
+
+func TestEveryPageOfTheCorpus(t *testing.T) {
+	baseline := analysistest.Open(t, fixture.Steady)[0]
+	for _, file := range fixture.Corpus(t) {
+		t.Run(file.Name, func(t *testing.T) {
+			sweep(t, store.Slots{analysistest.OpenBytes(t, store.Options{}, file.Bytes(t)), baseline})
+		})
+	}
+}
+
+// A misspelt type or path would only ever give an empty column, so each is held against JDK 25's metadata.
+func TestDeclarationsNameRealFields(t *testing.T) {
+	chunk, err := analysistest.Open(t, fixture.ShopSampling)[0].Chunks[0].Whole()
+	if err != nil {
+		t.Fatal(err)
+	}
+	check := func(s *source, expressions ...string) {
+		names := typeNames(s.events)
+		for _, name := range names {
+			if chunk.Type(name) == nil {
+				t.Errorf("there is no event type %s", name)
+			}
+		}
+		for _, path := range expressions {
+			if m, ok := parseMeasure(path); ok {
+				path, _, _ = strings.Cut(m.Path, "+")
+			}
+			found := path == "" || path == query.Weight
+			for _, name := range names {
+				found = found || filter.Resolve(chunk.Type(name), path) != nil
+			}
+			if !found {
+				t.Errorf("%s has no %s", s.events, path)
+			}
+		}
+	}
+	for _, p := range append([]*page{{figures: compared}}, pages...) {
+		for _, f := range p.figures {
+			check(&f.source, f.value, f.detail)
+		}
+		for _, c := range p.charts {
+			for _, s := range c.series {
+				check(&s.source, s.value, s.low)
+			}
+		}
+	}
+	seen := map[string]bool{}
+	for _, table := range allTables() {
+		for column := range strings.SplitSeq(table.columns, ";") {
+			_, expression, _ := strings.Cut(column, ": ")
+			check(&table.source, expression)
+		}
+		if seen[table.id] || table.sort != "" && !strings.Contains(table.columns, table.sort+": ") {
+			t.Errorf("%s is declared twice, or sorts by a column that it lacks", table.id)
+		}
+		seen[table.id] = true
+	}
+}
