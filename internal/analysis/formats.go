@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 
+	"github.com/jfrscope/jfrscope/internal/analysis/findings"
 	"github.com/jfrscope/jfrscope/internal/analysis/printout"
 	"github.com/jfrscope/jfrscope/internal/analysis/profile"
 	"github.com/jfrscope/jfrscope/internal/analysis/share"
@@ -16,6 +17,7 @@ import (
 // error until it is flushed, so an exporter need not check each write.
 var formats = map[string]func(context.Context, store.Slots, protocol.Export, *bufio.Writer) error{
 	"jfr":       share.Export,
+	"findings":  findings.Export,
 	"summary":   printout.Summary,
 	"json":      printout.JSON,
 	"text":      printout.Text,

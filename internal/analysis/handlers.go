@@ -6,6 +6,7 @@ import (
 
 	"github.com/jfrscope/jfrscope/internal/analysis/events"
 	"github.com/jfrscope/jfrscope/internal/analysis/filter"
+	"github.com/jfrscope/jfrscope/internal/analysis/findings"
 	"github.com/jfrscope/jfrscope/internal/analysis/heatmap"
 	"github.com/jfrscope/jfrscope/internal/analysis/printout"
 	"github.com/jfrscope/jfrscope/internal/analysis/profile"
@@ -38,6 +39,7 @@ var handlers = []handler{
 	handle(printout.One),
 	handle(filter.Check),
 	handle(query.Answer),
+	handle(findings.List),
 	handle(tables.Layout),
 	handle(tables.Panel),
 	handle(tables.Detail),

@@ -22,6 +22,7 @@ var stackParts = []stackPart{
 	{name: "topFrame", label: "Method", method: true, skip: isHidden},
 	{name: "leafFrame", label: "Method", method: true, skip: func(store.Method) bool { return false }},
 	{name: "appFrame", label: "Application Method", method: true, skip: isPlatform},
+	{name: "appCaller", label: "Application Caller", method: true, skip: isPlatform},
 	{name: "ioSite", label: "Site", method: true, skip: within("java.io.", "java.nio.", "java.net.", "sun.nio.", "sun.net.", "sun.security.ssl.", "jdk.internal.", "jdk.jfr.")},
 	{name: "waitSite", label: "Site", method: true, skip: within("java.util.concurrent.locks.", "jdk.internal.", "sun.misc.Unsafe.", "java.lang.Object.wait", "java.lang.Thread.sleep", "java.lang.VirtualThread.", "java.lang.System$")},
 	{name: "throwSite", label: "Site", method: true},
@@ -125,7 +126,7 @@ func (m *stackMemo) find(stack store.StackID) uint32 {
 		if *skipped == undecided {
 			*skipped = verdictOf(method.IsMarker() || m.part.skip(m.tree.Methods[method]))
 		}
-		if *skipped == no {
+		if *skipped == no && (m.part.name != "appCaller" || method != nodes[stack].Method) {
 			return uint32(method)
 		}
 	}

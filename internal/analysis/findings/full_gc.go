@@ -1,0 +1,39 @@
+package findings
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
+	"github.com/jfrscope/jfrscope/internal/units"
+)
+
+// wasAskedFor reports whether a program or a tool, and not the heap, called for a collection.
+func wasAskedFor(c *vitals.Collection) bool {
+	return slices.ContainsFunc([]string{"System.gc", "Diagnostic Command", "Heap Dump", "Heap Inspection", "Jvmti", "WhiteBox"}, func(cause string) bool { return strings.HasPrefix(c.Cause, cause) })
+}
+
+func fullGC(p *probe) outcome {
+	all, lacking := p.collections()
+	if lacking != "" {
+		return notRun(lacking)
+	}
+	t := tallyOf(all, func(c *vitals.Collection) bool { return c.IsFull() && !wasAskedFor(c) })
+	if t.count == 0 {
+		return passed("The heap forced none.")
+	}
+	// Serial and Parallel have no other way to collect the old generation.
+	fellBehind := p.jvm.Collector == "G1" || p.jvm.Collector == "CMS" || t.longest.Name == "G1Full"
+	share := p.shareOfTime(t.paused)
+	o := found(grade(fellBehind || t.count >= 3 && share >= 0.05, t.count >= 3 && share >= 0.25), p.around(t.span), "%s stopped the application for %s", units.Plural(t.count, "full collection"), units.Duration(t.paused)).
+		because("The longest took %s; its cause was %s.", units.Duration(t.longest.LongestPause), quoted(t.longest.Cause))
+	if t.longest.Before.IsNumber() && t.longest.After.IsNumber() {
+		o = o.because("It took the heap from %s to %s.", units.Bytes(t.longest.Before.Int()), units.Bytes(t.longest.After.Int()))
+	}
+	if strings.HasPrefix(t.longest.Cause, "Metadata") {
+		return o.try("Metaspace, and not the heap, set it off. Raise -XX:MetaspaceSize.").see(memoryView)
+	} else if fellBehind {
+		o = o.because("This collector does that only when its concurrent work falls behind.")
+	}
+	return o.try("If little is freed, the heap is too small or leaks: raise -Xmx. If much is, allocate less that lives long.").see(memoryView, leaksView)
+}

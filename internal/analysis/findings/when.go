@@ -1,0 +1,116 @@
+package findings
+
+import (
+	"math"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+)
+
+// fine is how many buckets are used to tell when something happened.
+const fine = 400
+
+// bucketsOf returns how many buckets of at least the given length fit in the span.
+func (p *probe) bucketsOf(length protocol.Nanos) int {
+	return int(min(max(p.span.Length()/length, 1), 4096))
+}
+
+// stretch returns the time of buckets from up to, but without, to, out of n.
+func (p *probe) stretch(from, to, n int) protocol.Range {
+	at := func(bucket int) protocol.Nanos {
+		return p.span.From + int64(float64(p.span.Length())*float64(bucket)/float64(n))
+	}
+	return protocol.Range{From: at(from), To: at(to)}
+}
+
+// during returns the part of r to point at, or the zero Range if that is most of the time.
+func (p *probe) during(r protocol.Range) protocol.Range {
+	r = protocol.Range{From: max(r.From, p.span.From), To: min(r.To, p.span.To)}
+	if r.Length() <= 0 || p.shareOfTime(r.Length()) > 0.75 {
+		return protocol.Range{}
+	}
+	return r
+}
+
+// around widens the time of a single event, so that what led up to it is in view.
+func (p *probe) around(r protocol.Range) protocol.Range {
+	margin := max(r.Length()/4, 50*millisecond)
+	return p.during(protocol.Range{From: r.From - margin, To: r.To + margin})
+}
+
+// burst returns the shortest stretch that holds nearly all of a series.
+func (p *probe) burst(series []float64) protocol.Range {
+	var total, inside float64
+	for _, v := range series {
+		total += v
+	}
+	first, limit, from := 0, len(series), 0
+	for i, v := range series {
+		for inside += v; inside >= 0.97*total && from <= i; from++ {
+			if i+1-from < limit-first {
+				first, limit = from, i+1
+			}
+			inside -= series[from]
+		}
+	}
+	if !(total > 0) {
+		return protocol.Range{}
+	}
+	return p.during(p.stretch(first, limit, len(series)))
+}
+
+// peak returns the largest bucket of a series.
+func (p *probe) peak(series []float64) (value float64, when protocol.Range) {
+	for i, v := range series {
+		if v > value {
+			value, when = v, p.stretch(i, i+1, len(series))
+		}
+	}
+	return value, when
+}
+
+// longestRun returns the longest unbroken stretch of buckets that meet a condition.
+func (p *probe) longestRun(n int, meets func(bucket int) bool) (from, to int) {
+	start := 0
+	for i := range n {
+		if !meets(i) {
+			start = i + 1
+		} else if i+1-start > to-from {
+			from, to = start, i+1
+		}
+	}
+	return from, to
+}
+
+// mean leaves out buckets without a reading.
+func mean(series []float64) float64 {
+	sum, n := 0.0, 0.0
+	for _, v := range series {
+		if !math.IsNaN(v) {
+			sum, n = sum+v, n+1
+		}
+	}
+	return sum / n
+}
+
+// A tally sums up some collections.
+type tally struct {
+	count   int64
+	paused  protocol.Nanos
+	longest vitals.Collection
+	span    protocol.Range
+}
+
+func tallyOf(all []vitals.Collection, counts func(*vitals.Collection) bool) (t tally) {
+	for i := range all {
+		if c := &all[i]; counts(c) {
+			if t.count++; t.count == 1 {
+				t.span, t.longest = protocol.Range{From: c.Start, To: c.End}, *c
+			} else if c.LongestPause > t.longest.LongestPause {
+				t.longest = *c
+			}
+			t.paused, t.span.To = t.paused+c.Paused, max(t.span.To, c.End)
+		}
+	}
+	return t
+}
