@@ -63,13 +63,15 @@ func (c *Chunk) Method(name string) int64 {
 
 // Stack returns the key of a stack trace of interpreted frames, given root
 // first as in "App.main;App.work".
+// The root "[truncated]" marks it as cut off.
 func (c *Chunk) Stack(collapsed string) int64 {
 	return c.intern("jdk.types.StackTrace", collapsed, func(int64) List {
 		frames := List{}
-		for method := range strings.SplitSeq(collapsed, ";") {
+		methods, truncated := strings.CutPrefix(collapsed, "[truncated];")
+		for method := range strings.SplitSeq(methods, ";") {
 			frames = append(List{List{c.Method(method), 1, 0, c.Named("jdk.types.FrameType", "Interpreted")}}, frames...)
 		}
-		return List{false, frames}
+		return List{truncated, frames}
 	})
 }
 

@@ -20,6 +20,9 @@ func (g *Graph) tip(node int) *ui.Node {
 	if kind := l.Kind[node]; kind != protocol.UnknownFrame && node > 0 {
 		facts = append(facts, "Ran mostly as", Kinds[kind].Label)
 	}
+	if share := l.narrowWidth[node] / l.width[node]; share > 1e-6 {
+		facts = append(facts, "Too narrow to show", units.Percent(share)+" of this frame")
+	}
 	if l.hidesMatch(node) {
 		facts = append(facts, "Matches too narrow to show", Figures{&l.Summary}.WithShare(l.narrowMatched[node]))
 	}

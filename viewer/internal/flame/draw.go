@@ -106,6 +106,9 @@ func (p *picture) drawNarrow(list *paint.List, v viewport, node int) {
 	if p.narrowWidth[node]*v.width >= 0.5 {
 		p.drawBox(list, v, row, p.narrowLeft[node], p.narrowWidth[node], narrow)
 	}
+	if p.narrowWidth[node]*v.width >= narrowestLabel {
+		list.Text("…", v.x+p.narrowLeft[node]*v.width+labelPadding, v.top(row)+(RowHeight-1)/2.0, paint.Body, paint.Muted)
+	}
 	if p.hidesMatch(node) {
 		share := float64(p.narrowMatched[node]) / float64(p.Total[p.Zoomed])
 		p.drawBox(list, v, row, p.narrowLeft[node], min(share, p.narrowWidth[node]), match)

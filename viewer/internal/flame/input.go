@@ -20,7 +20,7 @@ func (g *Graph) hovered() int {
 	if !g.pointer.inside || g.canvas.Width == 0 {
 		return none
 	}
-	return g.picture.at(g.viewport().rowAt(g.pointer.y), g.pointer.x/g.canvas.Width)
+	return g.picture.hit(g.viewport().rowAt(g.pointer.y), g.pointer.x/g.canvas.Width)
 }
 
 func (g *Graph) point(e *ui.Event) int {
@@ -143,6 +143,9 @@ func profileLink(a *app.App, spec protocol.ProfileSpec, frame Frame) app.Link {
 	link.Range, link.JVM = spec.Selection.Range, spec.Selection.JVM
 	if threads := spec.Selection.Threads; len(threads) == 1 && !slices.Equal(threads, a.Selection.Threads) {
 		link.Thread = threads[0]
+	}
+	if names := spec.Selection.ThreadNames; len(names) == 1 {
+		link.ThreadName = names[0]
 	}
 	return link
 }

@@ -100,6 +100,17 @@ func (l *layout) at(row int, x float64) int {
 	return int(nodes[after-1])
 }
 
+// hit is at, but callees that are too narrow to show count as their caller.
+func (l *layout) hit(row int, x float64) int {
+	if node := l.at(row, x); node != none {
+		return node
+	}
+	if caller := l.at(row-1, x); caller != none && x < l.narrowLeft[caller]+l.narrowWidth[caller] {
+		return caller
+	}
+	return none
+}
+
 func (l *layout) symbol(node int) *protocol.Symbol { return &l.Symbols[l.Symbol[node]] }
 
 func (l *layout) matches(node int) bool {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/jfrscope/jfrscope/internal/javaname"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/viewer/internal/paint"
 )
@@ -70,6 +71,9 @@ func TestChildrenLieUnderTheirParent(t *testing.T) {
 	}
 	if a := l.find([]string{"a"}); math.Abs(l.narrowLeft[a]-0.4)+math.Abs(l.narrowWidth[a]-0.1) > 1e-9 {
 		t.Errorf("the callees of a that were left out lie at %v, %v wide", l.narrowLeft[a], l.narrowWidth[a])
+	}
+	if got, want := []int{l.hit(2, 0.45), l.hit(2, 0.55), l.hit(3, 0.45)}, []int{1, none, none}; !slices.Equal(got, want) {
+		t.Errorf("on and around them, the pointer hits %v, want %v", got, want)
 	}
 	for _, outside := range [][2]float64{{-1, 0.5}, {3, 0.1}, {0, -0.01}, {0, 1}} {
 		if node := l.at(int(outside[0]), outside[1]); node != none {
@@ -175,6 +179,19 @@ func TestLabelsShortenBySteps(t *testing.T) {
 	} {
 		if got := strings.Join(drawn(p, viewport{width: width, height: RowHeight, away: RowHeight}), " "); got != want {
 			t.Errorf("at %v px: got %q, want %q", width, got, want)
+		}
+	}
+}
+
+func TestAnInnerClassIsAStepOfItsOwn(t *testing.T) {
+	for name, want := range map[string]string{
+		"a.Map$Entry.hash": "a.Map$Entry.hash Map$Entry.hash Entry.hash hash",
+		"a.B$1.run":        "a.B$1.run B$1.run run",
+		"B$$Lambda.run":    "B$$Lambda.run run",
+		"B.lambda$Main$0":  "B.lambda$Main$0 lambda$Main$0",
+	} {
+		if got := strings.Join(withInnerClass(javaname.Shorter(name)), " "); got != want {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

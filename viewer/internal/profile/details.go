@@ -64,7 +64,7 @@ func (v *view) describe(facts *protocol.MethodFacts) *ui.Node {
 	figures := weights.Facts(facts.Row)
 	if frame, ok := v.selectedFrame(); ok && !weights.Compared() {
 		if here := frame.Row(); here.Symbol.Key == facts.Row.Symbol.Key && here.Total != facts.Row.Total {
-			figures[0] = "Total, in all places"
+			figures[0], figures[2] = "Total, in all places", "Self, in all places"
 			figures = append([]string{"This frame", weights.WithShare(here.Total)}, figures...)
 		}
 	}

@@ -194,6 +194,9 @@ func (v *view) declare(summary *protocol.ProfileSummary) {
 		if !summary.Filtered {
 			a.Ignores(app.FilterChip)
 		}
+		if summary.Kind == "leak" {
+			a.Ignores(app.RangeChip)
+		}
 		v.offerExports(summary)
 	}
 	if v.Comparison.Against == pinnedRange {
