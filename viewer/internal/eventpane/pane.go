@@ -61,7 +61,7 @@ func links(a *app.App, facts *protocol.EventFacts) *ui.Node {
 		span = around
 	}
 	return widget.Actions(
-		ui.If(lasts, a.Link("Why was this slow?", app.ShowThreads{Lane: facts.Thread, Span: span, Event: facts.Type})),
+		ui.If(lasts, ui.Button("button", "Why was this slow?", func() { a.Go(app.ShowThreads{Lane: facts.Thread, Span: span, Event: facts.Type}) })),
 		ui.If(hasThread, a.Link("Show in Threads", app.ShowThreads{Lane: facts.Thread, Span: around})),
 		ui.Button("link", "Select its time", func() { a.SelectRange(span) }),
 		ui.If(hasThread, ui.Button("link", "Select its thread", func() { a.SelectThreads(facts.ThreadName, []protocol.ThreadID{facts.Thread}, nil) })))

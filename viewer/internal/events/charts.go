@@ -105,12 +105,14 @@ func (v *view) histogram(amount protocol.Column, bins []protocol.Bin) *ui.Node {
 	bars := ui.Div("histogram-bars")
 	for _, bin := range bins {
 		label := format(bin.From) + " to " + format(bin.To) + ": " + units.Plural(bin.Count, "event")
+		share := math.Log1p(float64(bin.Count)) / math.Log1p(float64(highest)) // the few slow ones matter most
 		bars.Add(ui.Button("histogram-bar", "", func() { v.narrow(bin.Where) }).
-			Label(label).Tip(label).Flag("disabled", bin.Count == 0).Style("--share", strconv.FormatFloat(float64(bin.Count)/float64(highest), 'f', 3, 64)))
+			Label(label).Tip(label).Flag("disabled", bin.Count == 0).Style("--share", strconv.FormatFloat(share, 'f', 3, 64)))
 	}
 	middle := len(bins) / 2
 	axis := ui.Div("histogram-axis", ui.Span("", format(bins[0].From)),
 		ui.If(len(bins) > 3, ui.Span("histogram-middle", format(bins[middle].From)).Style("left", strconv.Itoa(100*middle/len(bins))+"%")),
 		ui.Span("", format(bins[len(bins)-1].To)))
-	return ui.Div("histogram", ui.Div("chart-head", ui.Tag("h2", "", "Events by "+amount.Label)), bars, axis).Role("group").Label("Histogram of " + amount.Label)
+	head := ui.Div("chart-head", ui.Tag("h2", "", "Events by "+amount.Label), ui.Span("muted", "log scale"))
+	return ui.Div("histogram", head, bars, axis).Role("group").Label("Histogram of " + amount.Label)
 }

@@ -104,9 +104,12 @@ func (v *view) renderGroups(t *protocol.EventType, schema *protocol.EventSchema)
 		return g.rows.Show(nil), nil
 	}
 	v.noteGroups(t, amount, groups)
+	if len(groups.Rows) == 0 {
+		return g.rows.Show(v.noneSelected(t, schema)), nil
+	}
 	a.OfferExport("Copy these groups", "for a spreadsheet", func() { a.Copy(g.table.Text(a)) })
 
-	rows := widget.Rows{Label: "Groups", Columns: widget.Columns(groups.Columns), Empty: v.nothing(t)}
+	rows := widget.Rows{Label: "Groups", Columns: widget.Columns(groups.Columns)}
 	for i, column := range groups.Columns {
 		if at := indexOf(schema.Keys, column.Name); i < keys && at >= 0 {
 			rows.Columns[i] = tableColumn(schema.Keys[at])

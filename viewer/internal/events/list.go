@@ -33,7 +33,11 @@ func (v *view) renderList(t *protocol.EventType, schema *protocol.EventSchema) (
 	if window := l.rows.Ask(a, question); window != nil {
 		v.syncEvent(window)
 		a.Footer(countNote(int64(window.Total), t))
-		table = l.table.Render(a, v.listRows(t, columns, window))
+		if window.Total == 0 {
+			table = v.noneSelected(t, schema)
+		} else {
+			table = l.table.Render(a, v.listRows(columns, window))
+		}
 	}
 	if v.state.Inspecting {
 		pane = l.pane.Render(a, v.state.Event, func() { v.state.Inspecting = false })
@@ -72,9 +76,9 @@ func tableColumn(column protocol.EventColumn) widget.Column {
 	return widget.Column{Label: column.Label, Unit: column.Unit, Code: column.Code, Tip: tip}
 }
 
-func (v *view) listRows(t *protocol.EventType, columns []protocol.EventColumn, window *protocol.EventWindow) widget.Rows {
+func (v *view) listRows(columns []protocol.EventColumn, window *protocol.EventWindow) widget.Rows {
 	l := &v.list
-	rows := widget.Rows{Label: "Events", Count: window.Total, Sort: &l.sort, Empty: v.nothing(t)}
+	rows := widget.Rows{Label: "Events", Count: window.Total, Sort: &l.sort}
 	for _, column := range columns {
 		rows.Columns = append(rows.Columns, tableColumn(column))
 	}
@@ -86,7 +90,11 @@ func (v *view) listRows(t *protocol.EventType, columns []protocol.EventColumn, w
 	}
 	rows.Cell = func(row, column int) *ui.Node {
 		value := window.Rows[row-window.First][column]
-		return widget.FilterCell(v.app, rows.Columns[column], value, func() { v.narrow(eventpane.Matching(columns[column].Column, value)) })
+		filter := func() { v.narrow(eventpane.Matching(columns[column].Column, value)) }
+		if method, _, ok := strings.Cut(value.Text, "("); ok && columns[column].Code { // its class says more than its parameters
+			return widget.FilterCell(v.app, rows.Columns[column], protocol.TextValue(method), filter).Tip(value.Text)
+		}
+		return widget.FilterCell(v.app, rows.Columns[column], value, filter)
 	}
 	rows.Decorate = func(row int, node *ui.Node) {
 		node.ClassIf(v.state.Inspecting && v.state.Event == window.Refs[row-window.First], "current")
@@ -97,13 +105,6 @@ func (v *view) listRows(t *protocol.EventType, columns []protocol.EventColumn, w
 		return v.cellMenu(columns[column].Column, window.Rows[row-window.First][column])
 	}
 	return rows
-}
-
-func (v *view) nothing(t *protocol.EventType) string {
-	if schema := v.schema.Answer(); schema.Filtered {
-		return "No event of this type matches the filter. The counts beside the types show which do."
-	}
-	return "None of the " + countNote(t.Count, t) + " of this type is in the selection."
 }
 
 func (v *view) cellMenu(column protocol.Column, value protocol.Value) []app.Command {

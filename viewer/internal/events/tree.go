@@ -1,6 +1,7 @@
 package events
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -152,8 +153,11 @@ func (tree *typeTree) build(types []protocol.EventType, counts *protocol.EventCo
 	}
 }
 
-func (tree *typeTree) render(a *app.App, current string, choose func(name string)) *ui.Node {
-	counts := tree.counts.Ask(a, protocol.CountEvents{Selection: a.Selection})
+func (tree *typeTree) render(a *app.App, current string, wait bool, choose func(name string)) *ui.Node {
+	if !wait || a.Dragging {
+		tree.counts.Ask(a, protocol.CountEvents{Selection: a.Selection})
+	}
+	counts := tree.counts.Answer()
 	if source := (treeSource{a.Recording, counts, tree.search, tree.showEmpty, len(tree.closed)}); source != tree.builtFrom {
 		if source.search != tree.builtFrom.search || source.showEmpty != tree.builtFrom.showEmpty {
 			tree.table.Reset()
@@ -204,8 +208,15 @@ func (tree *typeTree) render(a *app.App, current string, choose func(name string
 		OnClick:  func(row, _ int, _ *ui.Event) { toggle(row) },
 		OnKey:    func(row int, e *ui.Event) { tree.key(rows, row, e) },
 	})
+	table.Flag("aria-busy", tree.isStale(a))
 	return ui.El("section", "event-types", widget.Toolbar(tree.field.Render(a, "Search types", &tree.search)),
-		table.Flag("aria-busy", tree.counts.Busy()), widget.Checkbox("Types without events", &tree.showEmpty)).Label("Event types")
+		table, widget.Checkbox("Types without events", &tree.showEmpty)).Label("Event types")
+}
+
+// isStale reports whether the counts are those of another selection.
+func (tree *typeTree) isStale(a *app.App) bool {
+	counted, _ := tree.counts.Answered.(protocol.CountEvents)
+	return tree.counts.Err == nil && !bytes.Equal(protocol.Marshal(counted.Selection), protocol.Marshal(a.Selection))
 }
 
 func (tree *typeTree) key(rows []treeRow, row int, e *ui.Event) {

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
-	"github.com/jfrscope/jfrscope/internal/units"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
@@ -73,25 +72,30 @@ func (v *view) Render() *ui.Node {
 			query.Forget()
 		}
 	}
-	tree := v.types.render(a, t.Name, func(name string) { v.state = state{Type: name} })
-	schema := v.schema.Ask(a, protocol.DescribeEvents{Selection: a.Selection, Type: t.Name})
-	main := ui.Div("events-main", v.heading(t))
-	if schema == nil {
-		return ui.Div("events", tree, main.Add(v.toolbar(t, &protocol.EventSchema{}), v.schema.Show(nil)))
-	}
+	main, pane := v.renderType(t)
+	// Counting every type can take long, and the table comes first.
+	tree := v.types.render(a, t.Name, v.schema.Busy() || v.list.rows.Busy() && len(v.state.GroupBy) == 0 && t.Count > 0, v.choose)
+	return ui.Div("events", tree, widget.Split(main, pane)).ClassIf(pane != nil, "with-pane")
+}
 
-	var table, pane *ui.Node
+func (v *view) choose(eventType string) { v.state = state{Type: eventType} }
+
+func (v *view) renderType(t *protocol.EventType) (main, pane *ui.Node) {
+	main = ui.Div("events-main", v.heading(t))
+	schema := v.schema.Ask(v.app, protocol.DescribeEvents{Selection: v.app.Selection, Type: t.Name})
+	var table *ui.Node
 	switch {
+	case schema == nil:
+		return main.Add(v.toolbar(t, &protocol.EventSchema{}), v.schema.Show(nil)), nil
 	case t.Count == 0:
-		return ui.Div("events", tree, main.Add(notRecorded(t, schema)))
+		return main.Add(notRecorded(t, schema)), nil
 	case len(v.state.GroupBy) > 0:
 		table, pane = v.renderGroups(t, schema)
 	default:
 		table, pane = v.renderList(t, schema)
 	}
 	v.declare(t, schema)
-	main.Add(v.toolbar(t, schema), v.renderCharts(t, schema), table)
-	return ui.Div("events", tree, widget.Split(main, pane)).ClassIf(pane != nil, "with-pane")
+	return main.Add(v.toolbar(t, schema), v.renderCharts(t, schema), table), pane
 }
 
 func title(t *protocol.EventType) string { return cmp.Or(t.Label, t.Name) }
@@ -103,6 +107,11 @@ func (v *view) heading(t *protocol.EventType) *ui.Node {
 	}
 	if t.HasThread && t.HasDuration && t.Count > 0 {
 		onward.Add(ui.Button("link", "Profile during these events", func() { v.profileDuring("") }))
+	}
+	if toggle := func() { v.charts.hidden = !v.charts.hidden }; v.charts.shown(t) {
+		onward.Add(widget.IconButton(widget.UpIcon, "Hide the charts", toggle))
+	} else if t.Count >= fewestCharted {
+		onward.Add(widget.IconButton(widget.DownIcon, "Show the charts", toggle))
 	}
 	names := ui.Div("events-names", ui.Tag("h2", "", title(t)).Tip(title(t)),
 		ui.If(title(t) != t.Name, ui.Span("mono muted", t.Name).Tip(t.Name)))
@@ -132,8 +141,7 @@ func (v *view) toolbar(t *protocol.EventType, schema *protocol.EventSchema) *ui.
 		}
 		bar.Add(widget.Select("The field to measure", amount.Name, func(name string) { v.state.Amount = name }, amounts...))
 	}
-	return bar.Add(ui.If(t.Count >= fewestCharted, ui.Button("button quiet", "Charts", func() { v.charts.hidden = !v.charts.hidden }).
-		State("aria-pressed", !v.charts.hidden)))
+	return bar
 }
 
 func indexOf(columns []protocol.EventColumn, name string) int {
@@ -202,22 +210,3 @@ func fileName(typeName string) string {
 	}, typeName[:min(len(typeName), 80)])
 }
 
-func notRecorded(t *protocol.EventType, schema *protocol.EventSchema) *ui.Node {
-	const title = "No events of this type"
-	switch {
-	case schema.Disabled:
-		return widget.Empty(title, "It was switched off. On JDK 17 and later, record it with `-XX:StartFlightRecording:"+fileName(t.Name)+"#enabled=true`.")
-	case len(schema.Limits) > 0:
-		return widget.Empty(title, "None happened, or the recorder left them out: "+strings.Join(schema.Limits, "; ")+".")
-	default:
-		return widget.Empty(title, "None happened, or the type was not switched on.")
-	}
-}
-
-// countNote says how many of a type's events the selection holds.
-func countNote(count int64, t *protocol.EventType) string {
-	if count == t.Count {
-		return units.Plural(count, "event")
-	}
-	return units.Count(count) + " of " + units.Plural(t.Count, "event")
-}
