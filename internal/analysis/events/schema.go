@@ -58,14 +58,14 @@ func forms(rec *store.Recording, name string) (found []*parser.Type) {
 
 // Columns returns the columns of a type's table: when, its own fields, who and where.
 func Columns(rec *store.Recording, name string) []*filter.Field {
-	var when, own, who []*filter.Field
+	var when, own, nested, who []*filter.Field
 	seen := map[string]bool{}
 	for _, t := range forms(rec, name) {
 		for _, field := range filter.Fields(t) {
 			switch declared := t.Field(field.Name); {
 			case seen[field.Name]:
 			case declared == nil:
-				own = append(own, field)
+				nested = append(nested, field)
 			case declared == store.StartField(t) || declared == store.DurationField(t):
 				when = append(when, field)
 			case declared == store.ThreadField(t) || field.IsStack():
@@ -76,7 +76,7 @@ func Columns(rec *store.Recording, name string) []*filter.Field {
 			seen[field.Name] = true
 		}
 	}
-	return slices.Concat(when, own, who)
+	return slices.Concat(when, own, nested, who)
 }
 
 // Describe answers what the events of a type consist of, and what the recorder left out.
@@ -92,13 +92,13 @@ func Describe(ctx context.Context, open store.Slots, q protocol.DescribeEvents) 
 		if field.Unit != protocol.Instant {
 			schema.Keys = append(schema.Keys, column)
 		}
-		derived := ""
+		var key *filter.Field
 		if field.IsStack() {
-			derived = field.Name + ".appFrame"
-		} else if field.IsThread() {
-			derived = field.Name + ".pool"
+			key = resolve(declared, field.Name+".appFrame")
+		} else if field.Name == "eventThread" || field.Name == "sampledThread" {
+			key = resolve(declared, field.Name+".pool")
 		}
-		if key := resolve(declared, derived); key != nil && strings.HasSuffix(field.Name, "Thread") != field.IsStack() {
+		if key != nil {
 			schema.Keys = append(schema.Keys, describe(declared, key))
 		}
 	}

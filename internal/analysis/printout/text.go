@@ -3,6 +3,7 @@ package printout
 import (
 	"bufio"
 	"context"
+	"math"
 	"strconv"
 	"strings"
 	"unicode"
@@ -74,6 +75,9 @@ func (w *textWriter) value(field *parser.Field, v parser.Value, level int) {
 		w.quote(v.Text(), level)
 	case kind == parser.Array:
 		w.array(field, v, level)
+	case field.Unit.IsSpan() && kind == parser.Int && v.Int() != math.MaxInt64:
+		span, _ := v.Duration()
+		w.write(span.String())
 	case kind != parser.Struct:
 		w.write(w.clock.Exact(filter.Number(w.rec, w.events, field, v), filter.UnitOf(field)))
 	default:

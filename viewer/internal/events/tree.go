@@ -127,7 +127,7 @@ func (tree *typeTree) build(types []protocol.EventType, counts *protocol.EventCo
 		if t := &types[i]; tree.matches(t) && (i == 0 || t.Name != types[i-1].Name) {
 			leaf := treeRow{eventType: t, label: title(t), count: t.Count}
 			if counts != nil && len(counts.Counts) == len(types) {
-				leaf.count, leaf.unfiltered = counts.Counts[i], anyFiltered && !counts.Filtered[i]
+				leaf.count, leaf.unfiltered = counts.Counts[i], anyFiltered && t.Count > 0 && !counts.Filtered[i]
 			}
 			leaves = append(leaves, leaf)
 		}
@@ -144,7 +144,9 @@ func (tree *typeTree) build(types []protocol.EventType, counts *protocol.EventCo
 				rowOf[key] = len(tree.rows)
 				tree.rows = append(tree.rows, treeRow{label: path[depth], key: key, depth: depth})
 			}
-			tree.rows[rowOf[key]].count += leaf.count
+			if !leaf.unfiltered {
+				tree.rows[rowOf[key]].count += leaf.count
+			}
 			hidden = tree.isClosed(key)
 		}
 		if leaf.depth = len(path); !hidden {
@@ -199,7 +201,7 @@ func (tree *typeTree) render(a *app.App, current string, wait bool, choose func(
 		Cell: func(row, column int) *ui.Node { return ui.If(column == 0, rows[row].name()) },
 		Decorate: func(row int, node *ui.Node) {
 			r := &rows[row]
-			node.AttrInt("aria-level", r.depth+1).ClassIf(row == currentRow, "current").ClassIf(r.count == 0 || r.unfiltered, "faint")
+			node.AttrInt("aria-level", r.depth+1).ClassIf(row == currentRow, "current").ClassIf(r.count == 0, "faint").ClassIf(r.unfiltered, "unfiltered")
 			if r.eventType == nil {
 				node.State("aria-expanded", !tree.isClosed(r.key))
 			}
