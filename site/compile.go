@@ -54,7 +54,7 @@ func compile(ctx context.Context, source string) (program, error) {
 		return program{}, err
 	}
 	notices, err := licences(ctx, source, goRoot)
-	return program{wasm: joinSegments(wasm), runtime: string(runtime), licences: notices}, err
+	return program{wasm: wasm, runtime: string(runtime), licences: notices}, err
 }
 
 // Go runs the go command in dir and returns what it prints. It targets the

@@ -5,15 +5,7 @@ import (
 	"slices"
 )
 
-// The parts of the WebAssembly binary format that joinSegments meets.
-const (
-	wasmHeaderSize   = 8
-	dataSection      = 11
-	dataCountSection = 12
-	opI32Const       = 0x41
-	opEnd            = 0x0b
-	largestImage     = 64 << 20
-)
+const largestImage = 64 << 20
 
 // joinSegments rewrites a module's data as one segment. Go's linker cuts it into
 // tens of thousands, to leave out runs of zeros, but their addresses compress far
@@ -54,28 +46,4 @@ func oneSegment(section []byte) []byte {
 	}
 	oneAtZero := []byte{1, 0, opI32Const, 0, opEnd}
 	return append(binary.AppendUvarint(oneAtZero, uint64(len(image))), image...)
-}
-
-type wasmReader struct {
-	rest   []byte
-	failed bool
-}
-
-func (r *wasmReader) number() uint64 {
-	n, size := binary.Uvarint(r.rest)
-	if size <= 0 {
-		r.rest, r.failed = nil, true
-		return 0
-	}
-	r.rest = r.rest[size:]
-	return n
-}
-
-func (r *wasmReader) bytes(count uint64) (taken []byte) {
-	if count > uint64(len(r.rest)) {
-		r.rest, r.failed = nil, true
-		return nil
-	}
-	taken, r.rest = r.rest[:count], r.rest[count:]
-	return taken
 }

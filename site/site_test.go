@@ -2,10 +2,8 @@ package site
 
 import (
 	"bytes"
-	"compress/gzip"
 	"crypto/sha256"
 	"encoding/base64"
-	"io"
 	"os"
 	"regexp"
 	"strings"
@@ -37,20 +35,6 @@ func TestPolicyAllowsExactlyWhatThePageRuns(t *testing.T) {
 	}
 	if bytes.Contains(page, []byte("\r")) {
 		t.Error("a browser would drop the carriage returns, and then find another hash")
-	}
-}
-
-func TestWasmIsInlined(t *testing.T) {
-	page, err := pack(os.DirFS("."), testProgram, Options{Quick: true})
-	if err != nil {
-		t.Fatal(err)
-	}
-	reader, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(between(page, `id="wasm">`, "<"))))
-	if err != nil {
-		t.Fatal(err)
-	}
-	if wasm, err := io.ReadAll(reader); err != nil || !bytes.Equal(wasm, testProgram.wasm) {
-		t.Errorf("unpacked %q, %v", wasm, err)
 	}
 }
 

@@ -33,10 +33,34 @@
     return bytes;
   }
 
-  function compile() {
+  /**
+   * The reverse of splitStreams in site/streams.go, which explains it.
+   * @param {Uint8Array<ArrayBuffer>} split
+   */
+  function rejoin(split) {
+    const next = new Int32Array(split.buffer.slice(0, 32)); // where each stream goes on
+    const wasm = new Uint8Array(split.length - 32);
+    const streamOf = new Uint8Array(256);
+    [0x0c, 0x0d, 0x10, 0x41, 0x42].forEach((op, i) => { streamOf[op] = i + 1; });
+    wasm.set(split.subarray(next[7]), next[7] - 32);
+    for (let main = next[0], end = next[1], at = 0, lastReturn = 0; main < end;) {
+      const op = wasm[at++] = split[main++];
+      const stream = streamOf[op];
+      if (op === 0x42 && wasm[at - 5] === 0x24 && wasm[at - 3] === 0x20) {
+        let earlier = lastReturn;
+        lastReturn = at;
+        while ((wasm[at++] = split[next[6]++] + wasm[earlier++]) & 0x80);
+      } else if (stream !== 0) {
+        while ((wasm[at++] = split[next[stream]++]) & 0x80);
+      }
+    }
+    return wasm;
+  }
+
+  async function compile() {
     const packed = /** @type {ReadableStream} */ (new Response(decode(textOf('wasm'))).body);
-    const wasm = packed.pipeThrough(new DecompressionStream('gzip'));
-    return WebAssembly.compileStreaming(new Response(wasm, { headers: { 'Content-Type': 'application/wasm' } }));
+    const split = await new Response(packed.pipeThrough(new DecompressionStream('gzip'))).arrayBuffer();
+    return WebAssembly.compile(rejoin(new Uint8Array(split)));
   }
 
   /**

@@ -1,0 +1,61 @@
+package site
+
+import "encoding/binary"
+
+// Go's wasm repeats a few runs of instructions endlessly, with different
+// operands. Gzip, the one compression that every browser can undo, finds those
+// runs only once the operands are moved to streams of their own, which makes the
+// code a fifth smaller. rejoin in js/loader.js puts them back.
+//
+// Nothing is parsed: the number after any byte that looks like one of these
+// opcodes is moved. A byte that was no opcode costs a little size and no more.
+const (
+	mainStream   = 0
+	returnStream = 6 // return addresses, as differences from the one before
+	restStream   = 7 // all that follows the code, untouched
+	streamCount  = 8
+)
+
+var streamOf = [256]int{opBr: 1, opBrIf: 2, opCall: 3, opI32Const: 4, opI64Const: 5}
+
+// splitStreams returns the offset of each stream, in 32 bits, and then the streams.
+func splitStreams(module []byte) []byte {
+	var streams [streamCount][]byte
+	at, lastReturn := 0, 0
+	for end := endOfCode(module); at < end; {
+		op := module[at]
+		streams[mainStream] = append(streams[mainStream], op)
+		at++
+		stream, start := streamOf[op], at
+		if op == opI64Const && at >= 5 && module[at-5] == opGlobalSet && module[at-3] == opLocalGet {
+			stream = returnStream
+		}
+		for more := stream != mainStream; more && at < len(module); at++ {
+			digit := module[at]
+			if more = digit >= 0x80; stream == returnStream {
+				digit -= module[lastReturn+at-start]
+			}
+			streams[stream] = append(streams[stream], digit)
+		}
+		if stream == returnStream {
+			lastReturn = start
+		}
+	}
+	streams[restStream] = module[at:]
+
+	split := make([]byte, 4*streamCount, 4*streamCount+len(module))
+	for i, stream := range streams {
+		binary.LittleEndian.PutUint32(split[4*i:], uint32(len(split)))
+		split = append(split, stream...)
+	}
+	return split
+}
+
+func endOfCode(module []byte) int {
+	r := wasmReader{rest: module}
+	r.bytes(wasmHeaderSize)
+	for id := uint64(0); id != codeSection && !r.failed; r.bytes(r.number()) {
+		id = r.number()
+	}
+	return len(module) - len(r.rest)
+}
