@@ -95,18 +95,19 @@ type LaneWindow struct {
 	Threads      int // in the whole list, open or not
 	Rows         []ThreadRow
 	Largest      ThreadRow // the largest of each figure in the whole list
-	Notes        []string  // what the lanes rest on
+	Notes        []string  // what the lanes rest on; the first is about samples
+	Filtered     bool      // Selection.Where applies to some of their events
 
 	Range   Range
 	Buckets int
 	Lanes   []Lane   // by row
 	Pauses  []Mark   // of all threads
 	Labels  []string // of bars and holds
-	HasSpan bool     // the recording has events for the band of spans
+	Spans   []string // the types in the band of spans
 }
 
 // LaneLevels is the height of a lane, in the units of a Mark.
-const LaneLevels = 15
+const LaneLevels = 16
 
 // A Mark covers the buckets [From, To) of a lane, from level Low up to High. The states
 // of a bucket are stacked by their share, and the smallest share still shows.

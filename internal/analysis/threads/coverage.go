@@ -77,21 +77,25 @@ func (t *tracer) all() (all []protocol.Mark) {
 // some levels. Every share gets a step while there are any; the largest gives way.
 func (t *tracer) stack(bucket int, shares *[protocol.Unexplained]int64, full int64, step int) {
 	var heights [protocol.Unexplained]int
-	room, total, tallest := protocol.LaneLevels/step, 0, 0
+	room, total := protocol.LaneLevels/step, 0
 	for state, share := range shares {
 		if share > 0 {
 			heights[state] = max(1, int((min(share, full)*int64(room)+full/2)/full))
-			if total += heights[state]; heights[state] > heights[tallest] {
+			total += heights[state]
+		}
+	}
+	for ; total > room; total-- {
+		tallest := 0
+		for state, height := range heights {
+			if height >= heights[tallest] {
 				tallest = state
 			}
 		}
-	}
-	if total > room {
-		heights[tallest] = max(1, heights[tallest]-(total-room))
+		heights[tallest]--
 	}
 	low := 0
 	for state, height := range heights {
-		if high := min(low+height, room); high > low {
+		if high := low + height; height > 0 {
 			t.add(bucket, protocol.State(state), low*step, high*step)
 			low = high
 		}

@@ -3,8 +3,10 @@ package threads
 import (
 	"cmp"
 	"context"
+	"slices"
 	"sort"
 
+	"github.com/jfrscope/jfrscope/internal/analysis/query"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/pace"
 	"github.com/jfrscope/jfrscope/internal/protocol"
@@ -23,7 +25,13 @@ func Lanes(ctx context.Context, open store.Slots, q protocol.Lanes) (window prot
 	}
 	first := min(max(q.First, 0), len(l.rows))
 	rows := l.rows[first:min(first+max(q.Count, 0), len(l.rows))]
-	window = protocol.LaneWindow{First: first, Total: len(l.rows), Threads: l.threads, Largest: l.largest, HasSpan: spans(r.rec) != nil}
+	window = protocol.LaneWindow{First: first, Total: len(l.rows), Threads: l.threads, Largest: l.largest}
+	for _, s := range slices.Concat(waits, samplers, spans(r.rec)) {
+		if s.state == protocol.Span {
+			window.Spans = append(window.Spans, s.name)
+		}
+		window.Filtered = window.Filtered || r.selection.Where != "" && query.Applies(r.rec, r.selection, s.name)
+	}
 	if q.Buckets > 0 {
 		rows = rows[:min(len(rows), maxLanes)]
 		r.selection.Range = q.Range.Or(r.rec.Info.Span())
@@ -128,8 +136,7 @@ func (p *painter) addBar(s *sketch, b *store.Batch, piece *piece) {
 	} else {
 		s.barred.add(&p.grid, piece.from, piece.to)
 	}
-	if piece.state == protocol.Blocked {
-		e := p.monitors.at(b.Ref(piece.row))
+	if e := p.monitors.at(b.Ref(piece.row)); e != nil {
 		label = p.monitors.shortClass(e)
 		if holder := p.monitors.holder(p.rec, e); holder.Name != "" {
 			label += ", held by " + holder.Name
@@ -184,7 +191,7 @@ func (p *painter) finish(s *sketch) protocol.Lane {
 		}
 	}
 	s.barred.sum()
-	full, step := int64(whole), protocol.LaneLevels/5
+	full, step := int64(whole), 2
 	if s.members > 0 {
 		s.Peak, step = p.peak(s, present), 1
 		full *= int64(s.Peak)

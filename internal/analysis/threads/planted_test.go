@@ -171,7 +171,7 @@ func TestLanesFromHoursToMicroseconds(t *testing.T) {
 	open := s.open(t)
 
 	all := ask(t, Lanes, open, protocol.Lanes{Count: 9, Buckets: 500})
-	want := []protocol.Mark{{From: 250, To: 251, State: protocol.FileIO, High: 3}, {From: 250, To: 251, State: protocol.Span, High: protocol.LaneLevels}}
+	want := []protocol.Mark{{From: 250, To: 251, State: protocol.FileIO, High: 2}, {From: 250, To: 251, State: protocol.Span, High: protocol.LaneLevels}}
 	if lane := laneOf(t, all, "t"); !slices.Equal(lane.Marks, want) || len(lane.Bars) != 2 {
 		t.Errorf("ten hours: %+v", lane)
 	}

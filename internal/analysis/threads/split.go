@@ -65,8 +65,9 @@ func (s *splitter) addEvents(b *store.Batch, pieces []piece) error {
 		if s.selection.Range.Clip(p.from, p.to) == 0 {
 			continue
 		}
-		if cause := s.add(p, subject(events, p.row)); p.state == protocol.Blocked {
-			s.blames[cause].addWait(s.monitors, s.monitors.at(b.Ref(p.row)), s.selection.Range)
+		cause := s.add(p, subject(events, p.row))
+		if e := s.monitors.at(b.Ref(p.row)); e != nil {
+			s.blames[cause].addWait(s.monitors, e, s.selection.Range)
 		}
 	}
 	return nil

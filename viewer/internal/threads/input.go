@@ -26,7 +26,7 @@ type pointer struct {
 func (l *lanes) listen(picture *ui.Node) *ui.Node {
 	locate := func(e *ui.Event) {
 		l.pointer.row = l.rowAtY(e.Y)
-		l.pointer.onSpans = l.window != nil && l.window.HasSpan && e.Y-l.rowY(l.pointer.row) >= spansTop
+		l.pointer.onSpans = l.hasSpans() && e.Y-l.rowY(l.pointer.row) >= spansTop
 	}
 	return l.attach(&l.brush, picture, locate).On(ui.ContextMenu, func(e *ui.Event) { l.openMenu(l.rowAtY(e.Y), e) })
 }

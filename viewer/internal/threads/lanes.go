@@ -57,7 +57,7 @@ func (l *lanes) render() *ui.Node {
 	count := ""
 	if l.window != nil {
 		count = units.Plural(int64(l.window.Threads), "thread")
-		a.Footer(l.window.Notes...)
+		v.describe(l.window, l.window.Notes)
 	}
 
 	picture := ui.Div("lanes-picture", ui.Canvas("", "What each thread was doing. The Totals tab has the figures.", &l.canvas, l.draw).
@@ -193,8 +193,12 @@ func legend(window *protocol.LaneWindow) *ui.Node {
 		holds = holds || lane.Holds != nil
 	}
 	for _, state := range append(readingOrder[:], protocol.Span) {
+		label := looks[state].label
+		if state == protocol.Span && len(window.Spans) == 1 {
+			label = window.Spans[0]
+		}
 		if shown[state] {
-			node.Add(widget.Swatch(looks[state].color, looks[state].label))
+			node.Add(widget.Swatch(looks[state].color, label))
 		}
 		if state == protocol.Blocked && holds {
 			node.Add(widget.Swatch(holdColor, "Holding the monitor").ClassIf(true, "outlined"))

@@ -12,7 +12,7 @@ import (
 
 // A lane has a band of states, a pixel for each level, over a band of spans if the recording has any.
 const (
-	statesTop, statesHeight = 4, protocol.LaneLevels
+	statesTop, statesHeight = 3, protocol.LaneLevels
 	spansTop, spansHeight   = statesTop + statesHeight + 1, 11
 	pausesHeight            = 6 // on the ruler
 
@@ -39,8 +39,10 @@ type picture struct {
 	top    float64 // how far the list is scrolled
 }
 
+func (p *picture) hasSpans() bool { return p.window != nil && p.window.Spans != nil }
+
 func (p *picture) rowHeight() float64 {
-	if p.window != nil && p.window.HasSpan {
+	if p.hasSpans() {
 		return spansTop + spansHeight + 3
 	}
 	return statesTop + statesHeight + 4

@@ -31,7 +31,7 @@ var columns = [...]column{
 	timeIn(protocol.Sleeping, "time asleep"),
 	timeIn(protocol.FileIO, "file I/O"),
 	timeIn(protocol.SocketIO, "socket I/O"),
-	{"Custom events", "custom events", "", protocol.BySpans, protocol.Count},
+	{"Spans", "spans", "The application’s own events, traced methods, and pinning", protocol.BySpans, protocol.Count},
 	{"Started", "start", "Empty for a thread that is older than the recording", protocol.ByThreadStart, protocol.Instant},
 }
 
@@ -71,6 +71,17 @@ func (v *view) figures(row *protocol.ThreadRow) (facts []string) {
 		}
 	}
 	return facts
+}
+
+// describe says what a window rests on.
+func (v *view) describe(window *protocol.LaneWindow, notes []string) {
+	a := v.app
+	if a.Footer(notes...); len(a.Recording.JVMs) > 1 && a.Selection.JVM == protocol.AllJVMs {
+		a.Footer("these are the threads of one JVM: choose another in the header")
+	}
+	if !window.Filtered {
+		a.Ignores(app.FilterChip)
+	}
 }
 
 func rowAt(window *protocol.LaneWindow, index int) *protocol.ThreadRow {

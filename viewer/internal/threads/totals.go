@@ -24,7 +24,7 @@ func (t *totals) render(v *view) *ui.Node {
 		return t.query.Show(nil)
 	}
 	a.Footer(units.Plural(int64(window.Threads), "thread"), "times are sums of recorded events")
-	a.Footer(window.Notes[1:]...)
+	v.describe(window, window.Notes[1:])
 	rows := widget.Rows{Label: "Thread totals", Count: window.Total, Sort: &v.Sort, Tree: true, Empty: noThreads}
 	for i := range columns {
 		c := &columns[i]

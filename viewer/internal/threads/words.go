@@ -33,7 +33,7 @@ var looks = [...]look{
 	protocol.OffCPU:          {"Off CPU", "var(--state-off-cpu)", "off the CPU", "", "wall"},
 	protocol.InNative:        {"In native code", "var(--state-native)", "in native code, busy or blocked", "", "native"},
 	protocol.Unexplained:     {"Unexplained", "var(--state-unknown)", "unexplained", "", ""},
-	protocol.Span:            {"Custom event", "var(--state-span)", "", "", ""},
+	protocol.Span:            {"Span", "var(--state-span)", "", "", ""},
 }
 
 // readingOrder is the order of states in legends and bars.
