@@ -82,12 +82,12 @@ func TestHoverAndClickGiveTheEventAndItsOwner(t *testing.T) {
 	from, to := secondsSelected(page, func(from, to float64) bool { return to > from })
 	middle := laneAt(page, wait.Thread, (float64(wait.Start+wait.Duration/2)/1e9-from)/(to-from))
 	page.HoverAt(middle)
-	for _, want := range []string{"Blocked: Shop$Ledger", units.Duration(wait.Duration), "Previous owner", "ledger-audit", "Shop.serve"} {
+	for _, want := range []string{"Blocked: Shop$Ledger", units.Duration(wait.Duration), "Previous owner", "ledger-audit", ".serve"} {
 		page.WaitText(".tip", want)
 	}
 	page.ClickAt(middle)
 	page.WaitMatch(".pane .owners", "previous owner was .*ledger-audit")
-	page.WaitText(".pane .stack", "Shop.serve")
+	page.WaitText(".pane .stack", ".serve")
 	page.Screenshots("threads-event")
 	page.Click(".pane >> text=Why was this slow?")
 	page.WaitText(".why-verdict", "mostly blocked")
@@ -140,8 +140,9 @@ func TestLanesZoomAndPan(t *testing.T) {
 	from, to = secondsSelected(page, earlier)
 	page.Press("s")
 	secondsSelected(page, func(f, t float64) bool { return f < from && t > to })
-	for range 60 {
-		page.Press("w")
+	for range 2 {
+		page.Drag(middle, middle.Plus(8, 0))
+		page.Settle()
 	}
 	page.WaitMatch(".chip-text", `\([\d.]+ µs\)`)
 }

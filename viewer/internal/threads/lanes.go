@@ -38,17 +38,16 @@ func (l *lanes) moveTo(row int) { l.cursor, l.moved, l.revealing = max(row, 0), 
 
 func (l *lanes) render() *ui.Node {
 	v, a := l.view, l.view.app
+	if window := l.query.Answer(); window != l.window {
+		l.window, l.legend = window, legend(window)
+	}
 	l.scroll()
-	l.axis = widget.TimeAxis{Span: a.Span(), Width: l.canvas.Width}
+	l.clock, l.axis = a.Clock, widget.TimeAxis{Span: a.Span(), Width: l.canvas.Width}
 	if l.canvas.Width > 0 {
-		window := l.query.Ask(a, protocol.Lanes{
+		l.query.Ask(a, protocol.Lanes{
 			List: v.list(), Range: a.Span(), Buckets: int(l.canvas.Width/bucketWidth/20+1) * 20,
 			First: max(l.rowAtY(0)/rowBlock-1, 0) * rowBlock, Count: (int(l.scroller.Height/l.rowHeight())/rowBlock + 4) * rowBlock,
 		})
-		if window != l.window {
-			l.window, l.legend = window, legend(window)
-			l.scroll()
-		}
 	}
 	if l.query.Err != nil {
 		return l.query.Show(nil)
@@ -90,7 +89,6 @@ func (l *lanes) height() float64 {
 
 // scroll takes up the scroll position, or moves it to the cursor.
 func (l *lanes) scroll() {
-	l.clock = l.view.app.Clock
 	room := max(l.height()-l.scroller.Height, 0)
 	scale := max(1, room/(tallest-l.scroller.Height))
 	l.top = min(l.scroller.ScrollTop*scale, room)
@@ -178,9 +176,6 @@ func (l *lanes) announcement() *ui.Node {
 // legend lists the states that the lanes in a window show.
 func legend(window *protocol.LaneWindow) *ui.Node {
 	node := ui.Div("legend")
-	if window == nil {
-		return node
-	}
 	var shown [protocol.Span + 1]bool
 	holds := false
 	for _, lane := range append([]protocol.Lane{{Marks: window.Pauses}}, window.Lanes...) {
