@@ -121,6 +121,7 @@ type PanelColumn struct {
 type RowLead struct {
 	Type, Where     string // its events
 	Profile, Method string // its flame graph, which Where narrows too
+	View            string // another view
 	ThreadName      string
 	Span            Range
 	Example         *EventRef // the row's event, or the heaviest of them

@@ -1,11 +1,13 @@
 package tables
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"math"
 	"slices"
 
+	"github.com/jfrscope/jfrscope/internal/analysis/findings"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
@@ -13,6 +15,7 @@ var changes = page{
 	id: "changes",
 	blocks: []block{
 		{rows: 20, tables: []*table{{id: "changed-figures", title: "Key figures", fill: compareFigures, note: "Totals are per second, so that recordings of any length compare"}}},
+		{tables: []*table{{id: "changed-findings", title: "Findings", fill: compareFindings}}},
 		{tables: []*table{{id: "changed-flags", title: "Flags that differ", fill: compareFlags}}},
 		{tables: []*table{{id: "changed-environment", title: "Environment that differs", fill: compareEnvironment, named: true}}},
 		{tables: []*table{{
@@ -101,6 +104,56 @@ func applicationFigures(sides [2]*job) (figures []figure) {
 		}
 	}
 	return figures
+}
+
+// compareFindings lists what came, then what went, then what stayed.
+func compareFindings(ctx context.Context, j *job, _ *table, panel *protocol.Panel) error {
+	sides, err := j.sides()
+	var lists [2]protocol.FindingList
+	for i := 0; i < len(sides) && err == nil; i++ {
+		lists[i], err = findings.Find(ctx, sides[i].rec, sides[i].selection)
+	}
+	panel.Columns, panel.Empty = textColumns("Change", "Baseline", "Now"), "Neither recording has a finding."
+	for _, wanted := range []string{"Came", "Worse", "Went", "Milder", "Stayed", "Unknown"} {
+		var listed []string
+		for _, f := range slices.Concat(lists[1].Findings, lists[0].Findings) {
+			before, textBefore := outcomeOf(&lists[0], f.ID)
+			now, textNow := outcomeOf(&lists[1], f.ID)
+			if changeOf(before, now) == wanted && !slices.Contains(listed, f.ID) {
+				listed = append(listed, f.ID)
+				addRow(panel, protocol.RowLead{View: "overview"}, texts(wanted, textBefore, textNow)...)
+			}
+		}
+	}
+	return err
+}
+
+// The outcomes of a check below those of a finding, which are its severity.
+const notRun, passed = -2, -1
+
+func outcomeOf(list *protocol.FindingList, id string) (outcome int, text string) {
+	for i := range list.Findings {
+		if f := &list.Findings[i]; f.ID == id {
+			return int(f.Severity), f.Title + " (" + f.Severity.String() + ")"
+		}
+	}
+	if slices.ContainsFunc(list.Passed, func(c protocol.Check) bool { return c.ID == id }) {
+		return passed, "Passed"
+	}
+	return notRun, "Could not be checked"
+}
+
+func changeOf(before, now int) string {
+	switch {
+	case before == notRun || now == notRun:
+		return "Unknown"
+	case before == passed:
+		return "Came"
+	case now == passed:
+		return "Went"
+	default:
+		return [...]string{"Milder", "Stayed", "Worse"}[1+cmp.Compare(now, before)]
+	}
 }
 
 func compareFlags(ctx context.Context, j *job, _ *table, panel *protocol.Panel) error {

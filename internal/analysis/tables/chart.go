@@ -20,6 +20,9 @@ func (c *chart) source() *source {
 
 func (j *job) fillChart(ctx context.Context, c *chart, panel *protocol.Panel) error {
 	panel.Title, panel.Span, panel.Top = c.title, j.span(), c.top
+	if c.coarse {
+		j.buckets = max(j.buckets/4, 1)
+	}
 	for i := range c.series {
 		if err := j.addSeries(ctx, &c.series[i], panel); err != nil {
 			return err
@@ -45,7 +48,7 @@ func (j *job) addSeries(ctx context.Context, s *series, panel *protocol.Panel) e
 	}
 	line := protocol.PanelSeries{Label: s.label, Shape: s.shape, Tone: s.tone, Stacked: s.stacked, Values: groups.Total.Series[0]}
 	for i, value := range line.Values {
-		// A counter seems to fall where the clocks of two chunks overlap.
+		// A counter seems to fall where the machine's clock jumped back.
 		if value < 0 {
 			line.Values[i] = math.NaN()
 		}
@@ -62,9 +65,10 @@ func (j *job) addSeries(ctx context.Context, s *series, panel *protocol.Panel) e
 	return nil
 }
 
-func (j *job) fillFigures(ctx context.Context, figures []figure, panel *protocol.Panel) error {
-	for i := range figures {
-		f := &figures[i]
+func (j *job) fillFigures(ctx context.Context, p *page, panel *protocol.Panel) error {
+	panel.Notes = []string{p.note}
+	for i := range p.figures {
+		f := &p.figures[i]
 		if len(j.types(&f.source)) == 0 {
 			continue
 		}
@@ -72,23 +76,33 @@ func (j *job) fillFigures(ctx context.Context, figures []figure, panel *protocol
 		if err != nil {
 			return err
 		}
-		limits, err := j.limits(ctx, &f.source)
+		// A figure that a range has no reading for keeps its place, so that the page stays still.
+		if shown.Value.Kind == protocol.Missing && j.selection.Range.IsAll() {
+			continue
+		}
+		reason, err := j.whyAtLeast(ctx, f)
 		if err != nil {
 			return err
 		}
-		if strings.HasPrefix(f.value, "sum") || strings.HasPrefix(f.value, "count") {
-			shown.AtLeast = limits != ""
+		if shown.AtLeast = reason != "" && shown.Value.Float() > 0; shown.AtLeast && !slices.Contains(panel.Notes, reason) {
+			panel.Notes = append(panel.Notes, reason)
 		}
-		if shown.AtLeast {
-			panel.Notes = append(panel.Notes, f.label+": events "+limits)
-		}
-		// A figure that a range has no reading for keeps its place, so that the page stays still.
-		if shown.Value.Kind != protocol.Missing || !j.selection.Range.IsAll() {
-			panel.Figures = append(panel.Figures, shown)
-		}
+		panel.Figures = append(panel.Figures, shown)
 	}
-	panel.Notes = slices.Insert(panel.Notes, 0, "Over "+units.Duration(j.span().Length()))
 	return nil
+}
+
+// whyAtLeast is empty unless a figure is a lower bound.
+func (j *job) whyAtLeast(ctx context.Context, f *figure) (string, error) {
+	m, ok := parseMeasure(f.value)
+	if m.Op == protocol.OpDifference && !m.PerSecond {
+		return "counters run from their first reading to their last", nil
+	}
+	limits, err := j.limits(ctx, &f.source)
+	if !ok || m.Op != protocol.OpSum && m.Op != protocol.OpCount || limits == "" {
+		return "", err
+	}
+	return strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(j.types(&f.source)[0], "jdk."), "Read"), "Write") + " events " + limits, err
 }
 
 func (j *job) figure(ctx context.Context, f *figure) (protocol.KeyFigure, error) {

@@ -23,6 +23,7 @@ var pages = []*page{&memory, &leaks, &inputOutput, &locks, &exceptions, &vm, &en
 
 type page struct {
 	id      string
+	note    string   // for the footer
 	figures []figure // their panel's id is the page's, with "-figures"
 	charts  []*chart
 	blocks  []block
@@ -72,6 +73,7 @@ type chart struct {
 	id, title string
 	needs     string // event types, if not those of the first series
 	top       float64
+	coarse    bool // samples come in bursts, which narrow buckets would show as noise
 	series    []series
 	adjust    func(context.Context, *job, *protocol.Panel) error
 }
@@ -108,6 +110,14 @@ func parseMeasure(expression string) (m protocol.Measure, ok bool) {
 	m.Percentile, _ = strconv.ParseFloat(name[len(op):], 64)
 	m.Op, m.Path = protocol.Op(max(slices.Index(ops, op), 0)), path
 	return m, called || name == "count"
+}
+
+// pathOf returns the first field that an expression names, if any.
+func pathOf(expression string) string {
+	if m, ok := parseMeasure(expression); ok {
+		expression, _, _ = strings.Cut(m.Path, "+")
+	}
+	return expression
 }
 
 func typeNames(events string) []string {

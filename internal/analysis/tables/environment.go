@@ -38,7 +38,7 @@ var (
 )
 
 var environment = page{
-	id: "environment",
+	id: "environment", note: "The values in force at the end of the range",
 	figures: []figure{
 		{label: "Processors", source: source{events: "CPUInformation", keep: protocol.Latest}, value: "last(hwThreads)", note: "cores: #", detail: "last(cores)"},
 		{label: "Memory", source: source{events: "PhysicalMemory", keep: protocol.Latest}, value: "last(totalSize)", note: "# in use", detail: "last(usedSize)"},
@@ -89,7 +89,9 @@ var environment = page{
 func listFields(ctx context.Context, j *job, t *table, panel *protocol.Panel) error {
 	panel.Columns = textColumns("Name", "Value")
 	for _, name := range j.types(&t.source) {
-		fields := j.fieldsOf(name)
+		fields := slices.DeleteFunc(filter.Fields(j.declared(name)), func(f *filter.Field) bool {
+			return slices.Contains([]string{"startTime", "duration", "eventThread", "stackTrace"}, f.Name)
+		})
 		expressions := make([]string, len(fields))
 		for i, field := range fields {
 			expressions[i] = "last(" + field.Name + ")"
@@ -105,17 +107,6 @@ func listFields(ctx context.Context, j *job, t *table, panel *protocol.Panel) er
 				}
 				addRow(panel, protocol.RowLead{Type: name}, texts(label, text)...)
 			}
-		}
-	}
-	return nil
-}
-
-func (j *job) fieldsOf(name string) []*filter.Field {
-	for _, c := range j.rec.Chunks {
-		if declared := c.Declared(name); declared != nil && c.JVM == j.selection.JVM {
-			return slices.DeleteFunc(filter.Fields(declared), func(f *filter.Field) bool {
-				return slices.Contains([]string{"startTime", "duration", "eventThread", "stackTrace"}, f.Name)
-			})
 		}
 	}
 	return nil

@@ -18,9 +18,9 @@ const (
 )
 
 var exceptions = page{
-	id: "exceptions",
+	id: "exceptions", note: "The JVM records the creation of a throwable, not each throw",
 	figures: []figure{
-		{label: "By the JVM's counter", source: throwableCounts, value: "difference(throwables)/s", note: "# in all; an Error counts twice", detail: "difference(throwables)"},
+		{label: "By the JVM's counter", source: throwableCounts, value: "difference(throwables)/s", note: "an Error counts twice"},
 		{label: "Recorded", source: throws, value: "count", note: "#", detail: "count/s"},
 		{label: "Errors", source: errorThrows, value: "count", note: "among them"},
 	},

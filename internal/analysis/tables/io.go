@@ -10,7 +10,6 @@ var (
 	sockets      = source{events: "SocketRead SocketWrite", profile: "socket", threaded: true}
 	socketReads  = source{events: "SocketRead", profile: "socket", threaded: true}
 	socketWrites = source{events: "SocketWrite", profile: "socket", threaded: true}
-	network      = source{events: "NetworkUtilization"}
 )
 
 const (
@@ -22,7 +21,7 @@ const (
 )
 
 var inputOutput = page{
-	id: "io",
+	id: "io", note: "Times are summed over threads",
 	figures: []figure{
 		{label: "File time", source: files, value: "sum(duration)", note: "longest call #", detail: "max(duration)"},
 		{label: "File reads", source: fileReads, value: bytesRead, note: "calls: #", detail: "count"},
@@ -32,10 +31,6 @@ var inputOutput = page{
 		{label: "Socket writes", source: socketWrites, value: bytesWritten, note: "calls: #", detail: "count"},
 	},
 	charts: []*chart{
-		{id: "network", title: "The machine's network", series: []series{
-			{label: "Busiest interface, in", source: network, value: "max(readRate)"},
-			{label: "Out", source: network, value: "max(writeRate)", tone: protocol.Orange},
-		}},
 		{id: "file-calls", title: "Longest file calls", needs: "FileRead FileWrite FileForce", series: []series{
 			{label: "Force", source: fileForces, value: "max(duration)", shape: protocol.DotSeries, tone: protocol.Pink},
 			{label: "Write", source: fileWrites, value: "max(duration)", shape: protocol.DotSeries, tone: protocol.Orange},
@@ -90,5 +85,9 @@ var inputOutput = page{
 				columns: "Start: startTime; Call: eventType; Address: address; Port: port; Thread: eventThread; Bytes: bytesRead|bytesWritten; Duration: duration",
 			},
 		}},
+		{tables: []*table{{
+			id: "network-utilization", title: "The machine's network", source: source{events: "NetworkUtilization"},
+			columns: "Interface: networkInterface; Mean in: mean(readRate); Peak in: max(readRate); Mean out: mean(writeRate); Peak out: max(writeRate)",
+		}}},
 	},
 }

@@ -6,10 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jfrscope/jfrscope/internal/analysis/filter"
 	"github.com/jfrscope/jfrscope/internal/analysis/profile"
 	"github.com/jfrscope/jfrscope/internal/analysis/query"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/parser"
 )
 
 // A job is one question about one JVM.
@@ -52,7 +54,7 @@ func Panel(ctx context.Context, open store.Slots, q protocol.PanelQuestion) (pan
 func (j *job) fill(ctx context.Context, id string, panel *protocol.Panel) error {
 	for _, p := range pages {
 		if id == p.id+"-figures" {
-			return j.fillFigures(ctx, p.figures, panel)
+			return j.fillFigures(ctx, p, panel)
 		}
 		for _, c := range p.charts {
 			if c.id == id {
@@ -102,6 +104,22 @@ func (j *job) types(s *source) []string {
 		}
 	}
 	return nil
+}
+
+// declared returns the JVM's declaration of a type that it has events of.
+func (j *job) declared(name string) *parser.Type {
+	for _, c := range j.rec.Chunks {
+		if t := c.Declared(name); t != nil && c.JVM == j.selection.JVM {
+			return t
+		}
+	}
+	return nil
+}
+
+// recorded reports whether a source's events have the field that an expression is about.
+func (j *job) recorded(s *source, expression string) bool {
+	path := pathOf(expression)
+	return path == "" || path == query.Weight || slices.ContainsFunc(j.types(s), func(name string) bool { return filter.Resolve(j.declared(name), path) != nil })
 }
 
 // run completes q from a source, and answers it. The filter of the selection

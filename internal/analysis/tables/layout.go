@@ -133,9 +133,9 @@ func (j *job) advice(ctx context.Context, events string) string {
 		return "Record with `" + name + "#enabled=true`."
 	case slices.ContainsFunc(profile.Limits(settings, name), func(limit string) bool { return strings.HasPrefix(limit, "of at least") }):
 		return "None took " + settings.Get(name, "threshold") + " or longer. To see shorter ones, lower `" + name + "#threshold`."
-	case settings.Get(name, "period") != "":
+	case strings.ContainsAny(settings.Get(name, "period"), "0123456789"):
 		return "The recording ended before `" + name + "` was due. To see it sooner, shorten its `period`."
 	default:
-		return "Enabled, and none happened."
+		return "Enabled, and there were none."
 	}
 }

@@ -19,7 +19,7 @@ const (
 )
 
 var leaks = page{
-	id: "leaks",
+	id: "leaks", note: "The floor is the lowest heap after collections, and its growth is the median slope",
 	figures: []figure{
 		{label: "Heap floor", source: heapSummaries, compute: floorLevel},
 		{label: "Growth per hour", source: heapSummaries, compute: floorGrowth},

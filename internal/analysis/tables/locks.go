@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/analysis/threads"
 	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
@@ -14,7 +15,7 @@ import (
 var (
 	monitors     = source{events: "JavaMonitorEnter", profile: "lock", threaded: true}
 	parks        = source{events: "ThreadPark", profile: "park", threaded: true}
-	lockParks    = source{events: "ThreadPark", where: `parkedClass ~ "java.util.concurrent.locks.*Lock"`, profile: "park", threaded: true}
+	lockParks    = source{events: "ThreadPark", where: vitals.LockParks, profile: "park", threaded: true}
 	pinning      = source{events: "VirtualThreadPinned", threaded: true}
 	threadCounts = source{events: "JavaThreadStatistics"}
 	threadStarts = source{events: "ThreadStart"}
@@ -24,10 +25,11 @@ var (
 const waits = "Waits: count; Time: sum(duration); Mean: mean(duration); P90: p90(duration); Longest: max(duration)"
 
 var locks = page{
-	id: "locks",
+	id: "locks", note: "Times are summed over threads",
 	figures: []figure{
 		{label: "Deadlocks", source: threadDumps, compute: countDeadlocks},
 		{label: "Blocked on monitors", source: monitors, value: "sum(duration)", note: "longest #", detail: "max(duration)"},
+		{label: "Held mostly by", source: monitors, compute: worstHolder},
 		{label: "Parked on locks", source: lockParks, value: "sum(duration)", note: "longest #", detail: "max(duration)"},
 		{label: "Pinned", source: pinning, value: "sum(duration)", note: "longest #", detail: "max(duration)"},
 		{label: "Live threads", source: threadCounts, value: "last(activeCount)", note: "peak #", detail: "max(activeCount)"},
@@ -54,7 +56,7 @@ var locks = page{
 			{id: "contention-by-class", title: "Contention by monitor class", tab: "By class", source: monitors, sort: "Time", columns: "Class: monitorClass; " + waits},
 			{
 				id: "contention-by-owner", title: "Contention by owner", tab: "By owner", source: monitors, sort: "Time",
-				columns: "Class: monitorClass; Owner: previousOwner; " + waits, note: "The owner is the thread that held the monitor last",
+				columns: "Class: monitorClass; Owner: previousOwner; " + waits, note: "The owner held the monitor last, so in a queue it is often another waiter",
 			},
 			{id: "contention-by-site", title: "Contention by site", tab: "By site", source: monitors, sort: "Time", columns: "Method: stackTrace.topFrame; " + waits},
 			{id: "contention-by-thread", title: "Contention by thread", tab: "By thread", source: monitors, sort: "Time", columns: "Thread: eventThread; " + waits},
@@ -80,7 +82,7 @@ var locks = page{
 		{title: "Threads", tables: []*table{
 			{
 				id: "thread-cpu-load", title: "Thread CPU load", tab: "CPU load", source: source{events: "ThreadCPULoad", threaded: true},
-				columns: "Thread: eventThread; Mean: mean(user+system); Peak: max(user+system); Last user: last(user); Last system: last(system); Readings: count",
+				columns: "Thread: eventThread; OS ID: eventThread.osThreadId; Mean: mean(user+system); Peak: max(user+system); Last user: last(user); Last system: last(system); Readings: count",
 				note:    "Of all the processors that the JVM may use",
 			},
 			{
@@ -96,6 +98,14 @@ var locks = page{
 func countWaiters(_ context.Context, _ *job, panel *protocol.Panel) error {
 	panel.Unit, panel.Top, panel.Empty = protocol.Count, 1, "No recorded wait for a lock"
 	return nil
+}
+
+func worstHolder(ctx context.Context, j *job, f *protocol.KeyFigure) error {
+	convoy, err := threads.Contention(ctx, j.open, protocol.Contention{Selection: j.selection})
+	if convoy.Holder.Thread != protocol.NoThread {
+		f.Value, f.Note = protocol.TextValue(convoy.Holder.Name), convoy.Monitor[strings.LastIndexByte(convoy.Monitor, '.')+1:]
+	}
+	return err
 }
 
 func countDeadlocks(ctx context.Context, j *job, f *protocol.KeyFigure) error {

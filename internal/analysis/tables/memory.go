@@ -25,12 +25,12 @@ var (
 
 const (
 	allocated      = "Allocated: sum([weight]); Share: sum([weight])%; Rate: sum([weight])/s; Samples: count"
-	allocationNote = "Estimated from samples, as in the flame graph"
+	allocationNote = "Estimated from samples as in the flame graph, without any that can hold bytes from before the recording"
 	durations      = "Count: count; Total: sum(duration); Mean: mean(duration); P95: p95(duration); Longest: max(duration)"
 )
 
 var memory = page{
-	id: "memory",
+	id: "memory", note: "A pause is time that all threads stood still: concurrent work is not counted",
 	figures: []figure{
 		{label: "Total pause", source: pauses, value: "sum(sumOfPauses|duration)", note: "# of the time", detail: "sum(sumOfPauses|duration)/s"},
 		{label: "Longest pause", source: pauses, value: "max(longestPause|duration)", note: "median #", detail: "p50(longestPause|duration)"},
@@ -51,7 +51,7 @@ var memory = page{
 			{label: "Longest pause", source: pauses, value: "max(longestPause|duration)", shape: protocol.BarSeries, tone: protocol.Purple},
 			{label: "Allocation stall", source: stalls, value: "max(duration)", shape: protocol.DotSeries, tone: protocol.Orange},
 		}},
-		{id: "allocation", title: "Allocation", series: []series{
+		{id: "allocation", title: "Allocation", coarse: true, series: []series{
 			{label: "Estimated rate", source: allocations, value: "sum([weight])/s", shape: protocol.BarSeries, tone: protocol.Teal},
 		}},
 		{id: "metaspace", title: "Metaspace", series: []series{

@@ -19,12 +19,13 @@ var overview = page{
 		{label: "Allocation", source: allocations, value: "sum([weight])/s", note: "# in all", detail: "sum([weight])"},
 		{label: "Threads", source: threadCounts, value: "max(activeCount)", note: "at most"},
 		{label: "Blocked on monitors", source: monitors, value: "sum(duration)", note: "longest #", detail: "max(duration)"},
-		{label: "Throwables", source: throwableCounts, value: "difference(throwables)/s", note: "# in all", detail: "difference(throwables)"},
+		{label: "Throwables", source: throwableCounts, value: "difference(throwables)/s", note: "by the JVM's counter"},
 	},
 }
 
 var (
-	cpuLoad         = source{events: "CPULoad"}
+	// The first reading has nothing to compare with, and is all zeros.
+	cpuLoad         = source{events: "CPULoad", where: "machineTotal > 0"}
 	containerLimits = source{events: "ContainerConfiguration", keep: protocol.Latest}
 )
 

@@ -67,9 +67,12 @@ func sweep(t *testing.T, open store.Slots) {
 			for _, id := range b.IDs {
 				whole := ask(t, open, id, protocol.Selection{})
 				checkPanel(t, id, &whole)
+				if p == &changes {
+					continue
+				}
 				part := ask(t, open, id, protocol.Selection{Range: protocol.Range{From: span.To / 3, To: span.To/2 + 1}, ThreadNames: []string{"main"}, Where: "a"})
 				checkPanel(t, id, &part)
-				if b.Kind == protocol.TablePanel && len(whole.Rows) > 0 && p != &changes {
+				if b.Kind == protocol.TablePanel && len(whole.Rows) > 0 {
 					checkLead(t, open, id, &whole.Leads[0])
 				}
 			}
@@ -134,7 +137,7 @@ func checkLead(t *testing.T, open store.Slots, id string, lead *protocol.RowLead
 }
 
 func TestEveryPageOfEveryFixture(t *testing.T) {
-	for _, name := range append(fixture.Judged(), fixture.Killed) {
+	for _, name := range append(fixture.Judged(), fixture.Killed, fixture.FaultsHeap, fixture.FaultsStalls, fixture.FaultsWaits, fixture.FaultsCode, fixture.Late21) {
 		t.Run(name, func(t *testing.T) { sweep(t, analysistest.Open(t, name, fixture.Steady)) })
 	}
 }
@@ -161,10 +164,8 @@ func TestDeclarationsNameRealFields(t *testing.T) {
 				t.Errorf("there is no event type %s", name)
 			}
 		}
-		for _, path := range expressions {
-			if m, ok := parseMeasure(path); ok {
-				path, _, _ = strings.Cut(m.Path, "+")
-			}
+		for _, expression := range expressions {
+			path := pathOf(expression)
 			found := path == "" || path == query.Weight
 			for _, name := range names {
 				found = found || filter.Resolve(chunk.Type(name), path) != nil

@@ -35,16 +35,12 @@ func (j *job) fillRows(ctx context.Context, t *table, panel *protocol.Panel) err
 	}
 	limits, err := j.limits(ctx, &t.source)
 	if limits != "" {
-		panel.Notes = append(panel.Notes, lowerBound(limits))
+		panel.Notes = append(panel.Notes, "Totals are at least these (events "+limits+")")
 	}
 	if j.selection.Range.IsAll() && !j.filtered {
 		panel.Empty = cmp.Or(panel.Empty, t.none)
 	}
 	return err
-}
-
-func lowerBound(limits string) string {
-	return "Counts and totals are at least these: only events " + limits + " were recorded"
 }
 
 // aggregate is the usual way to fill a table.
@@ -53,6 +49,9 @@ func (j *job) aggregate(ctx context.Context, t *table, panel *protocol.Panel) er
 	var labels, expressions []string
 	for column := range strings.SplitSeq(t.columns, ";") {
 		label, expression, _ := strings.Cut(strings.TrimSpace(column), ": ")
+		if j.maxRows > 0 && !j.recorded(&t.source, expression) {
+			continue // an export keeps its shape
+		}
 		labels, expressions = append(labels, label), append(expressions, expression)
 		if m, ok := parseMeasure(expression); ok {
 			q.Measures = append(q.Measures, m)
@@ -60,7 +59,7 @@ func (j *job) aggregate(ctx context.Context, t *table, panel *protocol.Panel) er
 			q.GroupBy = append(q.GroupBy, expression)
 		}
 	}
-	q.SortBy = cmp.Or(slices.Index(labels, t.sort)+1, len(q.GroupBy)+1)
+	q.SortBy = cmp.Or(slices.Index(labels, t.sort)+1, min(len(q.GroupBy)+1, len(labels)))
 	groups, err := j.run(ctx, &t.source, q, true)
 	if err != nil {
 		return err

@@ -1,10 +1,6 @@
 package tables
 
-import (
-	"context"
-
-	"github.com/jfrscope/jfrscope/internal/protocol"
-)
+import "github.com/jfrscope/jfrscope/internal/protocol"
 
 var (
 	compilerCounts   = source{events: "CompilerStatistics"}
@@ -18,7 +14,7 @@ var (
 )
 
 var vm = page{
-	id: "vm",
+	id: "vm", note: "VM operations include the pauses of the collector",
 	figures: []figure{
 		{label: "Compilations", source: compilerCounts, value: "difference(compileCount)", note: "taking #", detail: "difference(totalTimeSpent)"},
 		{label: "Deoptimisations", source: deoptimizations, value: "count", note: "#", detail: "count/s"},
@@ -73,8 +69,8 @@ var vm = page{
 		}},
 		{title: "Classes", tables: []*table{
 			{
-				id: "class-loaders", title: "Class loaders", tab: "Loaders", source: source{events: "ClassLoaderStatistics", keep: protocol.LastBatch},
-				columns: "Loader: classLoader.type; Classes: sum(classCount); Metaspace: sum(chunkSize); Instances: count", fill: listLoaders,
+				id: "class-loaders", title: "Class loaders", tab: "Loaders", source: source{events: "ClassLoaderStatistics", keep: protocol.Latest},
+				columns: "Loader: classLoader; Address: classLoaderData; Classes: last(classCount); Metaspace: last(chunkSize); Last seen: max(startTime)",
 			},
 			{
 				id: "longest-class-loading", title: "Slowest class loads", tab: "Slowest loads", source: source{events: "ClassLoad", threaded: true}, each: true, sort: "Duration", limit: 200,
@@ -107,14 +103,4 @@ var vm = page{
 				Interpreted: count if stackTrace.topFrameType = "Interpreted"; Failed: count if failed = true; Biased: count if biased = true; Lost: sum(lostSamples)`,
 		}}},
 	},
-}
-
-func listLoaders(ctx context.Context, j *job, t *table, panel *protocol.Panel) error {
-	err := j.aggregate(ctx, t, panel)
-	for _, row := range panel.Rows {
-		if row[0].Kind == protocol.Missing {
-			row[0] = protocol.TextValue("bootstrap")
-		}
-	}
-	return err
 }

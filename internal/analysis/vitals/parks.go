@@ -7,6 +7,9 @@ import (
 	"github.com/jfrscope/jfrscope/internal/javaname"
 )
 
+// LockParks is the filter that keeps the parks on a java.util.concurrent lock, and not those of idle threads.
+const LockParks = `parkedClass ~ "java.util.concurrent.locks.*Lock" and not stackTrace ~ "$ConditionObject."`
+
 // WaitsForLock reports whether a parked thread is acquiring a java.util.concurrent
 // lock. One that waits for a condition, a queue, a latch or a future is idle.
 func WaitsForLock(stacks *store.Stacks, stack store.StackID) bool {

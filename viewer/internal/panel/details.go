@@ -29,6 +29,9 @@ func commands(a *app.App, lead *protocol.RowLead) (list []app.Command) {
 	if lead.Profile != "" {
 		list = append(list, a.LinkCommand("Flame graph", app.ShowProfile{Narrow: narrow(a, lead), Kind: lead.Profile, Method: lead.Method}))
 	}
+	if lead.View != "" {
+		list = append(list, a.LinkCommand("Go to the "+lead.View, app.ShowView{ID: lead.View}))
+	}
 	if lead.Type != "" {
 		list = append(list, a.LinkCommand("Events", eventsOf(a, lead)))
 	}

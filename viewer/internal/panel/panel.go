@@ -75,12 +75,12 @@ func (h *Histogram) Render(a *app.App, id string) *ui.Node {
 	if answer == nil {
 		return h.Show(nil)
 	}
-	bars := ui.Div("histogram", ui.If(len(answer.Rows) == 0, ui.Tag("p", "muted", "Nothing in this selection")))
+	bars := ui.Div("latency", ui.If(len(answer.Rows) == 0, ui.Tag("p", "muted", "Nothing in this selection")))
 	most := largest(answer.Rows, 1)
 	for i, row := range answer.Rows {
 		count, lead := row[1].Int(), &answer.Leads[i]
-		bar := ui.Button("histogram-bar", "", func() { a.Go(eventsOf(a, lead)) }).Flag("disabled", count == 0).
-			Add(ui.Span("", units.Count(count)), ui.Div("histogram-fill").Px("height", 84*float64(count)/most), ui.Span("histogram-label", row[0].Text))
+		bar := ui.Button("latency-bar", "", func() { a.Go(eventsOf(a, lead)) }).Flag("disabled", count == 0).
+			Add(ui.Span("", units.Count(count)), ui.Div("latency-fill").Px("height", 84*float64(count)/most), ui.Span("latency-label", row[0].Text))
 		bars.Add(bar.Tip(units.Plural(count, "call") + " from " + units.Duration(row[2].Int()) + " to under " + units.Duration(row[3].Int())))
 	}
 	return h.Show(ui.Div("chart", ui.Div("chart-head", ui.Tag("h2", "", answer.Title)), bars))

@@ -37,8 +37,10 @@ func (t *Table) Render(a *app.App, id string, heading *ui.Node, fit int, selecte
 	}
 	t.adopt(answer)
 	a.OfferExport(answer.Title, "JSON", export)
-	heading.Add(widget.Spacer(), t.search.Render(a, "Search", &t.text),
-		widget.IconButton(widget.CopyIcon, "Copy the table", func() { a.Copy(t.table.Text(a)) }),
+	if heading.Add(widget.Spacer()); len(t.rows) > 1 || t.text != "" {
+		heading.Add(t.search.Render(a, "Search", &t.text))
+	}
+	heading.Add(widget.IconButton(widget.CopyIcon, "Copy the table", func() { a.Copy(t.table.Text(a)) }),
 		widget.IconButton(widget.DownloadIcon, "Export the table as JSON", export))
 	grid := t.table.RenderLocal(a, widget.Rows{
 		Label: answer.Title, Columns: t.columns, Fit: fit, Empty: answer.Empty, Cell: t.cell,
@@ -50,8 +52,11 @@ func (t *Table) Render(a *app.App, id string, heading *ui.Node, fit int, selecte
 		},
 		Menu: func(row, _ int) []app.Command { return commands(a, &answer.Leads[row]) },
 	}, t.rows, t.text)
-	notes := append([]string{units.Plural(int64(len(t.rows)), "row")}, answer.Notes...)
-	return section.Label(answer.Title).Add(t.Show(grid), widget.Prose("panel-note", strings.Join(notes, " · ")))
+	notes := answer.Notes
+	if len(t.rows) > fit {
+		notes = append([]string{units.Plural(int64(len(t.rows)), "row")}, notes...)
+	}
+	return section.Label(answer.Title).Add(t.Show(grid), ui.If(len(notes) > 0, widget.Prose("panel-note", strings.Join(notes, " · "))))
 }
 
 func (t *Table) adopt(answer *protocol.Panel) {
