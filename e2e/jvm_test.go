@@ -52,7 +52,7 @@ func TestJVMTablesFollowTheRangeAndLeadOn(t *testing.T) {
 	page.Back()
 
 	page.Click(contention + " >> text=Shop$Ledger")
-	page.WaitText(".pane", "Shop.serve")
+	page.WaitText(".pane .stack", "serve")
 	page.Click(".pane >> text=Events")
 	page.WaitText("nav [aria-current]", "Events")
 	page.WaitText(".row", "http-worker")
