@@ -34,7 +34,9 @@ const (
 	Critical
 )
 
-func (s Severity) String() string { return [...]string{"info", "warning", "critical"}[min(s, Critical)] }
+func (s Severity) String() string {
+	return [...]string{"info", "warning", "critical"}[min(s, Critical)]
+}
 
 // A Finding says what happened. Its texts quote the recording, and are plain text.
 type Finding struct {

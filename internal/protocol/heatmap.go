@@ -10,9 +10,10 @@ type HeatMap struct {
 // HeatCells is a heat map. A column is a second, unless the time is too long or short for that.
 type HeatCells struct {
 	Unit   Unit
-	Span   Range // the time covered
-	From   Nanos // where the first cell starts
-	Period Nanos // the length of a column
+	Noun   string // as in ProfileSummary
+	Span   Range  // the time covered
+	From   Nanos  // where the first cell starts
+	Period Nanos  // the length of a column
 	Rows   int
 	Cells  []int64 // in the order of time; a weight that is a duration is spread over its cells
 	Scale  int64   // the weight that deserves the strongest colour; a few cells may have more

@@ -109,12 +109,19 @@ type LaneWindow struct {
 // LaneLevels is the height of a lane, in the units of a Mark.
 const LaneLevels = 16
 
-// A Mark covers the buckets [From, To) of a lane, from level Low up to High. The states
-// of a bucket are stacked by their share, and the smallest share still shows.
-type Mark struct {
-	From, To  uint16
-	State     State
-	Low, High uint8
+// A Mark fills some buckets of a lane, from the bottom up to a level. Later marks cover
+// the foot of earlier ones, so that the states of a bucket stack up by their share. It
+// is one number, since a slice of numbers crosses to the page as a plain copy.
+type Mark uint64
+
+// NewMark returns the mark of the buckets [from, to).
+func NewMark(from, to int, state State, level int) Mark {
+	return Mark(to) | Mark(from)<<16 | Mark(state)<<32 | Mark(level)<<40
+}
+
+// Parts returns what NewMark was given.
+func (m Mark) Parts() (from, to int, state State, level int) {
+	return int(uint16(m >> 16)), int(uint16(m)), State(m >> 32), int(m >> 40)
 }
 
 // A Bar is a stretch of time that is wide enough to be drawn exactly.
@@ -124,7 +131,7 @@ type Bar struct {
 	Label    int32 // an index into LaneWindow.Labels; the first is empty
 }
 
-// A Lane is the picture of a row. Draw its bars in order, and its marks over them.
+// A Lane is the picture of a row. Its bars and its marks are in the order of drawing.
 type Lane struct {
 	Bars    []Bar
 	Marks   []Mark

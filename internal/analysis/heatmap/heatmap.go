@@ -42,7 +42,7 @@ func Cells(ctx context.Context, open store.Slots, q protocol.HeatMap) (heat prot
 			}
 		}
 	})
-	heat.Scale = scale(heat.Cells)
+	heat.Scale, heat.Noun = scale(heat.Cells), profile.Noun(ctx, rec, q.Spec)
 	return heat, err
 }
 

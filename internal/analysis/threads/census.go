@@ -108,12 +108,13 @@ func (r *reader) totals() []totals {
 	})
 	m := r.monitors()
 	grow()
-	m.each(r.selection, func(e *entry) {
+	for _, i := range m.around(r.selection.Range) {
+		e := &m.entries[i]
 		if held := r.selection.Range.Clip(e.heldFrom, e.to); held > 0 {
 			all[e.previous].held += held
 			all[e.previous].active = true
 		}
-	})
+	}
 	if r.err == nil {
 		*latest = memo{selection, all}
 	}

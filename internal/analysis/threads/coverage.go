@@ -30,13 +30,13 @@ func (c *coverage) add(g *grid, from, to protocol.Nanos) {
 	if *c == nil {
 		*c = make(coverage, g.buckets+2)
 	}
-	left := min(g.position(from), int64(g.buckets)*whole-1)
-	right := max(g.position(to), left+1)
+	left := min(uint32(g.position(from)), uint32(g.buckets)*whole-1)
+	right := max(uint32(g.position(to)), left+1)
 	d := *c
-	d[left/whole] += whole - left%whole
-	d[left/whole+1] += left % whole
-	d[right/whole] -= whole - right%whole
-	d[right/whole+1] -= right % whole
+	d[left/whole] += int64(whole - left%whole)
+	d[left/whole+1] += int64(left % whole)
+	d[right/whole] -= int64(whole - right%whole)
+	d[right/whole+1] -= int64(right % whole)
 }
 
 func (c *coverage) sum() {
@@ -45,59 +45,68 @@ func (c *coverage) sum() {
 	}
 }
 
-func (c *coverage) at(bucket int) int64 {
+// mean returns the mean of some buckets, which is zero only if all are.
+func (c *coverage) mean(first, count int) (sum int64) {
 	if *c == nil {
 		return 0
 	}
-	return (*c)[bucket]
+	for _, covered := range (*c)[first : first+count] {
+		sum += covered
+	}
+	return (sum + int64(count) - 1) / int64(count)
 }
 
 // A tracer joins equal neighbours into marks.
 type tracer struct {
-	marks [protocol.Span + 1][]protocol.Mark // kept apart, so that a canvas seldom changes colour
+	marks [protocol.Span + 1][]protocol.Mark
+	count int
 }
 
-func (t *tracer) add(bucket int, state protocol.State, low, high int) {
+func (t *tracer) add(from, to int, state protocol.State, level int) {
 	marks := t.marks[state]
-	if n := len(marks) - 1; n >= 0 && int(marks[n].To) == bucket && int(marks[n].Low) == low && int(marks[n].High) == high {
-		marks[n].To++
-		return
+	if n := len(marks) - 1; n >= 0 {
+		if start, end, _, before := marks[n].Parts(); end == from && before == level {
+			marks[n] = protocol.NewMark(start, to, state, level)
+			return
+		}
 	}
-	t.marks[state] = append(marks, protocol.Mark{From: uint16(bucket), To: uint16(bucket + 1), State: state, Low: uint8(low), High: uint8(high)})
+	t.marks[state] = append(marks, protocol.NewMark(from, to, state, level))
+	t.count++
 }
 
-func (t *tracer) all() (all []protocol.Mark) {
-	for _, marks := range t.marks {
-		all = append(all, marks...)
+// all returns the marks, those of the state that is stacked highest first.
+func (t *tracer) all() []protocol.Mark {
+	all := make([]protocol.Mark, 0, t.count)
+	for state := len(t.marks) - 1; state >= 0; state-- {
+		all = append(all, t.marks[state]...)
 	}
 	return all
 }
 
-// stack piles up the shares of one bucket, of which full fills the lane, in steps of
-// some levels. Every share gets a step while there are any; the largest gives way.
-func (t *tracer) stack(bucket int, shares *[protocol.Unexplained]int64, full int64, step int) {
-	var heights [protocol.Unexplained]int
-	room, total := protocol.LaneLevels/step, 0
-	for state, share := range shares {
+// stack piles up shares, of which full fills the lane, in steps of some levels.
+// Every share gets a step while there are any; the largest gives way.
+func (t *tracer) stack(from, to int, states []protocol.State, shares []int64, full int64, step int) {
+	var all [protocol.Unexplained]int
+	heights, room, total := all[:len(states)], protocol.LaneLevels/step, 0
+	for i, share := range shares {
 		if share > 0 {
-			heights[state] = max(1, int((min(share, full)*int64(room)+full/2)/full))
-			total += heights[state]
+			heights[i] = max(1, int((min(share, full)*int64(room)+full/2)/full))
+			total += heights[i]
 		}
 	}
 	for ; total > room; total-- {
 		tallest := 0
-		for state, height := range heights {
+		for i, height := range heights {
 			if height >= heights[tallest] {
-				tallest = state
+				tallest = i
 			}
 		}
 		heights[tallest]--
 	}
-	low := 0
-	for state, height := range heights {
-		if high := low + height; height > 0 {
-			t.add(bucket, protocol.State(state), low*step, high*step)
-			low = high
+	level := 0
+	for i, height := range heights {
+		if level += height * step; height > 0 {
+			t.add(from, to, states[i], level)
 		}
 	}
 }

@@ -15,6 +15,7 @@ import (
 const (
 	maxBuckets = 4096
 	maxLanes   = 256
+	leastMarks = 64 // that a lane may have, however few its buckets
 )
 
 // Lanes returns a window of a list of threads, with a picture of each row.
@@ -48,11 +49,10 @@ func Lanes(ctx context.Context, open store.Slots, q protocol.Lanes) (window prot
 // A sketch gathers the picture of one row.
 type sketch struct {
 	protocol.Lane
-	members   int // of a pool
-	covers    [protocol.Span + 1]coverage
-	barred    coverage // by the bars of states
-	sampled   []bool   // by bucket: it has its entry in Samples
-	heldClass int32    // of the last of Holds
+	members int // of a pool
+	covers  [protocol.Span + 1]coverage
+	barred  coverage // by the bars of states
+	sampled []bool   // by bucket: it has its entry in Samples
 }
 
 // owners are the sketches of a thread and of its pool, as far as they are in the window.
@@ -86,7 +86,9 @@ func (p *painter) paint(rows []*row) {
 		}
 	}
 	p.all(p.add)
-	p.monitors.each(p.selection, p.addHold)
+	for _, i := range p.monitors.around(p.Range) {
+		p.addHold(&p.monitors.entries[i])
+	}
 	for i := 0; i < len(sketches) && p.err == nil; i++ {
 		p.window.Lanes = append(p.window.Lanes, p.finish(&sketches[i]))
 		p.err = pace.Step(p.ctx)
@@ -137,7 +139,7 @@ func (p *painter) addBar(s *sketch, b *store.Batch, piece *piece) {
 		s.barred.add(&p.grid, piece.from, piece.to)
 	}
 	if e := p.monitors.at(b.Ref(piece.row)); e != nil {
-		label = p.monitors.shortClass(e)
+		label = p.monitors.shortClass(e.class)
 		if holder := p.monitors.holder(p.rec, e); holder.Name != "" {
 			label += ", held by " + holder.Name
 		}
@@ -154,19 +156,17 @@ func (p *painter) label(text string) int32 {
 	return index
 }
 
+// addHold leaves the monitor's class in the place of the label, for finish to replace.
 func (p *painter) addHold(e *entry) {
-	if int(e.previous) >= len(p.owners) || p.Clip(e.heldFrom, e.to) == 0 {
+	if int(e.previous) >= len(p.owners) || p.owners[e.previous] == (owners{}) || p.Clip(e.heldFrom, e.to) == 0 {
 		return
 	}
 	s := cmp.Or(p.owners[e.previous].own, p.owners[e.previous].pool)
-	if s == nil {
-		return
-	}
 	// Holds are joined only across gaps that are small on the screen and beside the
 	// holds: a thread that often holds a monitor briefly must not seem to hog it.
 	if last := len(s.Holds) - 1; last >= 0 {
 		before := &s.Holds[last]
-		if gap := e.heldFrom - before.To; gap < min(p.wideFrom, (e.to-e.heldFrom)/4) && s.heldClass == e.class {
+		if gap := e.heldFrom - before.To; gap < min(p.wideFrom, (e.to-e.heldFrom)/4) && before.Label == e.class {
 			before.From, before.To = min(before.From, e.heldFrom), e.to
 			return
 		}
@@ -174,8 +174,7 @@ func (p *painter) addHold(e *entry) {
 			s.Holds = s.Holds[:last] // too thin to draw
 		}
 	}
-	s.heldClass = e.class
-	s.Holds = append(s.Holds, protocol.Bar{From: e.heldFrom, To: e.to, State: protocol.Blocked, Label: p.label(p.monitors.shortClass(e))})
+	s.Holds = append(s.Holds, protocol.Bar{From: e.heldFrom, To: e.to, State: protocol.Blocked, Label: e.class})
 }
 
 func (p *painter) finish(s *sketch) protocol.Lane {
@@ -184,6 +183,9 @@ func (p *painter) finish(s *sketch) protocol.Lane {
 		a, b := &s.Bars[i], &s.Bars[j]
 		return a.State > b.State || a.State == b.State && (a.From < b.From || a.From == b.From && a.To > b.To)
 	})
+	for i := range s.Holds {
+		s.Holds[i].Label = p.label(p.monitors.shortClass(s.Holds[i].Label))
+	}
 	var present []protocol.State
 	for state := range s.covers {
 		if s.covers[state].sum(); s.covers[state] != nil && protocol.State(state) != protocol.Span {
@@ -196,26 +198,32 @@ func (p *painter) finish(s *sketch) protocol.Lane {
 		s.Peak, step = p.peak(s, present), 1
 		full *= int64(s.Peak)
 	}
-	var t tracer
-	var shares [protocol.Unexplained]int64
-	for bucket := range p.buckets {
-		if s.covers[protocol.Span].at(bucket) > 0 {
-			t.add(bucket, protocol.Span, 0, protocol.LaneLevels)
-		}
-		left, some := full-s.barred.at(bucket), false
-		for _, state := range present {
-			share := s.covers[state][bucket]
-			if state.IsSampled() {
-				share = max(min(share, left), 0) // an estimate gets only what is not accounted for
-			}
-			shares[state], left, some = share, left-share, some || share > 0
-		}
-		if some {
-			t.stack(bucket, &shares, full, step)
+	// A restless lane gets wider columns, which bounds the time to draw it.
+	for width := 1; ; width *= 2 {
+		if t := p.trace(s, present, width, full, step); t.count <= max(p.buckets*3/4, leastMarks) {
+			s.Marks = t.all()
+			return s.Lane
 		}
 	}
-	s.Marks = t.all()
-	return s.Lane
+}
+
+func (p *painter) trace(s *sketch, present []protocol.State, width int, full int64, step int) *tracer {
+	t, shares := &tracer{}, make([]int64, len(present))
+	for first := 0; first < p.buckets; first += width {
+		count := min(width, p.buckets-first)
+		if s.covers[protocol.Span].mean(first, count) > 0 {
+			t.add(first, first+count, protocol.Span, protocol.LaneLevels)
+		}
+		left := full - s.barred.mean(first, count)
+		for i, state := range present {
+			if shares[i] = s.covers[state].mean(first, count); state.IsSampled() {
+				shares[i] = max(min(shares[i], left), 0) // an estimate gets only what is not accounted for
+			}
+			left -= shares[i]
+		}
+		t.stack(first, first+count, present, shares, full, step)
+	}
+	return t
 }
 
 // peak returns the most threads of a pool that were in a known state at once.
@@ -245,8 +253,8 @@ func (p *painter) paintPauses() {
 	var t tracer
 	for bucket := range p.buckets {
 		for state := range covers {
-			if share := min(covers[state].at(bucket), whole); share > 0 {
-				t.add(bucket, protocol.State(state), 0, int((share*protocol.LaneLevels+whole-1)/whole))
+			if share := min(covers[state].mean(bucket, 1), whole); share > 0 {
+				t.add(bucket, bucket+1, protocol.State(state), int((share*protocol.LaneLevels+whole-1)/whole))
 				break
 			}
 		}

@@ -2,7 +2,6 @@ package threads
 
 import (
 	"cmp"
-	"context"
 	"sort"
 	"strings"
 
@@ -33,7 +32,8 @@ type monitors struct {
 	first   map[protocol.EventRef]int // the entry of each batch's first row
 	classes []string
 	classOf map[string]int32
-	byEnd   []int32 // all entries, once they are linked
+	byEnd   []int32        // all entries, once they are linked
+	longest protocol.Nanos // of the waits; no hold is longer
 	done    map[protocol.EventRef]bool
 }
 
@@ -100,7 +100,7 @@ func (m *monitors) link() {
 	later := map[monitor]*entry{}
 	for i := len(m.byEnd) - 1; i >= 0; i-- {
 		e := &m.entries[m.byEnd[i]]
-		e.heldFrom, e.before = e.from, -1
+		e.heldFrom, e.before, m.longest = e.from, -1, max(m.longest, e.to-e.from)
 		key := monitor{e.address, e.class, e.jvm}
 		if next := later[key]; next != nil && next.heldFrom < e.to {
 			e.heldFrom, next.heldFrom, next.before = min(e.from, next.heldFrom), e.to, m.byEnd[i]
@@ -118,19 +118,20 @@ func (m *monitors) at(ref protocol.EventRef) *entry {
 	return &m.entries[first+int(ref.Row)]
 }
 
-// each visits a JVM's entries that end in or after a range, in the order of their ends.
-func (m *monitors) each(selection protocol.Selection, visit func(*entry)) {
-	from, _ := selection.Range.Bounds()
-	for _, i := range m.byEnd[sort.Search(len(m.byEnd), func(i int) bool { return m.entries[m.byEnd[i]].to >= from }):] {
-		if e := &m.entries[i]; e.jvm == selection.JVM {
-			visit(e)
-		}
+// around returns the entries whose waits or holds may touch a range, in the order of their ends.
+func (m *monitors) around(r protocol.Range) []int32 {
+	if r.IsAll() {
+		return m.byEnd
 	}
+	endsFrom := func(at protocol.Nanos) int {
+		return sort.Search(len(m.byEnd), func(i int) bool { return m.entries[m.byEnd[i]].to >= at })
+	}
+	return m.byEnd[endsFrom(r.From):endsFrom(max(r.From, r.To)+m.longest)]
 }
 
 // shortClass returns a monitor's class without its package.
-func (m *monitors) shortClass(e *entry) string {
-	class := m.classes[e.class]
+func (m *monitors) shortClass(index int32) string {
+	class := m.classes[index]
 	return class[strings.LastIndexByte(class, '.')+1:]
 }
 
@@ -167,44 +168,4 @@ func (b blame) holder(rec *store.Recording) (holder protocol.Holder) {
 		holder.Name, holder.Share = rec.Threads.At(holder.Thread).Name, float64(most)/float64(total)
 	}
 	return holder
-}
-
-// Contention finds the class of monitor with most waiting, and who held it.
-func Contention(ctx context.Context, open store.Slots, q protocol.Contention) (convoy protocol.Convoy, err error) {
-	r, err := newReader(ctx, open, q.Selection)
-	if err != nil {
-		return convoy, err
-	}
-	r.narrow(protocol.NoThread)
-	m, within := r.monitors(), r.selection.Range
-	blocked, worst := make([]protocol.Nanos, len(m.classes)), int32(0)
-	m.each(r.selection, func(e *entry) {
-		if blocked[e.class] += within.Clip(e.from, e.to); blocked[e.class] > convoy.Blocked {
-			worst, convoy.Blocked = e.class, blocked[e.class]
-		}
-	})
-	if convoy.Blocked == 0 {
-		return convoy, r.err
-	}
-
-	held, waiters := blame{}, make([]bool, r.rec.Threads.Len())
-	stray, sum := convoy.Blocked/100, protocol.Nanos(0) // the range may leave out this much at each end
-	m.each(r.selection, func(e *entry) {
-		if e.class != worst {
-			return
-		}
-		held[e.previous] += within.Clip(e.heldFrom, e.to)
-		waited := within.Clip(e.from, e.to)
-		if waited > 0 && !waiters[e.thread] {
-			waiters[e.thread] = true
-			convoy.Threads++
-		}
-		if sum += waited; waited > 0 && sum > stray && sum-waited < convoy.Blocked-stray {
-			convoy.Range = protocol.Range{From: min(e.from, convoy.Range.Or(protocol.Range{From: e.from}).From), To: e.to}
-		}
-	})
-	from, to := within.Bounds()
-	convoy.Range = protocol.Range{From: max(convoy.Range.From, from), To: min(convoy.Range.To, to)}
-	convoy.Monitor, convoy.Holder = m.classes[worst], held.holder(r.rec)
-	return convoy, nil
 }

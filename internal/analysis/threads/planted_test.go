@@ -171,11 +171,11 @@ func TestLanesFromHoursToMicroseconds(t *testing.T) {
 	open := s.open(t)
 
 	all := ask(t, Lanes, open, protocol.Lanes{Count: 9, Buckets: 500})
-	want := []protocol.Mark{{From: 250, To: 251, State: protocol.FileIO, High: 2}, {From: 250, To: 251, State: protocol.Span, High: protocol.LaneLevels}}
+	want := []protocol.Mark{protocol.NewMark(250, 251, protocol.Span, protocol.LaneLevels), protocol.NewMark(250, 251, protocol.FileIO, 2)}
 	if lane := laneOf(t, all, "t"); !slices.Equal(lane.Marks, want) || len(lane.Bars) != 2 {
 		t.Errorf("ten hours: %+v", lane)
 	}
-	if len(all.Pauses) != 1 || all.Pauses[0].From != 375 {
+	if !slices.Equal(all.Pauses, []protocol.Mark{protocol.NewMark(375, 376, protocol.GCPause, 1)}) {
 		t.Errorf("pauses: %+v", all.Pauses)
 	}
 	found := ask(t, EventAt, open, protocol.EventAt{Thread: threadNamed(t, open, "t"), At: at + 30e9, Reach: 72e9})
@@ -188,6 +188,18 @@ func TestLanesFromHoursToMicroseconds(t *testing.T) {
 	}
 }
 
+func TestARestlessLaneKeepsItsOneBlockInFewMarks(t *testing.T) {
+	s, random := newScript(), rand.New(rand.NewPCG(1, 1))
+	for at := int64(0); at < 10_000*ms; at += 10 * ms {
+		s.did("t", []string{"jdk.ThreadPark", "jdk.FileRead", "jdk.SocketRead"}[random.IntN(3)], at, at+random.Int64N(10*ms), "")
+	}
+	s.blocked("t", 7001*ms, 7001*ms+1, "owner", 1)
+	marks := laneOf(t, ask(t, Lanes, s.open(t), protocol.Lanes{Count: 9, Buckets: 500}), "t").Marks
+	if from, to, state, _ := marks[len(marks)-1].Parts(); len(marks) > 500 || state != protocol.Blocked || from > 350 || to <= 350 {
+		t.Errorf("%d marks, the last of state %d from %d to %d", len(marks), state, from, to)
+	}
+}
+
 func TestOnlySamplesMakeAThreadRunning(t *testing.T) {
 	s := newScript()
 	s.Event("jdk.ThreadStart", 2000*ms, s.Thread("parent"), s.Thread("t"))
@@ -195,7 +207,7 @@ func TestOnlySamplesMakeAThreadRunning(t *testing.T) {
 	s.Sample(4005*ms, "t", "A.work")
 	s.did("t", "jdk.ThreadSleep", 4000*ms, 5000*ms, "") // an event beats an estimate
 	window := ask(t, Lanes, s.open(t), protocol.Lanes{Count: 9, Buckets: 1000})
-	if marks := laneOf(t, window, "t").Marks; !slices.Equal(marks, []protocol.Mark{{From: 300, To: 301, State: protocol.Running, High: protocol.LaneLevels}}) {
+	if marks := laneOf(t, window, "t").Marks; !slices.Equal(marks, []protocol.Mark{protocol.NewMark(300, 301, protocol.Running, protocol.LaneLevels)}) {
 		t.Errorf("marks: %+v", marks)
 	}
 	if rows := window.Rows; len(rows) != 2 || rows[0].Life.From != 2000*ms || rows[1].Name != "parent" || rows[1].Life.From != 0 {

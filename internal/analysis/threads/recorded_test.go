@@ -142,7 +142,10 @@ func TestCorpus(t *testing.T) {
 				t.Errorf("%s: the parts of %s add up to %d", public.Name, row.Name, sum)
 			}
 		}
-		if public.Name == "asprof3-wall-jdk8.jfr" && !slices.ContainsFunc(window.Lanes[len(window.Lanes)-1].Marks, func(m protocol.Mark) bool { return m.State == protocol.OffCPU }) {
+		if public.Name == "asprof3-wall-jdk8.jfr" && !slices.ContainsFunc(window.Lanes[len(window.Lanes)-1].Marks, func(m protocol.Mark) bool {
+			_, _, state, _ := m.Parts()
+			return state == protocol.OffCPU
+		}) {
 			t.Errorf("%s shows no time off the CPU", public.Name)
 		}
 	}

@@ -65,6 +65,9 @@ func (m *Map) Render(a *app.App, spec protocol.ProfileSpec) *ui.Node {
 }
 
 func (m *Map) weight(weight int64) string {
+	if m.cells.Noun != "" {
+		return units.Plural(weight, m.cells.Noun)
+	}
 	return units.Format(protocol.IntValue(weight), m.cells.Unit)
 }
 

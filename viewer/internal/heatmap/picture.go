@@ -8,7 +8,7 @@ import (
 
 // The margins hold the axes.
 const (
-	left, right = 56, 12
+	left, right = 64, 12
 	top, bottom = 6, 20
 
 	shades             = 12
@@ -80,13 +80,24 @@ func (m *Map) draw(c *paint.List) {
 		cover := func(x, y, width, height float64) { c.Rect(x, y, width, height, veil) }
 		m.runs(first, from-1, cover)
 		m.runs(to+1, last, cover)
-		tint := paint.Accent.Faded(0.12)
-		m.runs(from, to, func(x, y, width, height float64) { c.Rect(x, y, width, height, tint) })
-		x, y, width, height := m.cell(from)
-		c.Rect(x, y+height-1, width, 2, paint.Accent)
-		x, y, _, _ = m.cell(to)
-		c.Rect(x, y-1, width, 2, paint.Accent)
+		m.drawEdges(c, from, to)
 	}
+}
+
+// drawEdges outlines a run of cells.
+func (p *picture) drawEdges(c *paint.List, first, last int) {
+	leftX, lowY, width, height := p.cell(first)
+	rightX, highY, _, _ := p.cell(last)
+	lowY, floor := lowY+height, p.height-bottom
+	if leftX == rightX {
+		c.Outline(leftX, highY-1, width, lowY-highY+2, 2, paint.Accent)
+		return
+	}
+	c.MoveTo(leftX, top)
+	for _, corner := range [...][2]float64{{leftX, lowY}, {leftX + width, lowY}, {leftX + width, floor}, {rightX + width, floor}, {rightX + width, highY}, {rightX, highY}, {rightX, top}, {leftX, top}} {
+		c.LineTo(corner[0], corner[1])
+	}
+	c.Stroke(paint.Accent, 2, 0)
 }
 
 func (p *picture) drawAxes(c *paint.List) {

@@ -180,7 +180,8 @@ func legend(window *protocol.LaneWindow) *ui.Node {
 	holds := false
 	for _, lane := range append([]protocol.Lane{{Marks: window.Pauses}}, window.Lanes...) {
 		for _, mark := range lane.Marks {
-			shown[mark.State] = true
+			_, _, state, _ := mark.Parts()
+			shown[state] = true
 		}
 		for _, bar := range lane.Bars {
 			shown[bar.State] = true

@@ -2,6 +2,7 @@ package threads
 
 import (
 	"cmp"
+	"math"
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
@@ -21,7 +22,9 @@ const (
 )
 
 // guesses are for the period of a sample, close up, where its moment is drawn in the full colour.
-var guesses = [...]paint.Color{looks[protocol.Running].color.Faded(0.4), "", looks[protocol.InNative].color.Faded(0.5)}
+var guesses = [...]paint.Color{
+	looks[protocol.Running].color.Mix(looks[protocol.Unexplained].color, 0.6), "", looks[protocol.InNative].color.Mix(looks[protocol.Unexplained].color, 0.5),
+}
 
 func band(state protocol.State) (top, height float64) {
 	if state == protocol.Span {
@@ -52,10 +55,18 @@ func (p *picture) rowY(row int) float64 { return float64(row)*p.rowHeight() - p.
 
 func (p *picture) rowAtY(y float64) int { return int((y + p.top) / p.rowHeight()) }
 
-// buckets returns where the window's first bucket starts, and the width of each.
-func (p *picture) buckets() (left, width float64) {
-	left = p.axis.X(p.window.Range.From)
-	return left, (p.axis.X(p.window.Range.To) - left) / float64(p.window.Buckets)
+// A scale places the buckets of a window.
+type scale struct{ left, width, pixels float64 }
+
+func (p *picture) scale(c *paint.List) scale {
+	left := p.axis.X(p.window.Range.From)
+	return scale{left, (p.axis.X(p.window.Range.To) - left) / float64(p.window.Buckets), c.Scale}
+}
+
+// extent has both edges on device pixels, or neighbours would leave seams.
+func (s scale) extent(from, to int) (x, width float64) {
+	x = math.Floor((s.left+float64(from)*s.width)*s.pixels+0.5) / s.pixels
+	return x, math.Floor((s.left+float64(to)*s.width)*s.pixels+0.5)/s.pixels - x
 }
 
 func (l *lanes) draw(c *paint.List) {
@@ -70,10 +81,12 @@ func (l *lanes) draw(c *paint.List) {
 		}
 	}
 	// A pause that fills its pixels hides the lanes, and one that is a sliver of them only tints them.
-	left, width := l.buckets()
+	scale := l.scale(c)
 	for _, mark := range l.window.Pauses {
-		c.Alpha(0.14 + 0.5*float64(mark.High)/protocol.LaneLevels)
-		c.Rect(left+float64(mark.From)*width, 0, float64(mark.To-mark.From)*width, min(c.Height, l.rowY(l.window.Total)), looks[mark.State].color)
+		from, to, state, level := mark.Parts()
+		x, width := scale.extent(from, to)
+		c.Alpha(0.14 + 0.5*float64(level)/protocol.LaneLevels)
+		c.Rect(x, 0, width, min(c.Height, l.rowY(l.window.Total)), looks[state].color)
 	}
 	c.Alpha(1)
 }
@@ -83,9 +96,11 @@ func (l *lanes) drawRuler(c *paint.List) {
 	if l.window == nil {
 		return
 	}
-	left, width := l.buckets()
+	scale := l.scale(c)
 	for _, mark := range l.window.Pauses {
-		c.Rect(left+float64(mark.From)*width, c.Height-pausesHeight, float64(mark.To-mark.From)*width, pausesHeight, looks[mark.State].color)
+		from, to, state, _ := mark.Parts()
+		x, width := scale.extent(from, to)
+		c.Rect(x, c.Height-pausesHeight, width, pausesHeight, looks[state].color)
 	}
 }
 
@@ -116,20 +131,20 @@ func (p *picture) drawLane(c *paint.List, row *protocol.ThreadRow, lane *protoco
 }
 
 func (p *picture) drawMarks(c *paint.List, lane *protocol.Lane, y float64, estimates bool) {
-	left, width := p.buckets()
+	scale := p.scale(c)
 	for _, mark := range lane.Marks {
-		if mark.State.IsSampled() != estimates {
+		from, to, state, level := mark.Parts()
+		if state.IsSampled() != estimates {
 			continue
 		}
-		color := looks[mark.State].color
-		if estimates && lane.Samples != nil && mark.State != protocol.OffCPU {
-			color = guesses[mark.State-protocol.Running]
-		}
-		top, height := statesTop+statesHeight-float64(mark.High), float64(mark.High-mark.Low)
-		if mark.State == protocol.Span {
+		color, top, height := looks[state].color, statesTop+statesHeight-float64(level), float64(level)
+		if state == protocol.Span {
 			top, height = spansTop+3, spansHeight-6
+		} else if estimates && lane.Samples != nil && state != protocol.OffCPU {
+			color = guesses[state-protocol.Running]
 		}
-		c.Rect(left+float64(mark.From)*width, y+top, float64(mark.To-mark.From)*width, height, color)
+		x, width := scale.extent(from, to)
+		c.Rect(x, y+top, width, height, color)
 	}
 }
 
