@@ -6,6 +6,7 @@ import (
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
 	"github.com/jfrscope/jfrscope/viewer/internal/events"
 	"github.com/jfrscope/jfrscope/viewer/internal/jvm"
+	"github.com/jfrscope/jfrscope/viewer/internal/overview"
 	"github.com/jfrscope/jfrscope/viewer/internal/profile"
 	"github.com/jfrscope/jfrscope/viewer/internal/savecopy"
 	"github.com/jfrscope/jfrscope/viewer/internal/threads"
@@ -16,6 +17,7 @@ import (
 func views() []app.Entry {
 	return []app.Entry{
 		// overview
+		overview.Entry,
 
 		// profile
 		profile.Entry,

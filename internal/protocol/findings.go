@@ -46,7 +46,7 @@ type Finding struct {
 	Detail   string // the numbers, and who did it
 	Advice   string
 	Range    Range      // zero if it holds throughout
-	Evidence []Evidence // the best first
+	Evidence []Evidence // the best first; never empty
 }
 
 // Evidence is a place to look. Exactly one of View, Events and Profile is set.
@@ -59,7 +59,6 @@ type Evidence struct {
 	SortBy        string
 	Profile       string // a kind
 	Method        string
-	Where         string
 }
 
 // A Check is a rule that found nothing, or could not run.

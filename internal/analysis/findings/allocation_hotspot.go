@@ -12,7 +12,9 @@ func allocationHotspot(p *probe) outcome {
 		return notRun(say("Needs %s allocation samples, and has %s.", units.Count(fewSamples), units.Count(all.Events)))
 	}
 	share := ratio(top.int(0), all.int(0))
-	if share < 0.25 || top.key(0).Kind == protocol.Missing {
+	if perSecond := p.perSecond(all.int(0)); perSecond < mebibyte {
+		return passed(say("The JVM allocated only %s.", units.Number(perSecond, protocol.BytesPerSecond)))
+	} else if share < 0.25 || top.key(0).Kind == protocol.Missing {
 		return passed("No method allocates a quarter of all bytes.")
 	}
 	paused, _, _ := p.pauseShare()

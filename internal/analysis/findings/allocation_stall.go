@@ -32,5 +32,5 @@ func allocationStall(p *probe) outcome {
 	return found(grade(all.int(0) >= 250*millisecond, all.int(1) >= 2*second), p.burst(all.series(0)), "Threads waited %s for ZGC to free memory", units.Duration(all.int(0))).
 		because("There were %s, the longest %s. They do not show as GC pauses.", units.Plural(all.Events, "stall"), units.Duration(all.int(1))).
 		because("%s waited most.", name(stalls.top().key(0))).
-		try(advice).see(memoryView, eventsOf("ZAllocationStall", "duration"), allocProfile)
+		try(advice).see(inSection(memoryView, "allocation-stalls"), eventsOf("ZAllocationStall", "duration"), allocProfile)
 }

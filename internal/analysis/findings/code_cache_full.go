@@ -8,16 +8,16 @@ func codeCacheFull(p *probe) outcome {
 	if lacking := p.lacks(jdk("CodeCacheFull", "CodeCacheStatistics")); lacking != "" {
 		return notRun(lacking)
 	}
-	now := p.run(ask{Events: jdk("CodeCacheFull"), GroupBy: by("codeBlobType")})
+	now := p.run(ask{Events: jdk("CodeCacheFull")})
 	ever := p.run(ask{Events: jdk("CodeCacheStatistics"), Keep: protocol.Latest, GroupBy: by("codeBlobType"), Measures: measures(measure(protocol.OpLast, "fullCount"))}).top()
 	var o outcome
 	switch {
 	case now.Total.Events > 0:
 		o = found(protocol.Critical, p.during(protocol.Range{From: now.Total.Span.From, To: p.span.To}), "The code cache is full").
-			because("%s ran out of room %s.", name(now.top().key(0)), times(now.Total.Events))
+			because("It ran out of room %s.", times(now.Total.Events))
 	case ever.int(0) > 0:
 		o = found(protocol.Warning, protocol.Range{}, "The code cache has been full").
-			because("%s has run out of room %s since the JVM started.", name(ever.key(0)), times(ever.int(0)))
+			because("It has run out of room %s since the JVM started.", times(ever.int(0)))
 	default:
 		return passed("It has not been full.")
 	}

@@ -21,7 +21,7 @@ func containerThrottling(p *probe) outcome {
 	o := found(grade(true, share >= 0.5), p.during(periods.Span), "The container was throttled in %s of its CPU periods", units.Percent(share)).
 		because("The kernel held the JVM back in %s of %s, for %s summed over processors.", units.Count(periods.int(1)), units.Plural(periods.int(0), "period"), units.Duration(periods.int(2)))
 	if period.Int() > 0 {
-		o = o.because("Its quota is %s CPUs.", units.Number(ratio(quota.Int(), period.Int()), protocol.Plain))
+		o = o.because("Its quota is %s of CPU time in each %s.", units.Duration(quota.Int()), units.Duration(period.Int()))
 	}
 	return o.try("Raise or remove the CPU limit, or use fewer threads: many of them spend a period's quota at its start, and then all wait.").
 		see(cpuProfile, eventsOf("ContainerCPUThrottling", ""))

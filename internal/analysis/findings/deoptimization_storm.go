@@ -21,5 +21,5 @@ func deoptimizationStorm(p *probe) outcome {
 	return found(protocol.Warning, p.around(top.Span), "%s was deoptimised %s", cmp.Or(shortMethod(top.key(0)), "A method"), times(top.Events)).
 		because("Compiled code keeps falling back to the interpreter in %s, line %s, for the reason %s.", method(top.key(0)), strconv.FormatInt(top.key(1).Int(), 10), name(top.key(2))).
 		try("Try the latest update of the JDK, since the JIT should learn after a few times. Until then, rewrite that line or exclude the method with -XX:CompileCommand.").
-		see(inSection(vmView, "deoptimizations-by-reason"), eventsOf("Deoptimization", "", "method", "reason"))
+		see(inSection(vmView, "deoptimizations-by-site"), eventsOf("Deoptimization", "", "method", "reason"))
 }

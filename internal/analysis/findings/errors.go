@@ -7,11 +7,11 @@ import (
 )
 
 const (
-	// The JDK makes and catches LinkageErrors whenever it links a lambda.
-	notFromLinking = `not (stackTrace.throwSite ~ "java.lang.invoke." and (thrownClass ~ NoSuch or thrownClass ~ IncompatibleClassChange))`
+	// The JDK makes and catches LinkageErrors whenever it links a lambda, or looks over a class to serialise it.
+	notFromLinking = `not ((stackTrace.throwSite ~ java.lang.invoke. or stackTrace.throwSite ~ java.io.ObjectStreamClass.) and ` +
+		`(thrownClass ~ NoSuch or thrownClass ~ IncompatibleClassChange))`
 	// Libraries probe for classes, and parsers steer by Errors of their own. These are never meant to happen.
-	graveErrors = `thrownClass ~ OutOfMemoryError or thrownClass = java.lang.StackOverflowError or thrownClass = java.lang.InternalError or ` +
-		`thrownClass = java.lang.AssertionError or thrownClass = java.lang.ExceptionInInitializerError`
+	graveErrors = `thrownClass ~ OutOfMemoryError or thrownClass = java.lang.StackOverflowError or thrownClass = java.lang.AssertionError`
 )
 
 func errorsThrown(p *probe) outcome {

@@ -18,5 +18,5 @@ func explicitGC(p *probe) outcome {
 	return found(grade(costly, false), p.around(t.span), "System.gc() caused %s", units.Plural(t.count, "collection")).
 		because("The application stood still for %s in all, and at most %s at once.", units.Duration(t.paused), units.Duration(t.longest.LongestPause)).
 		because("Most calls came from %s.", method(p.most(jdk("SystemGC"), "", "stackTrace.appFrame"))).
-		try("Remove the call, or make it cheap with -XX:+ExplicitGCInvokesConcurrent. RMI and direct buffers that run short also call it.").see(memoryView)
+		try("Remove the call, or make it cheap with -XX:+ExplicitGCInvokesConcurrent. RMI and direct buffers that run short also call it.").see(inSection(memoryView, "gc-causes"))
 }

@@ -35,5 +35,5 @@ func fullGC(p *probe) outcome {
 	} else if fellBehind {
 		o = o.because("This collector does that only when its concurrent work falls behind.")
 	}
-	return o.try("If little is freed, the heap is too small or leaks: raise -Xmx. If much is, allocate less that lives long.").see(memoryView, leaksView)
+	return o.try("If little is freed, the heap is too small or leaks: raise -Xmx. If much is, allocate less that lives long.").see(inSection(memoryView, "gc"), leaksView)
 }

@@ -22,7 +22,7 @@ func gcPause(p *probe) outcome {
 	}
 	long := tallyOf(all, func(c *vitals.Collection) bool { return c.LongestPause >= longPause })
 	return found(grade(true, worst.LongestPause >= 2*second), p.around(protocol.Range{From: worst.Start, To: worst.End}), "A GC pause stopped the application for %s", units.Duration(worst.LongestPause)).
-		because("It was a %s collection, caused by %s.", quoted(worst.Name), quoted(worst.Cause)).
+		because("The collection was %s, and its cause was %s.", quoted(worst.Name), quoted(worst.Cause)).
 		because("%s of %s had a pause of %s or more.", units.Count(long.count), units.Plural(int64(len(all)), "collection"), units.Duration(longPause)).
 		try("See which phase took the time. Pauses grow with the data that lives, and with a lack of CPU; ZGC keeps them short at any size.").
 		see(inSection(memoryView, "gc-pause-phases"), eventsOf("GarbageCollection", "longestPause"))

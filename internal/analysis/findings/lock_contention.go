@@ -22,9 +22,9 @@ func lockContention(p *probe) outcome {
 	waits := measures(timeTaken, longestTime)
 	lock := p.run(ask{Events: jdk("JavaMonitorEnter"), Where: notTheRecorder, GroupBy: by("monitorClass"), Measures: waits, Limit: 1, Buckets: fine}).top()
 	parks := p.over(p.lockParks(), ask{Events: jdk("ThreadPark"), GroupBy: by("stackTrace.appFrame", "parkedClass"), Measures: waits, Limit: 1, Buckets: fine}).top()
-	event, kind, what, site := "JavaMonitorEnter", "lock", cmp.Or(shortClass(lock.key(0)), "a monitor"), parks.key(0)
+	event, kind, table, what, site := "JavaMonitorEnter", "lock", "contention-by-class", cmp.Or(shortClass(lock.key(0)), "a monitor"), parks.key(0)
 	if parks.int(0) > lock.int(0) {
-		lock, event, kind, what = parks, "ThreadPark", "park", "a lock in "+cmp.Or(shortMethod(site), "unknown code")
+		lock, event, kind, table, what = parks, "ThreadPark", "park", "lock-parks", "a lock in "+cmp.Or(shortMethod(site), "unknown code")
 	} else {
 		site = p.run(ask{Events: jdk(event), Where: lock.Where, GroupBy: by("stackTrace.appFrame"), Measures: waits, Limit: 1}).top().key(0)
 	}
@@ -36,13 +36,13 @@ func lockContention(p *probe) outcome {
 	o := found(grade(blocked >= 0.5 && lock.int(0) >= 2*second, blocked >= 10 && lock.int(0) >= minute), when, "Threads waited %s for %s", units.Duration(lock.int(0)), what).
 		because("There were %s, the longest %s; on average %s threads were waiting.", units.Plural(lock.Events, "wait"), units.Duration(lock.int(1)), units.Number(blocked, protocol.Count))
 	if kind == "lock" {
-		o = o.because("The monitor is a %s, wanted in %s.", name(lock.key(0)), method(site)).because("The thread %s held it.", p.holderOf(lock.Where))
+		o = o.because("The monitor's class is %s.", name(lock.key(0))).because("Most waited in %s.", method(site)).because("The thread %s held it.", p.holderOf(lock.Where))
 	} else {
-		o = o.because("The lock is a %s, wanted in %s.", strings.Split(name(lock.key(1)), "$")[0], method(site))
+		o = o.because("The lock's class is %s.", strings.Split(name(lock.key(1)), "$")[0]).because("They waited in %s.", method(site))
 	}
 	return o.because("Waits under %s were not recorded.", p.threshold(event)).
 		try("Hold the lock for less time, above all not across I/O or sleep, or split it so that threads need not share it.").
-		see(locksView, threadsView, flameGraph(kind))
+		see(inSection(locksView, table), threadsView, flameGraph(kind))
 }
 
 // lockParks leaves out the parks of idle threads.

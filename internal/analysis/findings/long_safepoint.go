@@ -23,7 +23,7 @@ func longSafepoint(p *probe) outcome {
 	case reaching.int(0) == longest:
 		return found(grade(true, longest >= 2*second), p.around(reaching.Span), "Threads took %s to stop for a safepoint", units.Duration(longest)).
 			because("All other threads stood still until the last one arrived. GC pause times leave this out.").
-			try("Look for long counted loops (-XX:+UseCountedLoopSafepoints helps), huge array copies, or a machine that is short of CPU or swaps.").see(vmView, threadsView)
+			try("Look for long counted loops (-XX:+UseCountedLoopSafepoints helps), huge array copies, or a machine that is short of CPU or swaps.").see(inSection(vmView, "safepoints"), threadsView)
 	}
 	o := found(grade(true, longest >= 2*second), p.around(working.Span), "%s stopped the application for %s", cmp.Or(name(working.key(0)), "A VM operation"), units.Duration(longest)).
 		because("It is a VM operation that runs at a safepoint.").because("The thread %s asked for it.", name(working.key(1))).see(inSection(vmView, "vm-operations"))

@@ -33,6 +33,9 @@ func riskyFlags(p *probe) outcome {
 		return notRun("Needs jdk.JVMInformation.")
 	}
 	arguments := " " + p.latest("JVMInformation", "", "jvmArguments").Text
+	if !strings.Contains(arguments, "jmxremote.port=") { // then JMX is only for the JVM's own user
+		arguments = strings.ReplaceAll(arguments, "jmxremote.authenticate", "")
+	}
 	var o outcome
 	var names []string
 	fault := false
@@ -49,5 +52,5 @@ func riskyFlags(p *probe) outcome {
 		return passed("None of the known ones is set.")
 	}
 	return found(grade(fault, false), protocol.Range{}, "%s: %s", units.Plural(int64(len(names)), "risky JVM option"), strings.Join(names, ", ")).
-		because("%s", o.Detail).try("In production, change what is not there on purpose.").see(environmentView)
+		because("%s", o.Detail).try("In production, change what is not there on purpose.").see(inSection(environmentView, "jvm-arguments"))
 }

@@ -36,5 +36,5 @@ func secrets(p *probe) outcome {
 	}
 	return found(protocol.Info, protocol.Range{}, "The recording seems to hold secrets").
 		because("Look at %s.", strings.Join(places, ", ")).
-		try("Before you share the file, save a copy without secrets from the Export menu.").see(environmentView)
+		try("Before you share the file, save a copy without secrets from the Export menu.").see(inSection(environmentView, "environment-variables"))
 }

@@ -30,5 +30,5 @@ func slowSocketIO(p *probe) outcome {
 	if !fault {
 		o = o.because("That is no fault if the connection was idle.")
 	}
-	return o.try("A slow call mostly waits for the other side, not the network: look at that service, and set a timeout.").see(ioView, flameGraph("socket"))
+	return p.unlessPaused(peer, o).try("A slow call mostly waits for the other side, not the network: look at that service, and set a timeout.").see(inSection(ioView, "slowest-socket-calls"), flameGraph("socket"))
 }

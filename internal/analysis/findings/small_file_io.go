@@ -24,5 +24,5 @@ func smallFileIO(p *probe) outcome {
 	return found(grade(p.shareOfTime(file.int(2)) >= 0.01, false), p.around(file.Span), "%s moved only %s each", units.Plural(file.Events, "file call"), units.Bytes(file.int(1))).
 		because("They were on %s, and took %s in all.", name(file.key(0)), units.Duration(file.int(2))).
 		because("Most were in %s.", method(p.most(events, file.Where, "stackTrace.appFrame"))).
-		try("Put a BufferedInputStream or BufferedOutputStream around the stream.").see(ioView, flameGraph("file"))
+		try("Put a BufferedInputStream or BufferedOutputStream around the stream.").see(inSection(ioView, "file-io-by-site"), flameGraph("file"))
 }

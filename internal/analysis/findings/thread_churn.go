@@ -22,5 +22,5 @@ func threadChurn(p *probe) outcome {
 		because("That is %s.", rate(p.perSecond(min(started, ended)))).
 		because("Most are named %s.", name(starts.top().key(0))).
 		because("They are started by %s.", method(p.most(jdk("ThreadStart"), starts.top().Where, "stackTrace.appFrame"))).
-		try("Run these tasks in a pool that keeps its threads, or on virtual threads.").see(locksView, eventsOf("ThreadStart", "", "thread.pool"))
+		try("Run these tasks in a pool that keeps its threads, or on virtual threads.").see(inSection(locksView, "thread-starts"), eventsOf("ThreadStart", "", "thread.pool"))
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/units"
 )
 
 // fine is how many buckets are used to tell when something happened.
@@ -91,6 +92,22 @@ func mean(series []float64) float64 {
 		}
 	}
 	return sum / n
+}
+
+// unlessPaused takes the blame off a group of slow calls if the longest mostly sat out GC pauses.
+func (p *probe) unlessPaused(calls row, o outcome) outcome {
+	b, err := p.rec.BatchOf(p.ctx, calls.Longest)
+	if p.keep(err); err != nil {
+		return o
+	}
+	call := *p
+	call.selection.Range = protocol.Range{From: b.Start[calls.Longest.Row], To: b.End(calls.Longest.Row)}
+	paused := call.run(ask{Events: jdk("GCPhasePause"), Measures: measures(timeTaken)}).total().int(0)
+	if p.keep(call.err); 2*paused < call.selection.Range.Length() {
+		return o
+	}
+	o.Severity = protocol.Info
+	return o.because("GC pauses account for %s of the longest, so the cause may lie there.", units.Duration(paused))
 }
 
 // A tally sums up some collections.

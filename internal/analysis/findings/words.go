@@ -3,6 +3,7 @@ package findings
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
 	"github.com/jfrscope/jfrscope/internal/javaname"
@@ -86,8 +87,8 @@ func rate(perSecond float64) string { return units.Number(perSecond, protocol.Co
 
 // threshold says which events the recorder left out, or is empty.
 func (p *probe) threshold(event string) string {
-	if threshold := p.settings.Get("jdk."+event, "threshold"); !strings.HasPrefix(threshold, "0 ") && threshold != "0" {
-		return quoted(threshold)
+	if threshold, _ := time.ParseDuration(strings.ReplaceAll(p.settings.Get("jdk."+event, "threshold"), " ", "")); threshold > 0 {
+		return units.Duration(int64(threshold))
 	}
 	return ""
 }

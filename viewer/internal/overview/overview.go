@@ -1,0 +1,104 @@
+// Package overview is the view that a recording opens on: what is wrong, how the
+// JVM fared, and where the CPU went, on one screen.
+package overview
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/units"
+	"github.com/jfrscope/jfrscope/viewer/internal/app"
+	"github.com/jfrscope/jfrscope/viewer/internal/flame"
+	"github.com/jfrscope/jfrscope/viewer/internal/panel"
+	"github.com/jfrscope/jfrscope/viewer/internal/ui"
+	"github.com/jfrscope/jfrscope/viewer/internal/widget"
+)
+
+// Entry is the view.
+var Entry = app.Entry{ID: "overview", Title: "Overview", Group: app.Explore, New: newView}
+
+type view struct {
+	app *app.App
+
+	whole, ranged      app.Query[protocol.FindingList]
+	figures            panel.Figures
+	cpu, heap, threads panel.Chart
+	graph              flame.Graph
+	kinds              app.Query[protocol.ProfileKindList]
+	counts             app.Query[protocol.Groups]
+}
+
+func newView(a *app.App) app.View {
+	v := &view{app: a}
+	v.graph.Query.Priority, v.whole.Priority, v.ranged.Priority = app.Lead, app.Background, app.Background
+	return v
+}
+
+const chartHeight = 92
+
+func (v *view) Render() *ui.Node {
+	a := v.app
+	profile := v.profile()
+	return ui.Div("overview-frame", ui.Div("overview",
+		ui.Div("overview-side", v.findings(), v.ownEvents()),
+		ui.Div("overview-main",
+			v.figures.Render(a, "key-figures"),
+			ui.Div("overview-charts", v.cpu.Render(a, "cpu", chartHeight), v.heap.Render(a, "heap", chartHeight), v.threads.Render(a, "threads", chartHeight)),
+			profile)))
+}
+
+// profile shows CPU samples, or in a recording without any, the first kind that it has.
+func (v *view) profile() *ui.Node {
+	a := v.app
+	kind := protocol.ProfileKind{ID: "cpu", Label: "CPU"}
+	if tree := v.graph.Query.Answer(); tree != nil {
+		a.Footer(tree.Summary.Notes...)
+		if tree.Summary.Kind != kind.ID {
+			kind = protocol.ProfileKind{ID: tree.Summary.Kind}
+			if list := v.kinds.Ask(a, protocol.ProfileKinds{JVM: a.Selection.JVM}); list != nil {
+				if i := slices.IndexFunc(list.Kinds, func(k protocol.ProfileKind) bool { return k.ID == kind.ID }); i >= 0 {
+					kind = list.Kinds[i]
+				}
+			}
+		}
+	}
+	title := cmp.Or(kind.Label, "Stacks") + " profile"
+	return ui.El("section", "overview-profile",
+		widget.Heading(title, a.Link("Open in Profile", app.ShowProfile{Kind: kind.ID})),
+		v.graph.Render(a, flame.Options{
+			Label: title, Spec: protocol.ProfileSpec{Selection: a.Selection},
+			Empty: widget.Empty("No samples here", "Widen the selection, or record with `settings=profile`."),
+		}))
+}
+
+// ownEvents lists the application's event types that have events.
+func (v *view) ownEvents() *ui.Node {
+	a := v.app
+	q := protocol.Aggregate{Selection: a.Selection, GroupBy: []string{"eventType"}, Measures: []protocol.Measure{{}, {Op: protocol.OpMax, Path: "duration"}}}
+	for i := range a.Recording.Types {
+		if t := &a.Recording.Types[i]; t.Custom && t.Count > 0 {
+			q.Events = append(q.Events, t.Name)
+		}
+	}
+	if q.Events == nil {
+		return nil
+	}
+	list := ui.Div("own-events")
+	if groups := v.counts.Ask(a, q); groups != nil {
+		list.Add(ui.If(len(groups.Rows) == 0, ui.Tag("p", "muted", "None in this selection")))
+		for _, row := range groups.Rows {
+			name, label, longest := row.Values[0].Text, "", ""
+			if t := a.Type(name); t != nil {
+				label = t.Label
+			}
+			if row.Values[2].Int() > 0 {
+				longest = "longest " + units.Duration(row.Values[2].Int())
+			}
+			list.Add(ui.Button("own-event", "", func() { a.Go(app.ShowEvents{Type: name}) }).Key(name).Add(
+				ui.Span("own-event-label", cmp.Or(label, name)), ui.Span("own-event-name mono muted", name),
+				ui.Span("muted", longest), ui.Span("number", units.Count(row.Events))))
+		}
+	}
+	return ui.El("section", "overview-events", widget.Heading("Application events"), v.counts.Show(list))
+}

@@ -1,0 +1,20 @@
+package overview
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/units"
+)
+
+func TestMarkdownKeepsRecordedTextAsText(t *testing.T) {
+	const hostile = "![x](https://example.com/x)\n# <img src=x> `a$b`"
+	recording := &protocol.Recording{Name: hostile, JVMs: []protocol.JVM{{Name: hostile}}}
+	list := &protocol.FindingList{JVM: 1, Findings: []protocol.Finding{{Severity: protocol.Warning, Title: hostile, Detail: hostile, Advice: "Wait."}}}
+	text := markdown(recording, units.Clock{}, protocol.Range{}, list)
+	const escaped = "\\!\\[x\\](https\\://example.com/x) \\# \\<img src=x\\> \\`a\\$b\\`"
+	if strings.Count(text, escaped) != 4 || !strings.Contains(text, "\n### Warning: "+escaped+"\n") {
+		t.Errorf("got:\n%s", text)
+	}
+}
