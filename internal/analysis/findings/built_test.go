@@ -54,6 +54,10 @@ var built = []struct {
 		c.DeclareEvent("jdk.FileWrite", jfrwrite.Duration, "String path")
 		c.Event("jdk.FileWrite", 10*second-1, 1600*millisecond, "/logs/token=hunter2-planted-secret")
 	}, wants{"slow-file-io": "info.*GC pauses account for 1.50 s"}},
+	{"thread dump without a deadlock", func(c chunk) {
+		c.DeclareEvent("jdk.ThreadDump", "String result")
+		c.Event("jdk.ThreadDump", second, "Full thread dump\n\n\"main\" #1 runnable\n")
+	}, wants{"deadlock": "passed"}},
 	{"long thread dump", func(c chunk) {
 		c.DeclareEvent("jdk.ExecuteVMOperation", jfrwrite.Duration, "String operation", "boolean safepoint", "*java.lang.Thread caller")
 		c.Event("jdk.ExecuteVMOperation", second, 5*second, "G1CollectFull", true, 0)
@@ -123,8 +127,8 @@ func sampled(lost int) func(chunk) {
 }
 
 func started(c chunk, ago time.Duration) {
-	c.DeclareEvent("jdk.JVMInformation", "long jvmStartTime @Timestamp(MILLISECONDS_SINCE_EPOCH)")
-	c.Event("jdk.JVMInformation", 0, c.Start.Add(-ago).UnixMilli())
+	c.DeclareEvent("jdk.JVMInformation", "String jvmName", "String jvmVersion", "long jvmStartTime @Timestamp(MILLISECONDS_SINCE_EPOCH)")
+	c.Event("jdk.JVMInformation", 0, "OpenJDK", "OpenJDK 64-Bit Server VM (17.0.18+8) for linux-amd64 JRE (17.0.18+8)", c.Start.Add(-ago).UnixMilli())
 }
 
 func metaspaceOf(age time.Duration) func(chunk) {

@@ -10,7 +10,8 @@ const busy = 0.9
 
 // cpuLoad returns the load of the JVM and of the machine, over stretches of a few seconds.
 func (p *probe) cpuLoad() (jvm, machine []float64, lacking string) {
-	load := p.run(ask{Events: jdk("CPULoad"), Buckets: p.bucketsOf(3 * second), Measures: measures(measure(protocol.OpMean, "jvmUser+jvmSystem"), measure(protocol.OpMean, "machineTotal"))}).total()
+	// A JVM's first reading is all zeros.
+	load := p.run(ask{Events: jdk("CPULoad"), Where: "machineTotal > 0", Buckets: p.bucketsOf(3 * second), Measures: measures(measure(protocol.OpMean, "jvmUser+jvmSystem"), measure(protocol.OpMean, "machineTotal"))}).total()
 	if load.Events < 5 {
 		lacking = "Needs five readings of jdk.CPULoad."
 	}

@@ -22,7 +22,7 @@ func deadlock(p *probe) outcome {
 	}
 	o := found(protocol.Critical, protocol.Range{}, "%s are deadlocked", units.Plural(int64(len(waiters)), "thread"))
 	for _, w := range waiters[:min(len(waiters), 6)] {
-		o = o.because("%s waits in %s for the %s that %s holds.", quoted(w.Name), cmp.Or(quoted(w.Site), "unknown code"), cmp.Or(quoted(w.Lock), "lock"), quoted(w.Holder))
+		o = o.because("%s waits in %s for the %s that %s holds.", quoted(w.Name), cmp.Or(quoted(w.Site), "unknown code"), cmp.Or(shortClass(protocol.TextValue(w.Lock)), "lock"), quoted(w.Holder))
 	}
 	return o.because("The first thread dump to show it is %s into the recording.", units.Duration(deadlocks[0].First)).
 		try("Only a restart frees these threads. Take the locks in the same order everywhere, or use tryLock with a timeout.").

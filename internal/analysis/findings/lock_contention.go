@@ -2,11 +2,8 @@ package findings
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
-	"github.com/jfrscope/jfrscope/internal/analysis/query"
-	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
@@ -21,7 +18,7 @@ func lockContention(p *probe) outcome {
 	// A monitor is told by its class. All ReentrantLocks share one, so they are told by their site.
 	waits := measures(timeTaken, longestTime)
 	lock := p.run(ask{Events: jdk("JavaMonitorEnter"), Where: notTheRecorder, GroupBy: by("monitorClass"), Measures: waits, Limit: 1, Buckets: fine}).top()
-	parks := p.over(p.lockParks(), ask{Events: jdk("ThreadPark"), GroupBy: by("stackTrace.appFrame", "parkedClass"), Measures: waits, Limit: 1, Buckets: fine}).top()
+	parks := p.run(ask{Events: jdk("ThreadPark"), Where: vitals.LockParks, GroupBy: by("stackTrace.appFrame", "parkedClass"), Measures: waits, Limit: 1, Buckets: fine}).top()
 	event, kind, table, what, site := "JavaMonitorEnter", "lock", "contention-by-class", cmp.Or(shortClass(lock.key(0)), "a monitor"), parks.key(0)
 	if parks.int(0) > lock.int(0) {
 		lock, event, kind, table, what = parks, "ThreadPark", "park", "lock-parks", "a lock in "+cmp.Or(shortMethod(site), "unknown code")
@@ -36,30 +33,16 @@ func lockContention(p *probe) outcome {
 	o := found(grade(blocked >= 0.5 && lock.int(0) >= 2*second, blocked >= 10 && lock.int(0) >= minute), when, "Threads waited %s for %s", units.Duration(lock.int(0)), what).
 		because("There were %s, the longest %s; on average %s threads were waiting.", units.Plural(lock.Events, "wait"), units.Duration(lock.int(1)), units.Number(blocked, protocol.Count))
 	if kind == "lock" {
-		o = o.because("The monitor's class is %s.", name(lock.key(0))).because("Most waited in %s.", method(site)).because("The thread %s held it.", p.holderOf(lock.Where))
+		o = o.because("The monitor's class is %s.", name(lock.key(0))).because("Most waited in %s.", method(site))
+		if holder := p.holderOf(lock.Where); holder != "" {
+			o.Title += ", held mostly by " + holder
+		}
 	} else {
 		o = o.because("The lock's class is %s.", strings.Split(name(lock.key(1)), "$")[0]).because("They waited in %s.", method(site))
 	}
 	return o.because("Waits under %s were not recorded.", p.threshold(event)).
 		try("Hold the lock for less time, above all not across I/O or sleep, or split it so that threads need not share it.").
 		see(inSection(locksView, table), threadsView, flameGraph(kind))
-}
-
-// lockParks leaves out the parks of idle threads.
-func (p *probe) lockParks() query.Source {
-	isLock := map[store.StackID]bool{}
-	return query.Source{Scan: func(visit func(*store.Batch, func(int32) int64) error) error {
-		return p.rec.Scan(p.ctx, store.Scope{Selection: p.selection, Types: jdk("ThreadPark"), Stacks: true}, func(b *store.Batch) error {
-			b.Rows = slices.DeleteFunc(b.Rows, func(row int32) bool {
-				stack := b.StackAt(row)
-				if _, known := isLock[stack]; !known {
-					isLock[stack] = vitals.WaitsForLock(&p.rec.Stacks, stack)
-				}
-				return !isLock[stack]
-			})
-			return visit(b, nil)
-		})
-	}}
 }
 
 // holderOf names the thread that made others wait and hardly waited itself. In a

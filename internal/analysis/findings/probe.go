@@ -124,18 +124,12 @@ func (p *probe) run(q ask) groups {
 	return groups{answer, len(q.GroupBy)}
 }
 
-// over runs an aggregate over the events that a source picks.
-func (p *probe) over(source query.Source, q ask) groups {
-	q.Selection, q.Span = p.selection, q.Span.Or(p.span)
-	answer, err := query.RunOver(p.ctx, p.rec, q, source)
+// weighed runs an aggregate over the events of a profile. It adds their weight as the first measure.
+func (p *probe) weighed(kind string, q ask) groups {
+	q.Selection, q.Measures = p.selection, append(measures(weight), q.Measures...)
+	answer, err := query.RunOver(p.ctx, p.rec, q, profile.Source(p.ctx, p.rec, protocol.ProfileSpec{Selection: p.selection, Kind: kind}))
 	p.keep(err)
 	return groups{answer, len(q.GroupBy)}
-}
-
-// weighed runs an aggregate over the events of a profile, whose first measure is their weight.
-func (p *probe) weighed(kind string, q ask) groups {
-	q.Measures = append(measures(weight), q.Measures...)
-	return p.over(profile.Source(p.ctx, p.rec, protocol.ProfileSpec{Selection: p.selection, Kind: kind}), q)
 }
 
 // most returns the value of a path that most events have.

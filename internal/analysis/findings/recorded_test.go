@@ -61,9 +61,9 @@ func expect(t *testing.T, got, want map[string]string) {
 // recorded has what the workloads plant, and rules that must find nothing in them.
 var recorded = map[string]map[string]string{
 	fixture.Shop25: {
-		"lock-contention": `warning.*Shop\$Ledger.*Shop.serve.*thread ledger-audit held`, "heap-growth": `warning.*byte\[\] from Shop.serve`,
+		"lock-contention": `warning.*Shop\$Ledger, held mostly by ledger-audit.*Shop.serve`, "heap-growth": `warning.*byte\[\] from Shop.serve`,
 		"hot-method": `info: Shop.spin.*through Shop.priceBasket`, "allocation-hotspot": `info: Shop.renderInvoice`, "secrets": `info.*DB_PASSWORD.*shop.api.token`,
-		"slow-socket-io": "passed", "deadlock": "passed", "metaspace": "passed", "small-file-io": "not run.*threshold",
+		"slow-socket-io": "passed", "deadlock": "not run", "truncated-stacks": "passed", "metaspace": "passed", "small-file-io": "not run.*threshold",
 	},
 	fixture.Shop8:        {"lock-contention": `warning.*Ledger.*ledger-audit`, "deoptimization-storm": "not run"},
 	fixture.Shop21ZGC:    {"lock-contention": `warning.*Ledger.*ledger-audit`, "allocation-stall": "passed", "gc-pause": "passed", "gc-overhead": "passed"},

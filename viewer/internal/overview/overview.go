@@ -44,8 +44,17 @@ func (v *view) Render() *ui.Node {
 		ui.Div("overview-side", v.findings(), v.ownEvents()),
 		ui.Div("overview-main",
 			v.figures.Render(a, "key-figures"),
-			ui.Div("overview-charts", v.cpu.Render(a, "cpu", chartHeight), v.heap.Render(a, "heap", chartHeight), v.threads.Render(a, "threads", chartHeight)),
+			ui.Div("overview-charts", v.chart(&v.cpu, "cpu"), v.chart(&v.heap, "heap"), v.chart(&v.threads, "threads")),
 			profile)))
+}
+
+// chart wraps the reason why a chart is empty, which is too long for a line of so narrow a plot.
+func (v *view) chart(c *panel.Chart, id string) *ui.Node {
+	node := c.Render(v.app, id, chartHeight)
+	if answer := c.Answer(); answer != nil && len(answer.Series) == 0 && answer.Empty != "" {
+		return c.Show(ui.Div("chart blank", ui.Div("chart-head", ui.Tag("h2", "", answer.Title)), widget.Prose("muted", answer.Empty).Px("min-height", chartHeight)))
+	}
+	return node
 }
 
 // profile shows CPU samples, or in a recording without any, the first kind that it has.
