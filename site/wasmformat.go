@@ -10,14 +10,23 @@ const (
 	dataSection      = 11
 	dataCountSection = 12
 
+	opBlock     = 0x02
+	opLoop      = 0x03
+	opIf        = 0x04
 	opEnd       = 0x0b
 	opBr        = 0x0c
 	opBrIf      = 0x0d
+	opBrTable   = 0x0e
 	opCall      = 0x10
 	opLocalGet  = 0x20
+	opLocalSet  = 0x21
+	opGlobalGet = 0x23
 	opGlobalSet = 0x24
 	opI32Const  = 0x41
 	opI64Const  = 0x42
+	opPrefix    = 0xfc
+
+	noResult = 0x40 // the type of a block
 )
 
 type wasmReader struct {

@@ -11,9 +11,9 @@ const (
 	twoSegments = "\x0b\x0e\x02" + "\x00\x41\x01\x0b\x02ab" + "\x00\x41\x05\x0b\x01c"
 )
 
-func TestJoinSegments(t *testing.T) {
+func TestSegmentsAreJoined(t *testing.T) {
 	const want = wasmHeader + otherParts + "\x0b\x0c\x01" + "\x00\x41\x00\x0b\x06" + "\x00ab\x00\x00c"
-	if got := joinSegments([]byte(wasmHeader + otherParts + twoSegments)); string(got) != want {
+	if got := optimize([]byte(wasmHeader + otherParts + twoSegments)); string(got) != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	for name, module := range map[string]string{
@@ -21,16 +21,16 @@ func TestJoinSegments(t *testing.T) {
 		"a passive segment": wasmHeader + "\x0b\x05\x01" + "\x01\x02ab",
 		"cut short":         wasmHeader + twoSegments[:9],
 	} {
-		if got := joinSegments([]byte(module)); string(got) != module {
+		if got := optimize([]byte(module)); string(got) != module {
 			t.Errorf("%s: changed to %q", name, got)
 		}
 	}
 }
 
-func FuzzJoinSegments(f *testing.F) {
+func FuzzOptimize(f *testing.F) {
 	f.Add([]byte(wasmHeader + otherParts + twoSegments))
 	f.Fuzz(func(t *testing.T, module []byte) {
-		if once := joinSegments(module); !bytes.Equal(joinSegments(once), once) {
+		if once := optimize(module); !bytes.Equal(optimize(once), once) {
 			t.Errorf("a second pass changes %q", module)
 		}
 	})

@@ -7,16 +7,18 @@ import (
 
 const largestImage = 64 << 20
 
-// joinSegments rewrites a module's data as one segment. Go's linker cuts it into
-// tens of thousands, to leave out runs of zeros, but their addresses compress far
-// worse than the zeros do. A module of another shape is returned as it is.
-func joinSegments(module []byte) []byte {
+// optimize returns a module that does the same, sooner and in fewer bytes. One
+// of another shape than Go's linker writes is returned as it is.
+func optimize(module []byte) []byte {
 	r := wasmReader{rest: module}
 	joined := slices.Clone(r.bytes(wasmHeaderSize))
 	for len(r.rest) > 0 {
 		id := r.number()
 		section := r.bytes(r.number())
-		if id == dataSection {
+		switch id {
+		case codeSection:
+			section = directJumps(section)
+		case dataSection:
 			section = oneSegment(section)
 		}
 		if section == nil || id == dataCountSection {
@@ -31,6 +33,8 @@ func joinSegments(module []byte) []byte {
 }
 
 // oneSegment returns a data section that fills memory as section does, or nil.
+// Go's linker writes tens of thousands of segments, to leave out runs of zeros,
+// but their addresses compress far worse than the zeros do.
 func oneSegment(section []byte) []byte {
 	r := wasmReader{rest: section}
 	var image []byte
