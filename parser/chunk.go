@@ -2,6 +2,7 @@ package parser
 
 import (
 	"iter"
+	"slices"
 	"sync"
 	"time"
 )
@@ -103,6 +104,40 @@ func (l EventList) At(i int) Event {
 	size, pos := varint(data, start)
 	_, pos = varint(data, pos)
 	return Event{chunk: l.chunk, typ: l.typ, pos: uint32(pos), end: uint32(start + int(size))}
+}
+
+// Ints is [Event.Ints] for many events at once, from number first on. It fills
+// as many rows of width numbers as out and the list have, and returns how many.
+// It stops early at an event that does not hold all those fields.
+func (l EventList) Ints(first, width int, out []int64) (rows int) {
+	if width <= 0 || first < 0 || first >= len(l.offsets) {
+		return 0
+	}
+	offsets := l.offsets[first:min(len(l.offsets), first+len(out)/width)]
+	if width > len(l.typ.Fields) || slices.ContainsFunc(l.typ.Fields[:width], func(f *Field) bool { return !f.varint }) {
+		for rows < len(offsets) && l.At(first+rows).Ints(out[rows*width:][:width]) {
+			rows++
+		}
+		return rows
+	}
+	data, shortHead := l.chunk.data, 1+varintSize(uint64(l.typ.ID))
+	for ; rows < len(offsets); rows++ {
+		start := int(offsets[rows])
+		pos, end := start+shortHead, start+int(data[start])
+		if data[start] >= 0x80 || data[pos-1] >= 0x80 { // a long or padded size or id
+			event := l.At(first + rows)
+			pos, end = int(event.pos), int(event.end)
+		}
+		if readVarints(data, pos, out[rows*width:][:width]) > end {
+			break
+		}
+	}
+	for i, field := range l.typ.Fields[:width] {
+		for ; i < rows*width && !field.Pooled && field.Type.primitive != javaLong; i += width {
+			out[i] = field.Type.primitive.extend(uint64(out[i]), field.Unsigned)
+		}
+	}
+	return rows
 }
 
 // All walks the events.

@@ -81,12 +81,7 @@ func (v Value) AppendInts(out []int64) ([]int64, bool) {
 	}
 	n *= len(v.typ.Fields)
 	all := slices.Grow(out, n)[:len(out)+n]
-	for i := len(out); i < len(all); i++ {
-		var stored uint64
-		stored, pos = varint(data, pos)
-		all[i] = int64(stored)
-	}
-	if pos == bad {
+	if readVarints(v.chunk.data, pos, all[len(out):]) > len(data) {
 		return out, false
 	}
 	return all, true

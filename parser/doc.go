@@ -7,7 +7,7 @@
 //
 // An [Event] and a [Value] are small views of the chunk's bytes. Nothing is
 // decoded until it is asked for, and scanning allocates nothing per event.
-// [Event.Ints], [Value.AppendInts] and [Pool] are the fast path for programs
+// [EventList.Ints], [Value.AppendInts] and [Pool] are the fast path for programs
 // that sum millions of events by key and resolve each key once.
 //
 // Any input is safe to read. No length in a file is trusted, a value that

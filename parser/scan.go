@@ -170,8 +170,13 @@ func (c *Chunk) offsetsOf(t *Type) []uint32 {
 // appendOffsets walks records whose sizes the first scan has checked.
 func appendOffsets(offsets []uint32, data []byte, pos, limit int, want uint64) ([]uint32, int) {
 	for pos < limit {
-		size, next := varint(data, pos)
-		if id, _ := varint(data, next); id == want {
+		size, id := uint64(data[pos]), uint64(data[pos+1])
+		if size|id >= 0x80 {
+			var next int
+			size, next = varint(data, pos)
+			id, _ = varint(data, next)
+		}
+		if id == want {
 			offsets = append(offsets, uint32(pos))
 		}
 		pos += int(size)

@@ -25,6 +25,29 @@ func varint(data []byte, pos int) (value uint64, next int) {
 	return 0, bad
 }
 
+// readVarints fills out. It reads each integer as one word, with no loop over
+// its bytes: in wasm, a jump backwards costs as much as a dozen operations.
+// data should reach past the last integer where it can, or the end is read slowly.
+func readVarints(data []byte, pos int, out []int64) int {
+	for i := range out {
+		if pos <= len(data)-8 {
+			word := binary.LittleEndian.Uint64(data[pos:])
+			if ends := ^word & continuationBits; ends != 0 {
+				word &= ends ^ (ends - 1)
+				word = word&0x007f007f007f007f | word&0x7f007f007f007f00>>1
+				word = word&0x00003fff00003fff | word&0x3fff00003fff0000>>2
+				out[i] = int64(word&0x000000000fffffff | word&0x0fffffff00000000>>4)
+				pos += bits.TrailingZeros64(ends)>>3 + 1
+				continue
+			}
+		}
+		var value uint64
+		value, pos = varint(data, pos)
+		out[i] = int64(value)
+	}
+	return pos
+}
+
 // count reads a number of items that take at least a byte each.
 func count(data []byte, pos int) (n, next int) {
 	claimed, pos := varint(data, pos)

@@ -4,7 +4,6 @@ package main
 
 import (
 	"runtime"
-	"runtime/debug"
 	"unsafe"
 
 	"github.com/hack-pad/safejs"
@@ -15,11 +14,8 @@ import (
 	"github.com/jfrscope/jfrscope/wasm/internal/wire"
 )
 
-// Wasm memory ends at 4 GiB. Near this limit Go collects more often, instead of doubling its heap.
-const memoryLimit = 3 << 30
-
 func runWorker(js safejs.Value) {
-	debug.SetMemoryLimit(memoryLimit)
+	tuneCollector()
 	host := workerHost{js: js, turns: make(chan struct{})}
 	jobs := server.New(host, analysis.NewSession())
 	jobs.UseCores(starter{js}, must(must(js.Get("cores")).Int()))

@@ -132,7 +132,7 @@ func (b *brancher) callers(climbs []climb) (groups []branch) {
 		e := b.edges[c.at]
 		group := &groups[b.place[e.symbol]-1]
 		group.total.add(c.weight)
-		group.mix[b.mixes[c.at].most()] += float32(c.weight[now])
+		group.mix.add(mix{kind: b.mixes[c.at].kind, lead: float32(c.weight[now])})
 		if b.matched != nil {
 			group.matchedIn += b.matched[c.at] * c.weight[now]
 		}

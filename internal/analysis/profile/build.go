@@ -76,7 +76,7 @@ func build(ctx context.Context, rec, other *store.Recording, spec protocol.Profi
 	if err != nil {
 		return nil, err
 	}
-	p := &profile{tree: newTree(), table: symbolsOf(rec)}
+	p := &profile{table: symbolsOf(rec)}
 	p.namer = namerOf(rec, p.table, how)
 	main, err := gather(ctx, rec, p.table, k, spec)
 	if err != nil {
@@ -122,88 +122,4 @@ func (p *profile) truncatedWeight() (weight int64) {
 		}
 	}
 	return weight
-}
-
-// A planter adds recorded stacks to a tree. Stacks share their outer frames, so
-// it remembers each frame that it has placed, and walks only the rest.
-type planter struct {
-	*tree
-	*namer
-	placed []int32 // by StackID: an index into frames, valid if above floor
-	floor  int32
-	frames []plantedFrame
-	path   []store.StackID
-}
-
-type plantedFrame struct {
-	caller int32 // an index into frames
-	node   nodeID
-	weight float32
-	kind   protocol.FrameKind
-	shown  bool // has a node of its own
-}
-
-func (p *profile) plant(ctx context.Context, samples []sample, names *namer, side int) error {
-	pl := planter{tree: p.tree, namer: names, placed: make([]int32, len(names.stacks.Nodes))}
-	for i := range samples {
-		s := &samples[i]
-		if i == 0 || s.root != samples[i-1].root {
-			pl.startRoot(s.root)
-		}
-		s.node = pl.add(s)
-		p.tree.self[s.node][side] += s.weight
-		if i%4096 == 4095 {
-			if err := pace.Step(ctx); err != nil {
-				return err
-			}
-		}
-	}
-	for i := len(pl.frames) - 1; i > 0; i-- {
-		frame := &pl.frames[i]
-		if pl.frames[frame.caller].weight += frame.weight; frame.shown {
-			p.tree.mixes[frame.node][frame.kind] += frame.weight
-		}
-	}
-	return nil
-}
-
-// startRoot forgets where frames were placed: under another root they go elsewhere.
-func (pl *planter) startRoot(symbol symbolID) {
-	top := root
-	if symbol != allSymbol {
-		top = pl.child(root, symbol)
-	}
-	pl.floor, pl.frames = int32(len(pl.frames)), append(pl.frames, plantedFrame{node: top})
-}
-
-func (pl *planter) add(s *sample) nodeID {
-	nodes, id := pl.stacks.Nodes, s.stack
-	for pl.path = pl.path[:0]; id != store.NoStack && pl.placed[id] <= pl.floor; id = nodes[id].Parent {
-		pl.path = append(pl.path, id)
-	}
-	at := max(pl.placed[id], pl.floor)
-	for i := len(pl.path) - 1; i >= 0; i-- {
-		recorded := nodes[pl.path[i]]
-		frame := plantedFrame{caller: at, node: pl.frames[at].node, kind: recorded.Kind()}
-		symbol := pl.symbolOf(recorded.Method)
-		if symbol != noSymbol && (pl.granularity == protocol.Methods || pl.edges[frame.node].symbol != symbol) {
-			frame.node, frame.shown = pl.child(frame.node, symbol), true
-		}
-		at, pl.frames = int32(len(pl.frames)), append(pl.frames, frame)
-		pl.placed[pl.path[i]] = at
-	}
-	pl.frames[at].weight += float32(s.weight)
-
-	node := pl.frames[at].node
-	switch {
-	case s.leaf != allSymbol && pl.table.list[s.leaf].Class == protocol.Marker:
-	case s.stack == store.NoStack:
-		node = pl.child(node, pl.table.marker("[no stack]"))
-	case node == pl.frames[pl.floor].node:
-		node = pl.child(node, pl.table.marker("[hidden]"))
-	}
-	if s.leaf != allSymbol {
-		node = pl.child(node, s.leaf)
-	}
-	return node
 }

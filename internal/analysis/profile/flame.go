@@ -65,7 +65,7 @@ func (w *flameWriter) add(b *branch, parent int32) int32 {
 	}
 	w.Parent, w.Depth, w.Symbol = append(w.Parent, parent), append(w.Depth, depth), append(w.Symbol, number)
 	w.Total, w.Self = append(w.Total, b.total[now]), append(w.Self, b.self[now])
-	w.Kind = append(w.Kind, b.mix.most())
+	w.Kind = append(w.Kind, b.mix.kind)
 	if w.matches != nil {
 		w.MatchedIn = append(w.MatchedIn, b.matchedIn)
 	}

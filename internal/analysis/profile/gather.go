@@ -41,6 +41,10 @@ type gathered struct {
 func gather(ctx context.Context, rec *store.Recording, table *symbols, k *kind, spec protocol.ProfileSpec) (*gathered, error) {
 	g := &gathered{weigher: weigher{rec: rec, spec: spec}, table: table, byPlace: map[place]int32{}}
 	err := g.each(ctx, k, g.add)
+	g.byStack, g.byPlace = nil, nil
+	for i := range g.samples {
+		g.total += g.samples[i].weight
+	}
 	if spec.Group != protocol.Ungrouped {
 		slices.SortStableFunc(g.samples, func(a, b sample) int { return cmp.Compare(a.root, b.root) })
 	}
@@ -54,9 +58,14 @@ func grown[T any](list []T, length int) []T {
 func (g *gathered) add(b *Weighed) {
 	g.byStack = grown(g.byStack, len(g.rec.Stacks.Nodes))
 	decorated := g.spec.Group != protocol.Ungrouped || b.Leaves != nil || b.failed != nil
-	total, squares := int64(0), 0.0
-	for i, row := range b.Rows {
-		at, weight := place{stack: b.StackAt(row)}, b.Weights[i]
+	for i := 0; i < len(b.Rows); i++ {
+		if !decorated && b.Stack != nil {
+			if i += addKnown(g.samples, g.byStack, b.Stack, b.Rows[i:], b.Weights[i:]); i == len(b.Rows) {
+				break
+			}
+		}
+		row := b.Rows[i]
+		at := place{stack: b.StackAt(row)}
 		if decorated {
 			at.root, at.leaf = g.rootOf(b.ThreadAt(row)), g.leafOf(b, row)
 		}
@@ -65,10 +74,24 @@ func (g *gathered) add(b *Weighed) {
 		if index == 0 || g.samples[index-1].place != at {
 			index = g.find(at, index != 0)
 		}
-		g.samples[index-1].weight += weight
-		total, squares = total+weight, squares+float64(weight)*float64(weight)
+		g.samples[index-1].weight += b.Weights[i]
 	}
-	g.events, g.total, g.squares = g.events+int64(len(b.Rows)), g.total+total, g.squares+squares
+	g.events += int64(len(b.Rows))
+	for i := 0; i < len(b.Weights) && g.spec.Baseline != nil; i++ {
+		g.squares += float64(b.Weights[i]) * float64(b.Weights[i])
+	}
+}
+
+// addKnown adds events up to the first whose stack has no plain sample yet, and returns how many.
+func addKnown(samples []sample, byStack []int32, stacks []store.StackID, rows []int32, weights []int64) int {
+	for i, row := range rows {
+		index := byStack[stacks[row]]
+		if index == 0 || samples[index-1].leaf != allSymbol {
+			return i
+		}
+		samples[index-1].weight += weights[i]
+	}
+	return len(rows)
 }
 
 func (g *gathered) find(at place, stackTaken bool) int32 {
@@ -76,6 +99,9 @@ func (g *gathered) find(at place, stackTaken bool) int32 {
 		if index, ok := g.byPlace[at]; ok {
 			return index
 		}
+	}
+	if len(g.samples) == cap(g.samples) {
+		g.samples = slices.Grow(g.samples, len(g.samples)) // append would copy far more often
 	}
 	g.samples = append(g.samples, sample{place: at})
 	index := int32(len(g.samples))

@@ -132,6 +132,9 @@ func (w *weigher) countFailed(b *Weighed) error {
 func useObjectWithoutTLAB(b *Weighed) error {
 	var sizes []int64
 	hasTLAB := b.Ints("tlabSize") != nil
+	if hasTLAB && !b.weightless {
+		return nil
+	}
 	for i, row := range b.Rows {
 		if b.Weights[i] == excluded || b.Weights[i] > 0 && hasTLAB {
 			continue

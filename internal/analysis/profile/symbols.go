@@ -66,12 +66,17 @@ type naming struct {
 	recorded    bool // the spelling of collapsed stacks, in which overloads meet
 }
 
-// A namer remembers the symbols of one recording's methods.
+// A namer remembers the symbols of one recording's methods and stacks.
 type namer struct {
 	naming
 	table    *symbols
 	stacks   *store.Stacks
 	byMethod []symbolID // zero until it is asked for; noSymbol for a frame to leave out
+
+	// All the recording's stacks in symbols: several times fewer nodes, with no
+	// lines to tell them apart. See plant.go.
+	paths  trie
+	pathOf []nodeID // by StackID
 }
 
 func namerOf(rec *store.Recording, table *symbols, how naming) *namer {
@@ -79,7 +84,9 @@ func namerOf(rec *store.Recording, table *symbols, how naming) *namer {
 		table *symbols
 		how   naming
 	}
-	return store.Memo(rec, key{table, how}, func() *namer { return &namer{naming: how, table: table, stacks: &rec.Stacks} })
+	return store.Memo(rec, key{table, how}, func() *namer {
+		return &namer{naming: how, table: table, stacks: &rec.Stacks, paths: newTrie(0), pathOf: []nodeID{root}}
+	})
 }
 
 func (n *namer) symbolOf(id store.MethodID) symbolID {

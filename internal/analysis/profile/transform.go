@@ -6,7 +6,7 @@ import "github.com/jfrscope/jfrscope/internal/protocol"
 // node's own weight went, which may be nowhere.
 func reshape(t *tree, table *symbols, transform protocol.Transform) (*tree, []nodeID) {
 	r := reshaper{
-		result: newTree(), table: table, Transform: transform, target: table.find(transform.Target),
+		result: newTree(len(t.edges)), table: table, Transform: transform, target: table.find(transform.Target),
 		moved: make([]nodeID, len(t.edges)), through: make([]bool, len(t.edges)),
 	}
 	for id := 1; id < len(t.edges); id++ {
@@ -14,7 +14,7 @@ func reshape(t *tree, table *symbols, transform protocol.Transform) (*tree, []no
 		r.through[id] = r.through[e.parent] || e.symbol == r.target
 		r.moved[id] = r.place(r.moved[e.parent], e.symbol, r.through[id])
 		if to := r.moved[id]; r.result.edges[to].symbol == e.symbol || transform.Op == protocol.FoldPackage {
-			r.result.mixes[to].add(&t.mixes[id])
+			r.result.mixes[to].add(t.mixes[id])
 		}
 	}
 	for id, to := range r.moved {

@@ -16,22 +16,22 @@ type weights [2]int64
 
 func (w *weights) add(other weights) { w[now], w[before] = w[now]+other[now], w[before]+other[before] }
 
-// A mix is weight by kind of frame. It only picks a colour, so it need not be exact.
-type mix [protocol.FrameKinds]float32
-
-func (m *mix) add(other *mix) {
-	for kind := range m {
-		m[kind] += other[kind]
-	}
+// A mix finds the kind of frame that holds most of a weight, by a running vote.
+// It is exact if one kind has more than half, which is all that a colour needs.
+type mix struct {
+	lead float32
+	kind protocol.FrameKind
 }
 
-func (m *mix) most() (most protocol.FrameKind) {
-	for kind, weight := range m {
-		if weight > m[most] {
-			most = protocol.FrameKind(kind)
-		}
+func (m *mix) add(other mix) {
+	switch {
+	case other.kind == m.kind:
+		m.lead += other.lead
+	case other.lead > m.lead:
+		m.kind, m.lead = other.kind, other.lead-m.lead
+	default:
+		m.lead -= other.lead
 	}
-	return most
 }
 
 type nodeID int32
@@ -46,25 +46,22 @@ type edge struct {
 	symbol symbolID
 }
 
-// A tree is a call tree as columns by nodeID. A node comes after its parent.
-type tree struct {
-	edges []edge
-	self  []weights
-	mixes []mix
-	slots []nodeID // an open hash table of edges, until finish
-	shift uint
-
-	total             []weights
-	firstChild, after []nodeID // after is the next sibling; zero ends a list
+// A trie numbers paths of symbols. A node comes after its parent.
+type trie struct {
+	edges []edge // by nodeID
+	// Most nodes directly follow their parent. Only the others are in this open hash table.
+	slots    []nodeID
+	branches int
+	shift    uint
 }
 
-func newTree() *tree {
-	t := &tree{edges: []edge{{}}, self: []weights{{}}, mixes: []mix{{}}}
-	t.rehash(1 << 10)
+func newTrie(capacity int) trie {
+	t := trie{edges: make([]edge, 1, capacity+1)}
+	t.rehash(max(256, 1<<bits.Len(uint(capacity/2))))
 	return t
 }
 
-func (t *tree) slotOf(e edge) int {
+func (t *trie) slotOf(e edge) int {
 	slot := int((uint64(e.parent)<<32 | uint64(e.symbol)) * 0x9e3779b97f4a7c15 >> (t.shift & 63))
 	for t.slots[slot] != root && t.edges[t.slots[slot]] != e {
 		slot = (slot + 1) & (len(t.slots) - 1)
@@ -72,28 +69,57 @@ func (t *tree) slotOf(e edge) int {
 	return slot
 }
 
-func (t *tree) rehash(size int) {
+func (t *trie) rehash(size int) {
+	old := t.slots
 	t.slots, t.shift = make([]nodeID, size), uint(64-bits.TrailingZeros(uint(size)))
-	t.edges = append(make([]edge, 0, size/2), t.edges...)
-	t.self = append(make([]weights, 0, size/2), t.self...)
-	t.mixes = append(make([]mix, 0, size/2), t.mixes...)
-	for id := 1; id < len(t.edges); id++ {
-		t.slots[t.slotOf(t.edges[id])] = nodeID(id)
+	for _, id := range old {
+		if id != root {
+			t.slots[t.slotOf(t.edges[id])] = id
+		}
 	}
 }
 
 // child finds or adds a node.
+func (t *trie) child(parent nodeID, symbol symbolID) nodeID {
+	e, next := edge{parent: parent, symbol: symbol}, nodeID(len(t.edges))
+	switch follower := parent + 1; {
+	case follower == next:
+	case t.edges[follower] == e:
+		return follower
+	default:
+		if 2*t.branches >= len(t.slots) {
+			t.rehash(2 * len(t.slots))
+		}
+		slot := t.slotOf(e)
+		if t.slots[slot] != root {
+			return t.slots[slot]
+		}
+		t.slots[slot], t.branches = next, t.branches+1
+	}
+	t.edges = append(t.edges, e)
+	return next
+}
+
+// A tree is a call tree: a trie, and columns by nodeID.
+type tree struct {
+	trie
+	self  []weights
+	mixes []mix
+
+	total             []weights
+	firstChild, after []nodeID // after is the next sibling; zero ends a list
+}
+
+func newTree(capacity int) *tree {
+	return &tree{trie: newTrie(capacity), self: make([]weights, 1, capacity+1), mixes: make([]mix, 1, capacity+1)}
+}
+
 func (t *tree) child(parent nodeID, symbol symbolID) nodeID {
-	if len(t.edges) == cap(t.edges) {
-		t.rehash(2 * len(t.slots))
+	id := t.trie.child(parent, symbol)
+	if int(id) == len(t.self) {
+		t.self, t.mixes = append(t.self, weights{}), append(t.mixes, mix{})
 	}
-	e := edge{parent: parent, symbol: symbol}
-	slot := t.slotOf(e)
-	if t.slots[slot] == root {
-		t.slots[slot] = nodeID(len(t.edges))
-		t.edges, t.self, t.mixes = append(t.edges, e), append(t.self, weights{}), append(t.mixes, mix{})
-	}
-	return t.slots[slot]
+	return id
 }
 
 // finish sums the totals, and links the nodes that have any weight.

@@ -18,6 +18,8 @@ type Weighed struct {
 	Leaves  []store.LabelID // by row, if the spec asks for leaves and the kind has them
 	failed  []int64
 	spreads []int64
+	// Whether any weight may be zero. Knowing saves a pass over millions of events.
+	weightless bool
 }
 
 // Spread returns the time over which an event's weight lies, if that is not the
@@ -95,7 +97,10 @@ func (w *weigher) scan(ctx context.Context, p part, visit func(*Weighed)) error 
 		if w.spec.Leaf {
 			weighed.Leaves = b.Labels(p.leaf)
 		}
-		if weighed.dropExcluded(); len(b.Rows) > 0 {
+		if p.weight == byDuration || p.rule != plain && p.rule != tlabOrObject || w.during != nil || w.spec.Outside {
+			weighed.dropExcluded()
+		}
+		if len(b.Rows) > 0 {
 			visit(&weighed)
 		}
 		return nil
@@ -119,8 +124,8 @@ func (w *weigher) weigh(p part, b *Weighed) {
 		}
 	default:
 		for i, row := range b.Rows {
-			if b.Weights[i] = column[row]; uint64(column[row]) > maxWeight {
-				b.Weights[i] = 0
+			if b.Weights[i] = column[row]; uint64(column[row]-1) >= maxWeight {
+				b.Weights[i], b.weightless = 0, true
 			}
 		}
 	}

@@ -10,8 +10,9 @@ const (
 
 // cache holds what can be rebuilt from the file, within a budget of bytes.
 type cache struct {
-	budget, used           int64
-	wholes, columns, cores list.List // of *entry, most recently used first
+	budget, used, inWholes int64
+	uncached               func() int64 // memory that counts towards the budget, but cannot be dropped
+	wholes, columns, cores list.List    // of *entry, most recently used first
 }
 
 type entry struct {
@@ -34,18 +35,24 @@ func (c *cache) listOf(group string) *list.List {
 func (c *cache) remove(element *list.Element) {
 	e := element.Value.(*entry)
 	c.listOf(e.group).Remove(element)
-	c.used -= e.size
+	c.account(e, -1)
 	e.drop()
+}
+
+func (c *cache) account(e *entry, sign int64) {
+	if c.used += sign * e.size; e.group == wholeChunks {
+		c.inWholes += sign * e.size
+	}
 }
 
 // makeRoom evicts entries until size more bytes fit, and reports whether to keep them.
 //
-// Whole chunks go first, being large and quick to read again, but the latest
-// stays. Cores, which every view needs, never go. No column evicts one of its
+// Whole chunks go first and never take more than half, being large and quick to
+// read again, but the latest stays. Cores, which every view needs, never go. No column evicts one of its
 // own type: a scan too large for the cache would push out each chunk just
 // before the next scan came to it.
 func (c *cache) makeRoom(size int64, group string) bool {
-	for c.used+size > c.budget {
+	for c.used+c.uncached()+size > c.budget || group == wholeChunks && c.inWholes+size > c.budget/2 {
 		switch oldest := c.columns.Back(); {
 		case c.wholes.Len() > 1 || c.wholes.Len() == 1 && group == wholeChunks:
 			c.remove(c.wholes.Back())
@@ -78,8 +85,8 @@ func (s *slot[T]) put(c *cache, value T, size int64, group string) {
 		c.remove(s.element)
 	}
 	if c.makeRoom(size, group) {
-		c.used += size
-		s.value = value
-		s.element = c.listOf(group).PushFront(&entry{size: size, group: group, drop: func() { *s = slot[T]{} }})
+		e := &entry{size: size, group: group, drop: func() { *s = slot[T]{} }}
+		c.account(e, 1)
+		s.value, s.element = value, c.listOf(group).PushFront(e)
 	}
 }

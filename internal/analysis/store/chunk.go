@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"io"
+	"runtime"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/parser"
@@ -79,8 +80,8 @@ func (c *Chunk) Whole() (*parser.Chunk, error) {
 	return p.Chunk, nil
 }
 
-func (c *Chunk) read() ([]byte, error) {
-	buf := make([]byte, c.place.Size)
+func (c *Chunk) read(capacity int64) ([]byte, error) {
+	buf := make([]byte, c.place.Size, capacity)
 	if n, err := c.file.Data.ReadAt(buf, c.place.Offset); n < len(buf) {
 		return nil, failedRead(c.file, err)
 	}
@@ -94,6 +95,8 @@ func failedRead(file *File, err error) error {
 	return err
 }
 
+const worthCollecting = 8 << 20
+
 func (c *Chunk) loadWhole() (*parsed, error) {
 	if p, ok := c.core.get(&c.rec.cache); ok && c.keptWhole {
 		return p, nil
@@ -101,8 +104,17 @@ func (c *Chunk) loadWhole() (*parsed, error) {
 	if p, ok := c.whole.get(&c.rec.cache); ok {
 		return p, nil
 	}
-	c.rec.cache.makeRoom(c.place.Size, wholeChunks)
-	bytes, err := c.read()
+	// Wasm memory never shrinks. So buffers are of one size where chunks are
+	// alike, and one that is dropped is collected before the next is made.
+	capacity, before := c.place.Size, c.rec.cache.inWholes
+	if 2*capacity > c.rec.largestChunk {
+		capacity = c.rec.largestChunk
+	}
+	size := capacity + c.place.Size/4 // with its index
+	if c.rec.cache.makeRoom(size, wholeChunks); before-c.rec.cache.inWholes > worthCollecting {
+		runtime.GC()
+	}
+	bytes, err := c.read(capacity)
 	if err != nil {
 		return nil, err
 	}
@@ -111,7 +123,7 @@ func (c *Chunk) loadWhole() (*parsed, error) {
 		return nil, errChanged(c.file)
 	}
 	p := newParsed(c, data)
-	c.whole.put(&c.rec.cache, p, c.place.Size+c.place.Size/4, wholeChunks)
+	c.whole.put(&c.rec.cache, p, size, wholeChunks)
 	return p, nil
 }
 
@@ -127,11 +139,10 @@ func (c *Chunk) holding(t *typeData) (*parsed, error) {
 // The tables are by pool entry, and hold one more than the number.
 type parsed struct {
 	*parser.Chunk
-	chunk      *Chunk
-	threads    []uint32
-	stacks     []uint32
-	methods    []uint32
-	frameKinds []uint32
+	chunk   *Chunk
+	threads []uint32
+	stacks  []uint32
+	methods []uint32
 }
 
 func newParsed(c *Chunk, data *parser.Chunk) *parsed { return &parsed{Chunk: data, chunk: c} }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"maps"
 	"math"
 
 	"github.com/jfrscope/jfrscope/internal/pace"
@@ -95,89 +94,6 @@ func (c *Chunk) columnsOf(ctx context.Context, t *typeData, have *columns, need 
 	return b.out, nil
 }
 
-// builder fills the missing columns in one pass over the events.
-type builder struct {
-	*parsed
-	events parser.EventList
-	out    *columns
-	raw    []int64 // the fields of the current event
-	origin int64
-
-	fillsTimes              bool
-	start, duration, thread *parser.Field
-	first, last             protocol.Nanos
-	threadPool              *parser.Pool
-	threadKey               int64
-	threadID                protocol.ThreadID
-
-	stack     *parser.Field
-	stackPool *parser.Pool
-	reader    *stackReader
-
-	numbers []numberColumn
-	labels  []labelColumn
-}
-
-type numberColumn struct {
-	field    *parser.Field
-	out      []int64
-	asStored bool // a positive number needs no conversion
-}
-
-func newBuilder(p *parsed, t *parser.Type, have *columns, need needs) *builder {
-	b := &builder{parsed: p, events: p.EventsOf(t), out: &columns{}, origin: p.chunk.rec.Info.Start, first: math.MaxInt64, last: math.MinInt64}
-	n, width := b.events.Len(), 0
-	use := func(field *parser.Field) *parser.Field {
-		if field != nil {
-			width = max(width, field.Index+1)
-		}
-		return field
-	}
-	if b.fillsTimes = have == nil; b.fillsTimes {
-		b.out.start = make([]protocol.Nanos, n)
-		b.start = use(StartField(t))
-		if b.duration = use(DurationField(t)); b.duration != nil {
-			b.out.duration = make([]protocol.Nanos, n)
-		}
-		if b.thread = use(ThreadField(t)); b.thread != nil {
-			b.out.thread, b.threadPool = make([]protocol.ThreadID, n), p.Pool(b.thread.Type)
-			b.threadID = p.threadOf(b.threadPool.At(b.threadPool.Find(0)))
-		}
-	} else {
-		*b.out = *have
-		b.out.ints, b.out.labels = maps.Clone(have.ints), maps.Clone(have.labels)
-	}
-	if need.stacks && b.out.stack == nil {
-		if b.stack = use(StackField(t)); b.stack != nil {
-			b.out.stack, b.stackPool, b.reader = make([]StackID, n), p.Pool(b.stack.Type), p.stackReader(b.stack.Type)
-		}
-	}
-	for _, name := range need.fields {
-		if field := intField(t, name); field != nil && b.out.ints[name] == nil {
-			if b.out.ints == nil {
-				b.out.ints = map[string][]int64{}
-			}
-			b.out.ints[name] = make([]int64, n)
-			b.numbers = append(b.numbers, numberColumn{field: use(field), out: b.out.ints[name], asStored: isPlainInt(field) && !field.Unit.IsSpan() && !field.Unit.IsTimestamp()})
-		}
-	}
-	for _, name := range need.labels {
-		if field := t.Field(name); field != nil && b.out.labels[name] == nil {
-			if b.out.labels == nil {
-				b.out.labels = map[string][]LabelID{}
-			}
-			column := labelColumn{field: use(field), out: make([]LabelID, n)}
-			if field.Pooled && !field.Array {
-				column.pool = p.Pool(field.Type)
-				column.byEntry = make([]LabelID, column.pool.Len())
-			}
-			b.out.labels[name], b.labels = column.out, append(b.labels, column)
-		}
-	}
-	b.raw = make([]int64, width)
-	return b
-}
-
 // StartField returns the field that says when an event began, or nil.
 func StartField(t *parser.Type) *parser.Field {
 	if field := t.Field("startTime"); field != nil && field.Unit.IsTimestamp() && isPlainInt(field) {
@@ -197,74 +113,4 @@ func DurationField(t *parser.Type) *parser.Field {
 // isPlainInt reports whether parser.Event.Ints gives the field's value.
 func isPlainInt(field *parser.Field) bool {
 	return !field.Pooled && !field.Array && len(field.Type.Fields) == 0 && field.Kind() != parser.String
-}
-
-func (b *builder) fill(from, to int) {
-	for row := from; row < to; row++ {
-		event := b.events.At(row)
-		whole := event.Ints(b.raw)
-		if b.fillsTimes {
-			b.fillTimes(row, event, whole)
-		}
-		if b.stack != nil {
-			if b.stack.Pooled && whole {
-				b.out.stack[row] = b.reader.stackAt(b.stackPool, b.raw[b.stack.Index])
-			} else {
-				b.out.stack[row] = b.reader.read(event.Value().Get(b.stack))
-			}
-		}
-		for i := range b.labels {
-			b.labels[i].fill(&b.chunk.rec.Labels, row, event, b.raw[b.labels[i].field.Index], whole)
-		}
-		for i := range b.numbers {
-			column := &b.numbers[i]
-			if n := b.raw[column.field.Index]; whole && n > 0 && column.asStored {
-				column.out[row] = n
-			} else {
-				column.out[row] = b.number(event.Value().Get(column.field), column.field.Unit)
-			}
-		}
-	}
-}
-
-func (b *builder) number(v parser.Value, unit parser.Unit) int64 {
-	switch {
-	case v.IsMissing():
-		return MissingInt
-	case v.Bool():
-		return 1
-	case unit.IsTimestamp():
-		return b.moment(b.Nanos(v.Int(), unit))
-	default:
-		return b.Nanos(v.Int(), unit)
-	}
-}
-
-func (b *builder) moment(unixNanos int64) protocol.Nanos {
-	return min(max(unixNanos, b.origin-maxTime), b.origin+maxTime) - b.origin
-}
-
-func (b *builder) fillTimes(row int, event parser.Event, whole bool) {
-	start, duration := b.chunk.Span.From, int64(0)
-	if !whole {
-		start = b.moment(event.Start().UnixNano())
-	} else if b.start != nil && b.raw[b.start.Index] != MissingInt {
-		start = b.moment(b.Nanos(b.raw[b.start.Index], b.start.Unit))
-	}
-	if b.duration != nil {
-		duration = min(max(b.Nanos(b.raw[b.duration.Index], b.duration.Unit), 0), maxTime)
-		b.out.duration[row] = duration
-	}
-	b.out.start[row], b.first, b.last = start, min(b.first, start), max(b.last, start+duration)
-
-	switch {
-	case b.thread == nil:
-	case !b.thread.Pooled || b.thread.Array || !whole:
-		b.out.thread[row] = b.threadOf(event.Value().Get(b.thread))
-	default:
-		if key := b.raw[b.thread.Index]; key != b.threadKey {
-			b.threadKey, b.threadID = key, b.threadOf(b.threadPool.At(b.threadPool.Find(key)))
-		}
-		b.out.thread[row] = b.threadID
-	}
 }

@@ -57,22 +57,3 @@ func labelText(v parser.Value) string {
 		return javaname.Class(v.Field("name").Text())
 	}
 }
-
-// labelColumn fills the column of one field.
-type labelColumn struct {
-	field   *parser.Field
-	out     []LabelID
-	pool    *parser.Pool
-	byEntry []LabelID // one more than the label
-}
-
-func (c *labelColumn) fill(labels *Labels, row int, event parser.Event, key int64, whole bool) {
-	if c.pool == nil || !whole {
-		c.out[row] = labels.of(event.Value().Get(c.field))
-	} else if entry := c.pool.Find(key); entry >= 0 {
-		if c.byEntry[entry] == 0 {
-			c.byEntry[entry] = labels.of(c.pool.At(entry)) + 1
-		}
-		c.out[row] = c.byEntry[entry] - 1
-	}
-}

@@ -58,6 +58,7 @@ func Open(ctx context.Context, files []File, options Options, publish func(*Reco
 		types: map[string]*protocol.EventType{}, declared: map[*parser.Type]*protocol.EventType{},
 	}
 	l.Stacks.init()
+	l.cache.uncached = l.Stacks.size
 	l.Info.Name = cmp.Or(options.Name, files[0].Name)
 	chunks, err := l.locate(ctx, files)
 	if err == nil {
@@ -144,7 +145,7 @@ func (l *loader) locate(ctx context.Context, files []File) ([]*Chunk, error) {
 func (l *loader) readAll(ctx context.Context, chunks []*Chunk, publish func(*Recording)) error {
 	var progress protocol.Progress
 	for _, c := range chunks {
-		progress.Total += c.place.Size
+		progress.Total, l.largestChunk = progress.Total+c.place.Size, max(l.largestChunk, c.place.Size)
 	}
 	l.Info.Bytes = progress.Total
 	l.cache.budget = cmp.Or(l.CacheBudget, cacheBudget(progress.Total))
@@ -186,7 +187,7 @@ func (l *loader) readAll(ctx context.Context, chunks []*Chunk, publish func(*Rec
 // read returns a chunk, or what its digest kept of it. That is nil if the digest is a refusal.
 func (l *loader) read(ctx context.Context, c *Chunk, i int, digests *pipeline) (*parser.Chunk, Digest, error) {
 	if digests == nil {
-		bytes, err := c.read()
+		bytes, err := c.read(c.place.Size)
 		data, digest := tally(&l.parser, bytes)
 		return data, digest, err
 	}

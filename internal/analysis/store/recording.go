@@ -34,10 +34,11 @@ type Recording struct {
 	Stacks  Stacks
 	Labels  Labels
 
-	jvms   []*jvm
-	parser parser.Parser
-	cache  cache
-	memos  map[any]any
+	jvms         []*jvm
+	parser       parser.Parser
+	cache        cache
+	largestChunk int64
+	memos        map[any]any
 }
 
 // Memo returns what create returned the first time it was asked for under key.

@@ -10,15 +10,14 @@ import (
 // stackReader adds the stacks of one parsed chunk to the recording's tree.
 type stackReader struct {
 	*parsed
-	tree                    *Stacks
-	stackType               *parser.Type
-	truncated, frames       *parser.Field
-	method, line, kind      *parser.Field
-	methodPool, kindPool    *parser.Pool
-	ints                    []int64
-	lastKindKey             int64
-	lastKind                protocol.FrameKind
-	hasLastKind, flatFrames bool
+	tree                 *Stacks
+	stackType            *parser.Type
+	truncated, frames    *parser.Field
+	method, line, kind   *parser.Field
+	methodPool, kindPool *parser.Pool
+	ints                 []int64
+	flatFrames           bool
+	commonKinds          [8]protocol.FrameKind // by key
 }
 
 func (p *parsed) stackReader(stackType *parser.Type) *stackReader {
@@ -32,23 +31,11 @@ func (p *parsed) stackReader(stackType *parser.Type) *stackReader {
 	}
 	if r.flatFrames = r.method != nil && r.method.Pooled && r.line != nil && r.kind != nil && r.kind.Pooled; r.flatFrames {
 		r.methodPool, r.kindPool = p.Pool(r.method.Type), p.Pool(r.kind.Type)
+		for key := range r.commonKinds {
+			r.commonKinds[key] = r.kindAt(int64(key))
+		}
 	}
 	return r
-}
-
-// stackAt returns the stack with the given key in a pool of stacks.
-func (r *stackReader) stackAt(pool *parser.Pool, key int64) StackID {
-	entry := pool.Find(key)
-	if entry < 0 {
-		return NoStack
-	}
-	if len(r.stacks) < pool.Len() {
-		r.stacks = make([]uint32, pool.Len())
-	}
-	if r.stacks[entry] == 0 {
-		r.stacks[entry] = uint32(r.read(pool.At(entry))) + 1
-	}
-	return StackID(r.stacks[entry] - 1)
 }
 
 func (r *stackReader) read(stack parser.Value) StackID {
@@ -59,14 +46,14 @@ func (r *stackReader) read(stack parser.Value) StackID {
 	if frames.Len() == 0 {
 		return NoStack
 	}
-	id, depth := NoStack, 0
+	id := NoStack
 	if stack.Get(r.truncated).Bool() {
-		id, depth = r.tree.push(Node{Method: TruncatedMethod}, 0), 1
+		id = r.tree.push(Node{Method: TruncatedMethod})
 	}
 	if r.flatFrames {
 		if ints, ok := frames.AppendInts(r.ints[:0]); ok {
 			r.ints = ints
-			return r.pushFlat(ints, id, depth)
+			return r.pushFlat(ints, id)
 		}
 	}
 	var nodes []Node
@@ -76,47 +63,42 @@ func (r *stackReader) read(stack parser.Value) StackID {
 			lineKind: packLineKind(int32(frame.Get(r.line).Int()), frameKindOf(frame.Get(r.kind))),
 		})
 	}
-	for i := len(nodes) - 1; i >= 0; i, depth = i-1, depth+1 {
+	for i := len(nodes) - 1; i >= 0; i-- {
 		nodes[i].Parent = id
-		id = r.tree.push(nodes[i], depth)
+		id = r.tree.push(nodes[i])
 	}
 	return id
 }
 
-func (r *stackReader) pushFlat(ints []int64, id StackID, depth int) StackID {
+func (r *stackReader) pushFlat(ints []int64, id StackID) StackID {
 	if len(r.methods) < r.methodPool.Len() {
 		r.methods = make([]uint32, r.methodPool.Len())
 	}
-	if len(r.frameKinds) < r.kindPool.Len() {
-		r.frameKinds = make([]uint32, r.kindPool.Len())
-	}
-	width := len(r.frames.Type.Fields)
-	for at := len(ints) - width; at >= 0; at, depth = at-width, depth+1 {
+	width, method, line, kind := len(r.frames.Type.Fields), r.method.Index, r.line.Index, r.kind.Index
+	for at := len(ints) - width; at >= 0; at -= width {
 		node := Node{Parent: id}
-		if entry := r.methodPool.Find(ints[at+r.method.Index]); entry >= 0 {
+		if entry := r.methodPool.Find(ints[at+method]); entry >= 0 {
 			if r.methods[entry] == 0 {
 				r.methods[entry] = uint32(r.tree.methodOf(r.methodPool.At(entry))) + 1
 			}
 			node.Method = MethodID(r.methods[entry] - 1)
 		}
-		if key := ints[at+r.kind.Index]; key != r.lastKindKey || !r.hasLastKind {
-			r.lastKindKey, r.lastKind, r.hasLastKind = key, r.kindAt(key), true
+		if key := ints[at+kind]; uint64(key) < uint64(len(r.commonKinds)) {
+			node.lineKind = packLineKind(int32(ints[at+line]), r.commonKinds[key])
+		} else {
+			node.lineKind = packLineKind(int32(ints[at+line]), r.kindAt(key))
 		}
-		node.lineKind = packLineKind(int32(ints[at+r.line.Index]), r.lastKind)
-		id = r.tree.push(node, depth)
+		if nodes := r.tree.Nodes; int(id)+1 < len(nodes) && nodes[id+1] == node {
+			id++ // as push would find, without the call
+		} else {
+			id = r.tree.push(node)
+		}
 	}
 	return id
 }
 
 func (r *stackReader) kindAt(key int64) protocol.FrameKind {
-	entry := r.kindPool.Find(key)
-	if entry < 0 {
-		return protocol.UnknownFrame
-	}
-	if r.frameKinds[entry] == 0 {
-		r.frameKinds[entry] = uint32(frameKindOf(r.kindPool.At(entry))) + 1
-	}
-	return protocol.FrameKind(r.frameKinds[entry] - 1)
+	return frameKindOf(r.kindPool.At(r.kindPool.Find(key)))
 }
 
 // Keys and spelling differ between producers, so frame types go by their text.

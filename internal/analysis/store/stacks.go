@@ -58,11 +58,13 @@ type Stacks struct {
 	Nodes   []Node   // by StackID
 	Methods []Method // by MethodID
 
-	slots    []StackID // an open hash table of Nodes
+	// A new stack's frames get consecutive ids, so most nodes directly follow
+	// their parent. Only the others are in this open hash table.
+	slots    []StackID
+	branches int
 	shift    uint
 	byName   map[string]MethodID
 	nameKey  []byte
-	lastPath []StackID // the latest stack, root first: the next one mostly starts alike
 }
 
 func (s *Stacks) init() {
@@ -82,29 +84,40 @@ func (s *Stacks) slotOf(n Node) int {
 }
 
 func (s *Stacks) rehash(size int) {
+	old := s.slots
 	s.slots, s.shift = make([]StackID, size), uint(64-bits.TrailingZeros(uint(size)))
-	s.Nodes = append(make([]Node, 0, size*5/8), s.Nodes...)
-	for id := 1; id < len(s.Nodes); id++ {
-		s.slots[s.slotOf(s.Nodes[id])] = StackID(id)
+	for _, id := range old {
+		if id != 0 {
+			s.slots[s.slotOf(s.Nodes[id])] = id
+		}
 	}
 }
 
-// push returns the node for a frame at the given depth of the stack being read.
-func (s *Stacks) push(n Node, depth int) StackID {
-	if depth < len(s.lastPath) && s.Nodes[s.lastPath[depth]] == n {
-		return s.lastPath[depth]
+// push finds or adds a node.
+func (s *Stacks) push(n Node) StackID {
+	next := StackID(len(s.Nodes))
+	switch follower := n.Parent + 1; {
+	case follower == next:
+	case s.Nodes[follower] == n:
+		return follower
+	default:
+		if 2*s.branches >= len(s.slots) {
+			s.rehash(2 * len(s.slots))
+		}
+		slot := s.slotOf(n)
+		if s.slots[slot] != 0 {
+			return s.slots[slot]
+		}
+		s.slots[slot], s.branches = next, s.branches+1
 	}
 	if len(s.Nodes) == cap(s.Nodes) {
-		s.rehash(2 * len(s.slots))
+		s.Nodes = append(make([]Node, 0, 2*len(s.Nodes)), s.Nodes...)
 	}
-	slot := s.slotOf(n)
-	if s.slots[slot] == 0 {
-		s.slots[slot] = StackID(len(s.Nodes))
-		s.Nodes = append(s.Nodes, n)
-	}
-	s.lastPath = append(s.lastPath[:depth], s.slots[slot])
-	return s.slots[slot]
+	s.Nodes = append(s.Nodes, n)
+	return next
 }
+
+func (s *Stacks) size() int64 { return int64(12*cap(s.Nodes) + 4*len(s.slots)) }
 
 // IsTruncated reports whether a stack lost its outer frames.
 func (s *Stacks) IsTruncated(id StackID) bool {

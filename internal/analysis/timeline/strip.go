@@ -79,6 +79,9 @@ func reading(event parser.Event, field string) float64 {
 
 func (s *strip) readCPU(ctx context.Context) error {
 	return s.each(ctx, "jdk.CPULoad", func(at, _ protocol.Nanos, event parser.Event) {
+		if reading(event, "machineTotal") == 0 {
+			return // a JVM's first reading has no interval to measure, and is all zeros
+		}
 		s.record(&s.JVMCPU, s.bucket(at), reading(event, "jvmUser")+reading(event, "jvmSystem"), math.Max)
 		s.record(&s.MachineCPU, s.bucket(at), reading(event, "machineTotal"), math.Max)
 	})
