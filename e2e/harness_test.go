@@ -72,11 +72,14 @@ func TestHarnessNoticesProblems(t *testing.T) {
 	const misbehave = `console.error('complaint of WHO'); fetch('SERVER/WHO', { mode: 'no-cors' }); setTimeout(() => { throw new Error('fault of WHO'); })`
 	script := func(who string) string { return strings.NewReplacer("WHO", who, "SERVER", server).Replace(misbehave) }
 	browser.Eval[any](page, script("page"))
-	browser.Eval[any](page, "void (window.worker = new Worker(URL.createObjectURL(new Blob([%s]))))", script("worker"))
+	start := func(source string) string {
+		return fmt.Sprintf("void (self.worker = new Worker(URL.createObjectURL(new Blob([%q]))));", source)
+	}
+	browser.Eval[any](page, start(start(script("helper"))+script("worker")))
 
 	page.Eventually(func() error {
 		heard := page.Problems()
-		for _, who := range []string{"page", "worker"} {
+		for _, who := range []string{"page", "worker", "helper"} {
 			for _, want := range []string{"complaint of " + who, "fault of " + who, "network request: " + server + "/" + who} {
 				if !strings.Contains(heard, want) {
 					return fmt.Errorf("did not hear %q in:\n%s", want, heard)

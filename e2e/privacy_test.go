@@ -56,7 +56,14 @@ func TestHostileRecordingLeavesNoTrace(t *testing.T) {
 	}
 	page.Press("k", browser.Ctrl)
 	page.Type("onerror")
+	page.WaitText("dialog", `<img src=x onerror="window.injected=1">`)
 	staysText("the palette")
+	page.Press("Enter")
+	staysText("the thread")
+	page.Click("nav >> text=Events")
+	page.Click(`main >> text=<b>Text</b> & "label"`)
+	page.Click("main >> text=<script>window.injected=1</script>")
+	staysText("the event")
 
 	exportEveryFormat(t, page)
 	staysText("the exports")

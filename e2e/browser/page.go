@@ -63,7 +63,8 @@ func NewTab(t testing.TB) *Page {
 	t.Cleanup(closeTab)
 	p.check(chromedp.Do(p.ctx))
 	t.Cleanup(p.finish)
-	p.watchWorkers()
+	p.watcher.tab = p.ctx
+	p.check(p.watcher.watchWorkers(p.ctx))
 	p.Resize(1440, 900, 1)
 	call(p, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	p.BeforeLoad(probeScript)

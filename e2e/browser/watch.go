@@ -17,11 +17,12 @@ import (
 
 // A watcher hears the events of a tab and of its workers.
 type watcher struct {
+	tab      context.Context
 	mutex    sync.Mutex
 	expected string // the request that Visit is about to make
 	problems []string
 	ignore   bool
-	workers  []worker // running, oldest first
+	workers  []worker // that the tab itself runs, oldest first
 }
 
 type worker struct {
@@ -90,27 +91,34 @@ func (p *Page) Problems() string {
 	return strings.Join(w.problems, "\n")
 }
 
-// watchWorkers holds each new worker back until its events are heard too.
-func (p *Page) watchWorkers() {
-	p.t.Helper()
-	w := p.watcher
-	p.check(chromedp.Listen(p.ctx, func(event any) {
+// watchWorkers holds back each worker that parent starts until its events are heard too.
+func (w *watcher) watchWorkers(parent context.Context) error {
+	err := chromedp.Listen(parent, func(event any) {
 		w.mutex.Lock()
 		defer w.mutex.Unlock()
 		switch e := event.(type) {
 		case *target.EventAttachedToTarget:
-			w.workers = append(w.workers, worker{session: e.SessionID})
-			go w.attach(p.ctx, e)
+			if parent == w.tab {
+				w.workers = append(w.workers, worker{session: e.SessionID})
+			}
+			go w.attach(e)
 		case *target.EventDetachedFromTarget:
 			w.workers = slices.DeleteFunc(w.workers, func(running worker) bool { return running.session == e.SessionID })
 		}
-	}))
-	call(p, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true)})
+	})
+	if err == nil {
+		_, err = chromedp.Call(parent, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true)})
+	}
+	return err
 }
 
-func (w *watcher) attach(tab context.Context, started *target.EventAttachedToTarget) {
-	ctx, _ := chromedp.NewContext(tab, chromedp.WithTargetID(started.TargetInfo.TargetID), chromedp.WithListener(w.hear)) // ends with the tab
-	if _, err := chromedp.Call(ctx, runtime.RunIfWaitingForDebugger, struct{}{}); err != nil {
+func (w *watcher) attach(started *target.EventAttachedToTarget) {
+	ctx, _ := chromedp.NewContext(w.tab, chromedp.WithTargetID(started.TargetInfo.TargetID), chromedp.WithListener(w.hear)) // ends with the tab
+	err := w.watchWorkers(ctx)
+	if err == nil {
+		_, err = chromedp.Call(ctx, runtime.RunIfWaitingForDebugger, struct{}{})
+	}
+	if err != nil {
 		return // it was terminated meanwhile
 	}
 	w.mutex.Lock()
@@ -122,7 +130,7 @@ func (w *watcher) attach(tab context.Context, started *target.EventAttachedToTar
 	}
 }
 
-// Workers waits until exactly count workers run, and returns them, oldest
+// Workers waits until the page runs exactly count workers, and returns them, oldest
 // first. Of a Page's methods, a worker takes only [Eval] and WaitUntil.
 func (p *Page) Workers(count int) (workers []*Page) {
 	p.t.Helper()
