@@ -59,7 +59,7 @@ func TestJVMTablesFollowTheRangeAndLeadOn(t *testing.T) {
 	page.Back()
 	page.Click(".pane >> text=Flame graph")
 	page.WaitText("nav [aria-current]", "Profile")
-	page.WaitText("footer", "waits")
+	page.WaitMatch("body", `\d+ waits of at least 10 ms`)
 }
 
 func TestSecretsAreMaskedUntilClicked(t *testing.T) {
@@ -100,8 +100,9 @@ func TestWhatChangedComparesWithTheBaseline(t *testing.T) {
 	page := browser.Open(t, fixture.Stuck)
 	page.OpenBaseline(fixture.Path(t, fixture.Steady))
 	page.Click("nav >> text=What changed")
-	page.Fill(jvmTable("changed-flags")+" input", "serial")
-	if row := page.Row(jvmTable("changed-flags")+" .table", "UseSerialGC"); row["Baseline"] != "false" || row["Now"] != "true" {
+	page.Fill(jvmTable("changed-flags")+" input", "UseG1GC")
+	page.WaitText(jvmTable("changed-flags"), "-XX:+UseG1GC")
+	if row := page.Row(jvmTable("changed-flags")+" .table", "true"); row["Name"] != "UseG1GC" || row["Baseline"] != "true" || row["Now"] != "false" {
 		t.Errorf("the flag's row is %v", row)
 	}
 	if row := page.Row(jvmTable("changed-findings")+" .table", "System.gc"); row["Change"] != "Came" {

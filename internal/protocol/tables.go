@@ -98,6 +98,8 @@ const (
 	Pink
 	Green
 	Grey
+	BlockedTone // as in the thread lanes
+	ParkedTone
 )
 
 // A PanelSeries has a number for each equal bucket of the panel's span. NaN is no reading.
@@ -114,6 +116,7 @@ type PanelColumn struct {
 	Column
 	Code   bool // Java names or paths
 	Bar    bool // the column that the table is about
+	Signed bool // a change, shown with its plus
 	Varies bool // its unit is the row's
 }
 
@@ -125,6 +128,7 @@ type RowLead struct {
 	ThreadName      string
 	Span            Range
 	Example         *EventRef // the row's event, or the heaviest of them
+	Several         bool      // the row sums up more than its example
 	Unmasked        []Value   // the row with its secrets, if it has any
 	Unit            Unit      // of the columns that vary
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/findings"
 	"github.com/jfrscope/jfrscope/internal/protocol"
@@ -16,7 +17,7 @@ var changes = page{
 	blocks: []block{
 		{rows: 20, tables: []*table{{id: "changed-figures", title: "Key figures", fill: compareFigures, note: "Totals are per second, so that recordings of any length compare"}}},
 		{tables: []*table{{id: "changed-findings", title: "Findings", fill: compareFindings}}},
-		{tables: []*table{{id: "changed-flags", title: "Flags that differ", fill: compareFlags}}},
+		{tables: []*table{{id: "changed-flags", title: "Arguments and flags that differ", fill: compareFlags}}},
 		{tables: []*table{{id: "changed-environment", title: "Environment that differs", fill: compareEnvironment, named: true}}},
 		{tables: []*table{{
 			id: "changed-settings", title: "Recording settings that differ", fill: compareSettings,
@@ -54,16 +55,18 @@ func (j *job) sides() (sides [2]*job, err error) {
 	return sides, err
 }
 
+const unlike = " (thresholds or throttles differ)"
+
 func compareFigures(ctx context.Context, j *job, _ *table, panel *protocol.Panel) error {
 	sides, err := j.sides()
 	if err != nil {
 		return err
 	}
 	panel.Columns = append(textColumns("Figure", "Baseline", "Now"), column("Change", protocol.Fraction))
-	panel.Columns[1].Varies, panel.Columns[2].Varies = true, true
+	panel.Columns[1].Varies, panel.Columns[2].Varies, panel.Columns[3].Signed = true, true, true
 	add := func(label string, lead protocol.RowLead, before, now protocol.Value) {
 		change := now.Float()/before.Float() - 1
-		if math.IsInf(change, 0) {
+		if math.IsInf(change, 0) || strings.HasSuffix(label, unlike) {
 			change = math.NaN()
 		}
 		addRow(panel, lead, protocol.TextValue(label), before, now, protocol.FloatValue(change))
@@ -71,6 +74,7 @@ func compareFigures(ctx context.Context, j *job, _ *table, panel *protocol.Panel
 	add("Length", protocol.RowLead{Unit: protocol.Duration}, protocol.IntValue(sides[0].span().Length()), protocol.IntValue(sides[1].span().Length()))
 	for _, f := range slices.Concat(applicationFigures(sides), compared) {
 		var values [2]protocol.Value
+		var limits []string
 		lead := protocol.RowLead{Where: f.where}
 		for i, side := range sides {
 			types := side.types(&f.source)
@@ -81,9 +85,17 @@ func compareFigures(ctx context.Context, j *job, _ *table, panel *protocol.Panel
 			if err != nil {
 				return err
 			}
+			limit, err := side.limits(ctx, &f.source)
+			if err != nil {
+				return err
+			}
+			limits = append(limits, limit)
 			if values[i], lead.Unit = shown.Value, shown.Unit; side.rec == j.rec {
 				lead.Type, lead.Profile = types[0], f.profile
 			}
+		}
+		if len(slices.Compact(limits)) > 1 {
+			f.label += unlike
 		}
 		if values != [2]protocol.Value{} {
 			add(f.label, lead, values[0], values[1])
@@ -157,7 +169,7 @@ func changeOf(before, now int) string {
 }
 
 func compareFlags(ctx context.Context, j *job, _ *table, panel *protocol.Panel) error {
-	return j.compareTables(ctx, panel, &flags)
+	return j.compareTables(ctx, panel, &arguments, &flags)
 }
 
 func compareEnvironment(ctx context.Context, j *job, _ *table, panel *protocol.Panel) error {
@@ -175,6 +187,7 @@ func (j *job) compareTables(ctx context.Context, panel *protocol.Panel, tables .
 		return err
 	}
 	panel.Columns, panel.Empty = textColumns("Name", "Baseline", "Now"), "Only one side recorded this, or neither."
+	var oneSided protocol.Panel // last, because between two JDKs there are hundreds
 	for _, t := range tables {
 		if len(sides[0].types(&t.source)) == 0 || len(sides[1].types(&t.source)) == 0 {
 			continue
@@ -188,17 +201,25 @@ func (j *job) compareTables(ctx context.Context, panel *protocol.Panel, tables .
 			}
 			for _, row := range rows.Rows {
 				pair := values[row[0].Text]
-				pair[i] = row[1]
+				if pair[i] = protocol.TextValue("given"); len(row) > 1 {
+					pair[i] = row[1]
+				}
 				values[row[0].Text] = pair
 			}
 		}
 		for _, name := range slices.Sorted(maps.Keys(values)) {
-			if pair := values[name]; pair[0] != pair[1] && !slices.Contains(alwaysDifferent, name) {
+			switch pair := values[name]; {
+			case pair[0] == pair[1] || slices.Contains(notCompared, name):
+			case (pair[0].Kind == protocol.Missing || pair[1].Kind == protocol.Missing) && t != &arguments:
+				addRow(&oneSided, protocol.RowLead{}, protocol.TextValue(name), pair[0], pair[1])
+			default:
 				addRow(panel, protocol.RowLead{}, protocol.TextValue(name), pair[0], pair[1])
 			}
 		}
 	}
+	panel.Rows, panel.Leads = append(panel.Rows, oneSided.Rows...), append(panel.Leads, oneSided.Leads...)
 	return nil
 }
 
-var alwaysDifferent = []string{"JVM Start Time", "Process Identifier", "Physical Memory: Used Size", "Swap Space: Free Size"}
+// These differ between any two runs, or are compared piece by piece.
+var notCompared = []string{"JVM Command Line Arguments", "JVM Start Time", "Process Identifier", "Physical Memory: Used Size", "Swap Space: Free Size"}

@@ -25,6 +25,7 @@ var (
 	jvmFacts      = table{id: "jvm-information", title: "JVM", tab: "JVM", source: source{events: "JVMInformation VirtualizationInformation", keep: protocol.Latest}, fill: listFields}
 	machineFacts  = table{id: "system-information", title: "Machine", tab: "Machine", source: source{events: "OSInformation CPUInformation PhysicalMemory SwapSpace", keep: protocol.Latest}, fill: listFields}
 	containerInfo = table{id: "container-configuration", title: "Container", tab: "Container", source: containerLimits, fill: listFields}
+	arguments     = table{id: "jvm-arguments", title: "JVM arguments", tab: "Arguments", source: source{events: "JVMInformation", keep: protocol.Latest}, fill: listArguments, none: "The JVM had none."}
 	flags         = table{id: "jvm-flags", title: "JVM flags", tab: "All flags", source: source{events: flagEvents, keep: protocol.Latest}, columns: flagColumns, sort: "Flag", rising: true, named: true}
 	properties    = table{
 		id: "system-properties", title: "System properties", tab: "Properties", source: source{events: "InitialSystemProperty", keep: protocol.Latest},
@@ -53,7 +54,7 @@ var environment = page{
 			{id: "compiler-configuration", title: "Compiler", tab: "Compiler", source: source{events: "CompilerConfiguration CodeCacheConfiguration", keep: protocol.Latest}, fill: listFields},
 		}},
 		{title: "Options", rows: 12, tables: []*table{
-			{id: "jvm-arguments", title: "JVM arguments", tab: "Arguments", source: source{events: "JVMInformation", keep: protocol.Latest}, fill: listArguments, none: "The JVM had none."},
+			&arguments,
 			{
 				id: "jvm-flags-set", title: "Flags that are not at their defaults", tab: "Flags set", source: source{events: flagEvents, where: `origin != "Default"`, keep: protocol.Latest},
 				columns: flagColumns, sort: "Flag", rising: true, named: true,
@@ -102,7 +103,7 @@ func listFields(ctx context.Context, j *job, t *table, panel *protocol.Panel) er
 		}
 		for i, field := range fields {
 			if label, text := field.Label, j.describe(groups.Total.Values[i], field.Unit); text != "" {
-				if slices.Contains([]string{"jdk.PhysicalMemory", "jdk.SwapSpace", "jdk.VirtualizationInformation", "jdk.CodeCacheConfiguration"}, name) {
+				if slices.Contains([]string{"jdk.CPUInformation", "jdk.PhysicalMemory", "jdk.SwapSpace", "jdk.VirtualizationInformation", "jdk.CodeCacheConfiguration"}, name) {
 					label = j.rec.Type(name).Label + ": " + label
 				}
 				addRow(panel, protocol.RowLead{Type: name}, texts(label, text)...)

@@ -37,9 +37,9 @@ var locks = page{
 	},
 	charts: []*chart{
 		{id: "contention", title: "Threads waiting for locks", needs: "JavaMonitorEnter ThreadPark VirtualThreadPinned", adjust: countWaiters, series: []series{
-			{label: "Monitors", source: monitors, value: "sum(duration)/s", shape: protocol.BarSeries, tone: protocol.Pink, stacked: true},
-			{label: "Other locks", source: lockParks, value: "sum(duration)/s", shape: protocol.BarSeries, tone: protocol.Purple, stacked: true},
-			{label: "Pinned", source: pinning, value: "sum(duration)/s", shape: protocol.BarSeries, tone: protocol.Orange, stacked: true},
+			{label: "Monitors", source: monitors, value: "sum(duration)/s", shape: protocol.BarSeries, tone: protocol.BlockedTone, stacked: true},
+			{label: "Other locks", source: lockParks, value: "sum(duration)/s", shape: protocol.BarSeries, tone: protocol.ParkedTone, stacked: true},
+			{label: "Pinned", source: pinning, value: "sum(duration)/s", shape: protocol.BarSeries, tone: protocol.Blue, stacked: true},
 		}},
 		&cpuChart,
 		{id: "threads", title: "Threads", series: []series{

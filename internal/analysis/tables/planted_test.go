@@ -110,7 +110,7 @@ func TestAbsentPanelsSayWhy(t *testing.T) {
 func TestWhatChanged(t *testing.T) {
 	open := analysistest.Open(t, fixture.Stuck, fixture.Steady)
 	for _, c := range [][3]string{
-		{"changed-flags", "UseSerialGC", "UseSerialGC false true"},
+		{"changed-flags", "UseSerialGC", "-XX:+UseSerialGC  given"},
 		{"changed-settings", "jdk.ThreadDump#period", "jdk.ThreadDump#period 60 s 2s"},
 		{"changed-environment", "Java Application Arguments", "Java Application Arguments Steady 15 Stuck 5"},
 		{"changed-findings", "System.gc", "Came Passed "},

@@ -144,7 +144,7 @@ func (j *job) leadOf(ctx context.Context, t *table, groups *protocol.Groups, g *
 	if err != nil {
 		return protocol.RowLead{}, err
 	}
-	lead := protocol.RowLead{Type: b.Type.ModernName, Where: g.Where, Profile: t.profile}
+	lead := protocol.RowLead{Type: b.Type.ModernName, Where: g.Where, Profile: t.profile, Several: g.Events > 1}
 	if at := slices.IndexFunc(groups.Columns, func(c protocol.Column) bool { return c.Unit == protocol.Instant }); t.each && at >= 0 {
 		lead.Where = protocol.Equals(groups.Columns[at], g.Values[at]) // a moment is enough to tell an event
 	}

@@ -79,6 +79,9 @@ func (d *details) render(a *app.App, lead *protocol.RowLead) *ui.Node {
 		return d.facts.Show(nil)
 	}
 	all := ui.Div("row-facts")
+	if lead.Several && len(facts.Path)+len(facts.Frames) > 0 {
+		all.Add(ui.Tag("p", "muted", "One of the row's events, the longest if they take time:"))
+	}
 	if len(facts.Path) > 0 {
 		path := ui.El("ol", "root-path")
 		for _, step := range facts.Path {

@@ -57,8 +57,8 @@ func (c *Chart) Render(a *app.App, id string, height float64) *ui.Node {
 		plot.Empty = strings.ReplaceAll(answer.Empty, "`", "")
 		for _, s := range answer.Series {
 			color := paint.Series(int(s.Tone))
-			if s.Tone == protocol.Grey {
-				color = paint.Machine
+			if s.Tone >= protocol.Grey {
+				color = [...]paint.Color{paint.Machine, "var(--state-blocked)", "var(--state-parked)"}[s.Tone-protocol.Grey]
 			}
 			plot.Series = append(plot.Series, widget.Series{Label: s.Label, Color: color, Shape: shapes[s.Shape], Values: s.Values, Low: s.Low, Stacked: s.Stacked})
 		}

@@ -80,6 +80,8 @@ func (t *Table) cell(row, column int) *ui.Node {
 		return t.masked(row, value.Text)
 	case t.shown.Columns[column].Varies:
 		return ui.Span("", units.Format(value, lead.Unit)).Tip(units.Exact(value, lead.Unit))
+	case t.shown.Columns[column].Signed && value.Float() > 0:
+		return ui.Span("", "+"+units.Format(value, t.columns[column].Unit))
 	default:
 		return nil
 	}
