@@ -200,7 +200,7 @@ const (
 	ByName
 	BySelfChange
 	ByTotalChange
-	ByLargestChange // of the total, in either direction, significant ones first
+	ByLargestChange // of the total, in either direction: significant ones first, and a cause before its callers
 )
 
 // MethodTable asks for rows of the table of a profile's symbols.

@@ -40,6 +40,16 @@ func (c *comparison) change(w weights) float64 {
 	return float64(w[now])*c.scale[now] - float64(w[before])*c.scale[before]
 }
 
+// prominence is the size of a change times its part of the larger side. New work
+// thus ranks above its callers, which grew by as much.
+func (c *comparison) prominence(w weights) float64 {
+	change := c.change(w)
+	if change == 0 {
+		return 0
+	}
+	return change * change / max(float64(w[now])*c.scale[now], float64(w[before])*c.scale[before])
+}
+
 // significant takes events to arrive at random, at one rate on both sides, and
 // asks whether that could give so large a change.
 func (c *comparison) significant(w weights) bool {

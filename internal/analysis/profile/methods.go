@@ -3,7 +3,6 @@ package profile
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 	"strings"
 
@@ -70,7 +69,7 @@ func (p *profile) sort(ids []symbolID, s sums, order protocol.MethodOrder) {
 			ranks[id] = p.comparison.change(total)
 		case protocol.ByLargestChange:
 			// What is within the noise ranks below zero, largest first all the same.
-			if ranks[id] = math.Abs(p.comparison.change(total)); !p.comparison.significant(total) {
+			if ranks[id] = p.comparison.prominence(total); !p.comparison.significant(total) {
 				ranks[id] = -1 / ranks[id]
 			}
 		case protocol.ByName:

@@ -54,6 +54,7 @@ type Graph struct {
 	step    int // a direction to step in, once the search is answered
 	cursor  int // the selected node, or none
 	pointer pointer
+	menu    openMenu
 	canvas  ui.Box
 	scroll
 }
@@ -131,6 +132,11 @@ func (g *Graph) rowsNode(a *app.App) *ui.Node {
 	hovered := g.hovered()
 	if hovered != none && a.Menu == nil {
 		a.Tooltip(g.pointer.pageX, g.pointer.pageY, g.tip(hovered))
+	}
+	if g.menu.Menu == a.Menu && g.menu.picture == g.picture {
+		hovered = g.menu.node
+	} else {
+		g.menu = openMenu{}
 	}
 	window := ui.Div("flame-window", canvas, g.outline("flame-hover", hovered), g.outline("flame-cursor", g.cursor)).
 		Px("height", g.box.Height).ClassIf(hovered != none, "on-frame")

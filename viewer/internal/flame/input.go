@@ -15,6 +15,13 @@ type pointer struct {
 	x, y, pageX, pageY float64
 }
 
+// An openMenu remembers the frame that a context menu is about.
+type openMenu struct {
+	*app.Menu
+	picture *picture
+	node    int
+}
+
 // hovered looks anew in every frame, as the picture may move under a pointer at rest.
 func (g *Graph) hovered() int {
 	if !g.pointer.inside || g.canvas.Width == 0 {
@@ -55,7 +62,7 @@ func (g *Graph) declareKeys(a *app.App) {
 	a.Key("ArrowUp ArrowDown ArrowLeft ArrowRight", "Walk the frames of the flame graph", nil)
 	a.Key("Enter", "Zoom into the selected frame", nil)
 	a.Key("Backspace", "Zoom out by one frame", nil)
-	a.Key("Home End", "Go to the root, or to the end of the heaviest path", nil)
+	a.Key("Home End", "Go to the root, or to the heaviest leaf", nil)
 	a.Key("Mod+c", "Copy the name of the selected frame", nil)
 	if g.picture.Zoomed > 0 {
 		a.OnEscape(app.Unzooms, func() { g.zoomTo(0) })
@@ -125,7 +132,6 @@ func (g *Graph) openMenu(a *app.App, node int, e *ui.Event) {
 		return
 	}
 	e.Consume()
-	g.cursor = node
 	frame, options := g.frame(node), &g.options
 	var items []app.Command
 	if options.Menu != nil {
@@ -135,6 +141,7 @@ func (g *Graph) openMenu(a *app.App, node int, e *ui.Event) {
 	}
 	items = append(append(items, app.Command{}), frame.CopyCommands(a, options.Inverted || options.Callers != "")...)
 	a.OpenMenu(e.PageX, e.PageY, items...)
+	g.menu = openMenu{a.Menu, g.picture, node}
 }
 
 // profileLink leads to the same stacks in the Profile view.
@@ -165,8 +172,8 @@ func (g *Graph) takeStep() {
 	}
 }
 
-// SearchStatus tells the matched share of the zoomed frame, and the place among
-// the matches: "12.3% · 2 of 5". It is empty without a search.
+// SearchStatus tells what share of the profile matches within the zoomed frame, and
+// the place among the matches: "12.3% · 2 of 5". It is empty without a search.
 func (g *Graph) SearchStatus() string {
 	if !g.Shown() || len(g.picture.Matches) == 0 {
 		return ""
@@ -174,7 +181,7 @@ func (g *Graph) SearchStatus() string {
 	if g.picture.Matched == 0 && len(g.stops) == 0 {
 		return "No match"
 	}
-	status := units.Share(g.picture.Matched, g.picture.Total[g.picture.Zoomed])
+	status := units.Share(g.picture.Matched, g.picture.Summary.Total)
 	if place := slices.Index(g.stops, g.cursor); place >= 0 {
 		status += " · " + strconv.Itoa(place+1) + " of " + strconv.Itoa(len(g.stops))
 	}

@@ -50,9 +50,11 @@ func (v *view) largestChanges() *ui.Node {
 			list.Add(v.shareOf(row, weights, 0))
 		}
 	}
-	text := "Totals, " + weights.ScaledPer + ". Changes within sampling noise are left out."
+	text := "In totals " + weights.ScaledPer + ". Sampling noise is left out."
 	if len(answer.Rows) == 0 || !answer.Rows[0].Significant {
 		text = "No change is larger than sampling noise."
+	} else if weights.ScaledUnit == protocol.Fraction {
+		text = "In percentage points of the whole profile. Sampling noise is left out."
 	}
 	return p.changes.Show(ui.Div("details", ui.Tag("p", "muted", text), list,
 		widget.Actions(ui.Button("link", "All changes", func() { v.Angle = methodsAngle }))))

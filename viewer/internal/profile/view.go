@@ -108,7 +108,8 @@ func (v *view) Render() *ui.Node {
 	if v.Angle != callsAngle {
 		pane = v.renderPane()
 	}
-	return ui.Div("view profile", v.toolbar(searchError), v.optionBar(), v.chips(), widget.Split(main, pane), v.notices(summary))
+	return ui.Div("view profile", v.toolbar(searchError), v.optionBar(), v.chips(), widget.Split(main, pane), v.notices(summary)).
+		ClassIf(v.otherSide() != nil, "compared")
 }
 
 func (v *view) renderAngle() *ui.Node {
@@ -190,7 +191,9 @@ func (v *view) invert() { v.Inverted, v.Zoom = !v.Inverted, nil }
 func (v *view) declare(summary *protocol.ProfileSummary) {
 	a := v.app
 	if summary != nil {
-		a.Footer(summary.Notes...)
+		if summary.Events > 0 || v.kind().Events > 0 {
+			a.Footer(summary.Notes...)
+		}
 		if !summary.Filtered {
 			a.Ignores(app.FilterChip)
 		}
