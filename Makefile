@@ -22,6 +22,7 @@ test:
 
 # Needs golangci-lint, actionlint and Node.js; .ci/run installs them.
 lint: node_modules/.package-lock.json
+	! git ls-files -z '*.go' | xargs -0 gofmt -l | grep .
 	for module in $(MODULES); do (cd $$module && go mod tidy -diff && go vet ./... && golangci-lint run --allow-serial-runners) || exit; done
 	$(WASM) go vet ./wasm/... ./viewer/...
 	$(WASM) golangci-lint run --allow-serial-runners ./wasm/... ./viewer/...
