@@ -51,8 +51,9 @@ func (p *Pane) value(a *app.App, field *protocol.EventField) *ui.Node {
 		return ui.El("dd", "", ui.Span("muted", text).Tip("No value was recorded"))
 	case field.Value.Kind != protocol.Text:
 		return ui.El("dd", "", ui.Span("", text).Tip(a.Clock.Exact(field.Value, field.Unit)))
-	case field.Open && !field.Filterable: // the summary would repeat the lines below
-		return ui.El("dd", "")
+	case field.Nested && strings.IndexAny(text, "{[") == 0: // a summary, which the lines below an open one would repeat
+		summary := widget.Short(a, field.Value, field.Unit)
+		return ui.El("dd", "summary", ui.If(!field.Open, ui.Span("", summary).Tip(summary)))
 	case text == "":
 		return ui.El("dd", "", ui.Span("muted", "empty"))
 	case len(text) <= shownAtFirst && !strings.Contains(text, "\n"):
