@@ -3,7 +3,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 MODULES := . $(patsubst %/go.mod,%,$(wildcard */go.mod))
 WASM := GOOS=js GOARCH=wasm
 
-.PHONY: site site-dev test lint dist clean
+.PHONY: site site-dev test bench lint dist clean
 
 # The whole product, in one file.
 site:
@@ -18,7 +18,13 @@ site-dev:
 # Every test, those in the browser too. PAGE=file tests a page that is already built.
 test:
 	go test ./...
+	cd bench && go test ./...
 	browser=$$(scripts/find-browser) && cd e2e && CHROMIUM="$$browser" PAGE="$(abspath $(PAGE))" go test -count=1 -timeout 20m ./...
+
+# Measures the page beside its peers: docs/performance.md. Needs npm, and JDK25 set to the home of a JDK 25.
+# BENCH holds flags, such as BENCH='-rows open,memory -runs 9'; -help lists them.
+bench: site
+	@browser=$$(scripts/find-browser) && cd bench && CHROMIUM="$$browser" go run . $(BENCH)
 
 # Needs golangci-lint, actionlint and Node.js; .ci/run installs them.
 lint: node_modules/.package-lock.json

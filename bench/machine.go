@@ -1,0 +1,97 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+)
+
+func (b *bench) printMachine() error {
+	t := newTab()
+	defer t.close()
+	t.start(b.page)
+	chromium := callBrowser(t, browser.GetVersion, cdp.Empty{}).Product
+	version := eval[string](t, `document.querySelector('meta[name=jfrscope-version]').content`)
+	if t.err != nil {
+		return t.err
+	}
+	processor, memory := procField("/proc/cpuinfo", "model name"), procBytes("/proc/meminfo", "MemTotal")
+	if runtime.GOOS == "darwin" {
+		if said, err := execute(exec.Command("sysctl", "-n", "machdep.cpu.brand_string", "hw.memsize")); err == nil {
+			name, size, _ := strings.Cut(strings.TrimSpace(string(said.output)), "\n")
+			processor = name
+			memory, _ = strconv.ParseFloat(size, 64)
+		}
+	}
+	fmt.Printf("jfrscope %s on %s, %d cores, %.0f GB, %s/%s; %s, %s.\n", version, processor, runtime.NumCPU(), memory/1e9,
+		runtime.GOOS, runtime.GOARCH, chromium, runtime.Version())
+	fmt.Printf("Runs: %d. A figure is their median, with the lowest and the highest in brackets.\n", b.runs)
+	return nil
+}
+
+// procField returns a value from a file of Linux's /proc, or nothing.
+func procField(path, name string) string {
+	text, _ := os.ReadFile(path)
+	if found := regexp.MustCompile(`(?m)^` + name + `\s*:\s*(.*)$`).FindSubmatch(text); found != nil {
+		return string(found[1])
+	}
+	return ""
+}
+
+func procBytes(path, name string) float64 {
+	kibibytes, _ := strconv.ParseFloat(strings.TrimSuffix(procField(path, name), " kB"), 64)
+	return kibibytes * 1024
+}
+
+// An execution is a program's one run.
+type execution struct {
+	output           []byte
+	millis, resident float64
+}
+
+func execute(command *exec.Cmd) (execution, error) {
+	var complaint bytes.Buffer
+	command.Stderr = &complaint
+	start := time.Now()
+	output, err := command.Output()
+	if err != nil {
+		return execution{}, fmt.Errorf("%s: %w: %.500s%.500s", filepath.Base(command.Path), err, &complaint, output)
+	}
+	e := execution{output, time.Since(start).Seconds() * 1000, float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)}
+	if runtime.GOOS != "darwin" {
+		e.resident *= 1024
+	}
+	return e, nil
+}
+
+var jdkPrograms = sync.OnceValues(func() (string, error) {
+	home := os.Getenv("JDK25")
+	dir, _ := filepath.Abs(filepath.Join(home, "bin"))
+	if version, _ := execute(exec.Command(filepath.Join(dir, "jfr"), "--version")); !bytes.HasPrefix(version.output, []byte("25")) {
+		return "", fmt.Errorf("set JDK25 to the home of JDK 25, not %q", home)
+	}
+	return dir, nil
+})
+
+// jdk runs a program of JDK 25 in dir, with an environment that holds nothing private.
+func jdk(dir, program string, args ...string) (execution, error) {
+	programs, err := jdkPrograms()
+	if err != nil {
+		return execution{}, err
+	}
+	command := exec.Command(filepath.Join(programs, program), args...)
+	command.Dir, command.Env = dir, []string{"LANG=C.UTF-8"}
+	return execute(command)
+}

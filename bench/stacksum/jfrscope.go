@@ -1,0 +1,102 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"os"
+
+	"github.com/jfrscope/jfrscope/parser"
+)
+
+func sumWithParser(file *os.File, t *totals) error {
+	return eachChunk(file, func(chunk *parser.Chunk) error { return sumChunk(chunk, t) })
+}
+
+// mergeCheckpoints copies a recording, with each chunk's constants in a single checkpoint.
+func mergeCheckpoints(path string, out io.Writer) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return eachChunk(file, func(chunk *parser.Chunk) error {
+		_, err := out.Write(chunk.Rewrite(parser.Edit{}))
+		return err
+	})
+}
+
+func eachChunk(file *os.File, visit func(*parser.Chunk) error) error {
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	reader, err := parser.NewReader(file, info.Size())
+	if err != nil {
+		return err
+	}
+	for chunk, err := range reader.All() {
+		if err != nil {
+			return err
+		}
+		if err := visit(chunk); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func sumChunk(chunk *parser.Chunk, t *totals) error {
+	stackType := chunk.Type("jdk.types.StackTrace")
+	stacks := chunk.Pool(stackType)
+	byStack := make([]weight, stacks.Len())
+	for _, kind := range []struct{ event, bytes string }{
+		{"jdk.ExecutionSample", ""}, {"jdk.ObjectAllocationInNewTLAB", "tlabSize"}, {"jdk.ObjectAllocationOutsideTLAB", "allocationSize"},
+	} {
+		eventType := chunk.Type(kind.event)
+		stack, bytes := eventType.Field("stackTrace"), eventType.Field(kind.bytes)
+		if stack == nil {
+			continue
+		}
+		fields := make([]int64, len(eventType.Fields))
+		for event := range chunk.EventsOf(eventType).All() {
+			if !event.Ints(fields) {
+				return errors.New("an event is cut short")
+			}
+			w := weight{samples: 1}
+			if bytes != nil {
+				w = weight{bytes: fields[bytes.Index]}
+			}
+			t.all.add(w)
+			if i := stacks.Find(fields[stack.Index]); i >= 0 {
+				byStack[i].add(w)
+			}
+		}
+	}
+
+	framesField := stackType.Field("frames")
+	methodField, width := framesField.Type.Field("method"), len(framesField.Type.Fields)
+	methods := chunk.Pool(methodField.Type)
+	byMethod := make([]*weight, methods.Len())
+	var frames []int64
+	for i, w := range byStack {
+		if w == (weight{}) {
+			continue
+		}
+		var ok bool
+		if frames, ok = stacks.At(i).Get(framesField).AppendInts(frames[:0]); !ok {
+			return errors.New("a stack's frames are not all numbers")
+		}
+		for at := methodField.Index; at < len(frames); at += width {
+			m := methods.Find(frames[at])
+			if m < 0 {
+				continue
+			}
+			if byMethod[m] == nil {
+				method := methods.At(m)
+				byMethod[m] = t.method(method.Field("type").Field("name").Text(), method.Field("name").Text())
+			}
+			byMethod[m].add(w)
+		}
+	}
+	return nil
+}
