@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
@@ -35,6 +36,9 @@ func (v *view) kindOptions() (options []widget.Option) {
 	kinds := v.allKinds()
 	if kinds == nil {
 		return []widget.Option{{Value: v.kind().ID}}
+	}
+	if shown := v.kind(); shown.Events == 0 && !shown.BuiltIn {
+		kinds = append(slices.Clip(kinds), shown)
 	}
 	for _, group := range [...]string{"Profiles", "The application’s events", "Other events", "Not recorded"} {
 		for _, kind := range kinds {

@@ -157,7 +157,7 @@ func (v *view) answer() (summary *protocol.ProfileSummary, searchError string) {
 	return nil, ""
 }
 
-// kind describes the kind on show. Until the list has come, it has only an ID.
+// kind describes the kind on show. One that is not in the list is an event type without events.
 func (v *view) kind() protocol.ProfileKind {
 	id := v.Kind
 	if summary, _ := v.answer(); id == "" && summary != nil {
@@ -168,7 +168,7 @@ func (v *view) kind() protocol.ProfileKind {
 			return kind
 		}
 	}
-	return protocol.ProfileKind{ID: id, Label: id}
+	return protocol.ProfileKind{ID: id, Label: id, Enable: "Record with `" + id + "#enabled=true`, or lower its threshold."}
 }
 
 func (v *view) allKinds() []protocol.ProfileKind {

@@ -56,9 +56,9 @@ func expect(t *testing.T, what, got, want string) {
 	}
 }
 
-func onFrame(page *viewtest.Page, kind ui.EventKind, row int, across float64) {
+func rightClick(page *viewtest.Page, row int, across float64) {
 	page.App.NoteGesture(&ui.Event{Kind: ui.PointerDown})
-	page.Find(".flame-window").Send(ui.Event{Kind: kind, X: across * page.Width, Y: float64(row)*flame.RowHeight + 5})
+	page.Find(".flame-window").Send(ui.Event{Kind: ui.ContextMenu, X: across * page.Width, Y: float64(row)*flame.RowHeight + 5})
 }
 
 const whole = "all:10 .main:9 ..walk:6 ...walk:5 ....get:5 .....hash:5 ..save:3 ...get:3 .idle:1"
@@ -76,7 +76,7 @@ func TestEachStepIsUndoneByItsChipAndByBack(t *testing.T) {
 		{2, "Fold its recursion", "all:10 .main:9 ..walk:6 ...get:5 ....hash:5 ..save:3 ...get:3 .idle:1"},
 	} {
 		page := show(t, sample)
-		onFrame(page, ui.ContextMenu, c.row, 0.1)
+		rightClick(page, c.row, 0.1)
 		page.Choose(c.entry)
 		expect(t, c.entry, frames(page), c.now)
 		page.Back()
@@ -90,7 +90,7 @@ func TestEachStepIsUndoneByItsChipAndByBack(t *testing.T) {
 
 func TestAStepOnAMethodDoesNotEmptyAGraphOfClasses(t *testing.T) {
 	page := show(t, sample)
-	onFrame(page, ui.ContextMenu, 2, 0.1)
+	rightClick(page, 2, 0.1)
 	page.Choose("Show only stacks through here")
 	page.Choose("A frame per class")
 	expect(t, "classes", frames(page), "all:10 .A:10 ..B:8")
@@ -98,12 +98,12 @@ func TestAStepOnAMethodDoesNotEmptyAGraphOfClasses(t *testing.T) {
 
 func TestACopiedStackIsInnermostFirstEitherWay(t *testing.T) {
 	page := show(t, sample)
-	onFrame(page, ui.ContextMenu, 3, 0.7)
+	rightClick(page, 3, 0.7)
 	page.Choose("Copy stack")
 	const want = "at lib.B.get\nat app.A.save\nat app.A.main\n"
 	expect(t, "upright", page.Clipboard, want)
 	page.Find("Inverted").Click()
-	onFrame(page, ui.ContextMenu, 3, 0.6)
+	rightClick(page, 3, 0.6)
 	page.Choose("Copy stack")
 	expect(t, "inverted", page.Clipboard, want)
 }
@@ -142,11 +142,18 @@ func TestASearchOpensTheTreeAtItsMatches(t *testing.T) {
 
 func TestALinkShowsItsMethodWhateverWasHidden(t *testing.T) {
 	page := show(t, sample)
-	onFrame(page, ui.ContextMenu, 2, 0.7)
+	rightClick(page, 2, 0.7)
 	page.Choose("Drop stacks through here")
 	page.Do(func() { page.App.Go(app.ShowProfile{Method: "app.A.save"}) })
 	expect(t, "the graph", frames(page), whole)
 	expect(t, "the pane", page.Find(".facts").Text(), "Total 30.0% · 3 samples Self 0")
+}
+
+func TestALinkToAKindWithoutEventsNamesIt(t *testing.T) {
+	page := viewtest.Show(t, viewtest.Open(t, fixture.Shop25), Entry)
+	page.Do(func() { page.App.Go(app.ShowProfile{Kind: "jdk.FileForce"}) })
+	page.Find("Kind of profile").Find("jdk.FileForce")
+	expect(t, "the advice", page.Find(".empty").Find("<code>").Text(), "jdk.FileForce#enabled=true")
 }
 
 func TestMostlyTruncatedStacksOfferTheInvertedGraph(t *testing.T) {
