@@ -12,6 +12,7 @@ import (
 type Declared struct {
 	Keys       []Key
 	Exports    []Command
+	OwnExports int // how many of them are the current view's
 	Commands   []Command
 	Notes      []string
 	Marks      []Mark

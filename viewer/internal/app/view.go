@@ -104,6 +104,7 @@ func (a *App) RenderView() (node *ui.Node) {
 		}
 	}
 	usesOneJVM := a.UsesOneJVM
+	a.OwnExports = len(a.Exports)
 	for _, v := range a.views {
 		if view, ok := v.View.(AlwaysView); ok {
 			a.guard(view.Always)

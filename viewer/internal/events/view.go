@@ -209,4 +209,3 @@ func fileName(typeName string) string {
 		return '_'
 	}, typeName[:min(len(typeName), 80)])
 }
-

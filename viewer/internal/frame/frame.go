@@ -46,6 +46,7 @@ type Frame struct {
 // shown is the frame's state for one recording.
 type shown struct {
 	strip        strip
+	ownKeys      int // how many of the declared keys are the view's
 	hideWarnings bool
 	twoJVMs      []Source // two sources that are shown merged, and could be compared
 }
@@ -115,7 +116,7 @@ func (f *Frame) navigation() *ui.Node {
 			link.Tip("This recording has no data for it")
 		}
 		if i < 9 {
-			link.Attr("data-key", strconv.Itoa(i+1)).Attr("aria-keyshortcuts", strconv.Itoa(i+1))
+			link.Attr("aria-keyshortcuts", strconv.Itoa(i+1))
 		}
 		for _, badge := range a.Badges {
 			if badge.View == view.ID && badge.Count > 0 {

@@ -38,8 +38,18 @@ func (f *Frame) header() *ui.Node {
 		ui.Button("find", "", f.openPalette).Label("Go to anything").
 			Add(widget.SearchIcon.Render(), ui.Span("", "Go to…"), ui.Tag("kbd", "", f.modifier+" K")),
 		compare,
-		widget.MenuButton(a, "button quiet", "Export", func() []app.Command { return a.Exports }),
+		widget.MenuButton(a, "button quiet", "Export", f.exportMenu),
 		ui.Button("button quiet", "Open", f.choosers[protocol.Current].Click).Tip("Open another recording"))
+}
+
+func (f *Frame) exportMenu() (items []app.Command) {
+	for i, export := range f.App.Exports {
+		if i > 0 && i == f.App.OwnExports {
+			items = append(items, app.Command{})
+		}
+		items = append(items, export)
+	}
+	return items
 }
 
 func (f *Frame) facts() string {

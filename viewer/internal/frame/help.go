@@ -59,7 +59,6 @@ func (f *Frame) declareKeys() {
 	a.Key("Mod+o", "Open a recording", f.choosers[protocol.Current].Click)
 	a.Key("?", "This list", f.openHelp)
 	if a.Recording == nil {
-		f.ownKeys = 0
 		return
 	}
 	a.Key("1–9", "Switch view", nil)

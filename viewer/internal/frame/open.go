@@ -35,7 +35,6 @@ type opening struct {
 	loads   [2]*load // by slot
 	opened  int      // counts the recordings
 	refusal error    // why the start screen is back
-	ownKeys int      // how many of the declared keys are the view's
 	dropOn  bool
 	dropTo  protocol.Slot
 }

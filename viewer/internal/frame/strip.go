@@ -62,8 +62,8 @@ func (s *strip) render(a *app.App) *ui.Node {
 	}
 	canvas := ui.Canvas("", "Timeline. Arrow keys move the selected range, and with Shift its end.", &s.box,
 		func(c *paint.List) { s.draw(a, c, axis, lanes) }).Focusable().On(ui.KeyDown, func(e *ui.Event) { stripKey(a, e) })
-	node := ui.Div("strip", s.brush.Attach(a, canvas, axis))
 	s.brush.Live = true
+	node := ui.Div("strip", s.brush.Attach(a, canvas, axis))
 
 	var series []widget.Series
 	var seriesUnits []protocol.Unit

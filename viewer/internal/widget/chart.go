@@ -107,8 +107,12 @@ func (c *Chart) draw(a *app.App, list *paint.List, plot *Plot, axis TimeAxis) {
 		list.Text(tick.Label, max(axis.Left-8-list.TextWidth(tick.Label, paint.Small), 0), y, paint.Small, paint.Muted)
 	}
 	list.Clip(axis.Left, 0, axis.Width, bottom+1)
-	for i := range plot.Series {
-		plot.Series[i].Draw(list, axis, scale)
+	for _, shape := range [...]Shape{Bars, Limit, Line, Area, Dots} { // an area is the main series, and a line often runs along it
+		for i := range plot.Series {
+			if plot.Series[i].Shape == shape {
+				plot.Series[i].Draw(list, axis, scale)
+			}
+		}
 	}
 	list.Unclip()
 	axis.DrawSelection(list, c.brush.Range(a), chartTop, bottom)
