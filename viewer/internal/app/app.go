@@ -102,6 +102,9 @@ func (a *App) SetRecording(recording *protocol.Recording, partial bool) {
 
 // SetBaseline sets the recording to compare against; nil takes it away.
 func (a *App) SetBaseline(baseline *protocol.Recording) {
+	if baseline == a.Baseline {
+		return
+	}
 	a.Baseline = baseline
 	a.generation++
 	a.Invalidate()

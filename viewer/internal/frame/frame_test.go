@@ -92,6 +92,7 @@ func TestProgressPartialResultsAndCancel(t *testing.T) {
 		r.Backend.Progress(protocol.Progress{Done: 200 << 20, Total: 400 << 20, Partial: &protocol.Recording{Name: "big.jfr", Duration: 1e9}})
 	})
 	contains(t, r.Find("<header>").Text(), "Partial Read 200 MiB of 400 MiB")
+	contains(t, r.Find(".chips").Text(), "read so far")
 	r.frame.Export(protocol.Export{Format: "summary"}, func(_ protocol.Handle, err error) { r.ended = append(r.ended, err.Error()) })
 	r.Find("Cancel").Click()
 	r.Backend.Held = false

@@ -45,7 +45,9 @@ func (f *Frame) selectionBar() *ui.Node {
 	} else if len(a.Recording.JVMs) > 1 && a.UsesOneJVM {
 		add(0, ui.Span("chips-hint", "Heaps, collections and findings are those of "+f.jvmName(a.MainJVM())+"."))
 	}
-	if empty {
+	if a.Partial {
+		chips.Add(ui.Span("chips-hint", "Only what has been read so far. Tables and findings wait for the rest."))
+	} else if empty {
 		chips.Add(ui.Span("chips-hint", "The whole recording. Drag across the timeline to select a range."))
 	}
 	return ui.Div("selection", chips, widget.Select("Show times", strconv.Itoa(int(a.Clock.Mode)), func(value string) {
