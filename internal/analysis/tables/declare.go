@@ -40,6 +40,7 @@ type block struct {
 type source struct {
 	// events has the JDK's types without "jdk.". After a comma come those to use if there are none of the first.
 	events string
+	only   string // a type without which the events mean something else
 	where  string
 	keep   protocol.Keep
 	// profile is the kind of flame graph that rows lead to. If weighed is set, it

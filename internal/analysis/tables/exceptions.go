@@ -8,6 +8,7 @@ import (
 
 var (
 	throws          = source{events: "JavaExceptionThrow", profile: "exceptions", weighed: true, threaded: true}
+	allThrows       = source{events: "JavaExceptionThrow", only: "JavaExceptionThrow", profile: "exceptions", weighed: true, threaded: true}
 	errorThrows     = source{events: "JavaErrorThrow", threaded: true}
 	throwableCounts = source{events: "ExceptionStatistics"}
 )
@@ -21,15 +22,15 @@ var exceptions = page{
 	id: "exceptions", note: "The JVM records the creation of a throwable, not each throw",
 	figures: []figure{
 		{label: "By the JVM's counter", source: throwableCounts, value: "difference(throwables)/s", note: "an Error counts twice"},
-		{label: "Recorded", source: throws, value: "count", note: "#", detail: "count/s"},
-		{label: "Errors", source: errorThrows, value: "count", note: "among them"},
+		{label: "Recorded", source: allThrows, value: "count", note: "#", detail: "count/s"},
+		{label: "Errors", source: errorThrows, value: "count", note: "each counted once"},
 	},
 	charts: []*chart{
 		{id: "throwable-rate", title: "Throwables created", series: []series{
 			{label: "By the JVM's counter", source: throwableCounts, value: "difference(throwables)/s", shape: protocol.AreaSeries, tone: protocol.Orange},
 		}},
-		{id: "throws", title: "Throwables recorded", series: []series{
-			{label: "All", source: throws, value: "count", shape: protocol.BarSeries, tone: protocol.Orange},
+		{id: "throws", title: "Throwables recorded", needs: "JavaExceptionThrow JavaErrorThrow", series: []series{
+			{label: "All", source: allThrows, value: "count", shape: protocol.BarSeries, tone: protocol.Orange},
 			{label: "Errors", source: errorThrows, value: "count", shape: protocol.BarSeries, tone: protocol.Pink},
 		}},
 	},

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/filter"
@@ -11,6 +12,7 @@ import (
 	"github.com/jfrscope/jfrscope/internal/analysis/query"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/units"
 	"github.com/jfrscope/jfrscope/parser"
 )
 
@@ -95,6 +97,9 @@ func (j *job) span() protocol.Range {
 
 // types returns those of a source's event types that the JVM has events of.
 func (j *job) types(s *source) []string {
+	if s.only != "" && j.rec.Count(j.selection.JVM, typeNames(s.only)...) == 0 {
+		return nil
+	}
 	if s.weighed {
 		return profile.EventTypes(j.rec, s.profile, j.selection.JVM)
 	}
@@ -160,6 +165,10 @@ func (j *job) limits(ctx context.Context, s *source) (string, error) {
 	}
 	settings, err := j.rec.Settings(ctx, j.selection)
 	var limits []string
+	// async-profiler records a wait once enough waiting has added up.
+	if interval, _ := strconv.ParseInt(settings.Get("jdk.JavaMonitorEnter", "lock"), 10, 64); interval > 0 && (s.profile == "lock" || s.profile == "park") {
+		limits = append(limits, "sampled every "+units.Duration(interval)+" of waiting")
+	}
 	for _, name := range j.types(s) {
 		for _, limit := range profile.Limits(settings, name) {
 			if !strings.HasPrefix(limit, "every") && !slices.Contains(limits, limit) {

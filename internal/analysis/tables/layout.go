@@ -111,8 +111,7 @@ var needs = [][2]string{
 	{"jdk.ContainerConfiguration", "JDK 17 and later record it inside a Linux container."},
 	{"jdk.ObjectAllocationSample", "Record with `jdk.ObjectAllocationSample#enabled=true`, or before JDK 16 with `jdk.ObjectAllocationInNewTLAB#enabled=true`."},
 	{"jdk.OldObjectSample", "With `jdk.OldObjectSample#enabled=true`, the JVM writes them when a recording is dumped or stopped. ZGC and Shenandoah may write none."},
-	{"jdk.ZAllocationStall", "Only ZGC stalls allocations, and `jdk.ZAllocationStall` recorded none."},
-	{"jdk.GCPhaseConcurrent", "`jdk.GCPhaseConcurrent` recorded no concurrent work."},
+	{"jdk.ZAllocationStall", "Only ZGC stalls allocations, and `jdk.ZAllocationStall` has no events."},
 }
 
 // advice says why there are no events of some types, by the first of them.
@@ -120,13 +119,16 @@ func (j *job) advice(ctx context.Context, events string) string {
 	name := typeNames(events)[0]
 	// Without settings, the advice is only less exact.
 	settings, _ := j.rec.Settings(ctx, protocol.Selection{JVM: j.selection.JVM})
+	if !slices.ContainsFunc(j.rec.Chunks, func(c *store.Chunk) bool { return c.JVM == j.selection.JVM && c.Producer == store.JVM }) {
+		return "The profiler did not write these. To add the JVM's own events to async-profiler's, use `--jfrsync profile`."
+	}
 	for _, need := range needs {
 		if need[0] == name {
 			return need[1]
 		}
 	}
 	if j.rec.Type(name) == nil {
-		return "The JVM or profiler that made this recording has no such events."
+		return "This JVM has no such events."
 	}
 	switch enabled := settings.Get(name, "enabled"); {
 	case enabled != "true":

@@ -26,7 +26,7 @@ var leaks = page{
 		{label: "Heap limit", source: heapLimits, compute: timeToLimit},
 		{label: "Old object samples", source: oldObjects, value: "count", note: "# with a path to a GC root", detail: "count(root.type)"},
 	},
-	charts: []*chart{{id: "heap-floor", title: "Heap after collections", adjust: drawFloor, series: []series{
+	charts: []*chart{{id: "heap-floor", title: "Heap after collections", needs: "GarbageCollection", adjust: drawFloor, series: []series{
 		{label: "After GC", source: heapSummaries, value: `min(heapUsed) if when = "After GC"`, shape: protocol.DotSeries, tone: protocol.Purple},
 	}}},
 	blocks: []block{
@@ -63,7 +63,9 @@ func floorGrowth(ctx context.Context, j *job, f *protocol.KeyFigure) error {
 	floor, err := j.floor(ctx)
 	if points := floor.Points; !math.IsNaN(floor.PerHour) {
 		f.Value, f.Unit = protocol.FloatValue(math.Round(floor.PerHour)), protocol.Bytes
-		if f.Note = "projected from " + units.Duration(points[len(points)-1].At-points[0].At); !floor.Proven {
+		if f.Note = "projected from " + units.Duration(points[len(points)-1].At-points[0].At); !floor.Rising {
+			f.Note += "; no steady rise"
+		} else if !floor.Proven {
 			f.Note += "; may be garbage in the old generation"
 		}
 	}
@@ -77,7 +79,7 @@ func timeToLimit(ctx context.Context, j *job, f *protocol.KeyFigure) error {
 	}
 	f.Value, f.Unit = limit.Total.Values[0], protocol.Bytes
 	floor, err := j.floor(ctx)
-	if floor.Proven && floor.PerHour > 0 {
+	if floor.Proven && floor.Rising {
 		const horizon = 30 * 24 // hours
 		if hours := (f.Value.Float() - float64(floor.Points[len(floor.Points)-1].Bytes)) / floor.PerHour; hours > 0 && hours < horizon {
 			f.Note = "reached in " + units.Duration(int64(hours*float64(time.Hour))) + " at this rate"

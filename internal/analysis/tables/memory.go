@@ -12,9 +12,10 @@ import (
 
 var (
 	// A collection's duration is not its pause: most of it can be concurrent.
-	pauses        = source{events: "GCPhasePause, GarbageCollection"}
-	collections   = source{events: "GarbageCollection"}
-	heapSummaries = source{events: "GCHeapSummary"}
+	pauses      = source{events: "GCPhasePause, GarbageCollection"}
+	collections = source{events: "GarbageCollection"}
+	// async-profiler reads the heap once a second, and calls that "After GC".
+	heapSummaries = source{events: "GCHeapSummary", only: "GarbageCollection"}
 	heapReadings  = source{events: "GCHeapSummary GCHeapMemoryUsage"}
 	heapLimits    = source{events: "GCHeapConfiguration", keep: protocol.Latest}
 	metaspace     = source{events: "MetaspaceSummary"}

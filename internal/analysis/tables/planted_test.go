@@ -156,9 +156,9 @@ func TestCPUIsDrawnAgainstAContainersQuota(t *testing.T) {
 		c.Event("jdk.CPUInformation", 0, 16)
 		c.Event("jdk.ContainerConfiguration", 0, 100_000, 200_000)
 		c.Event("jdk.CPULoad", 0, 0.0, 0.0, 0.0)
-		for second := range time.Duration(3) {
-			c.Event("jdk.CPULoad", (second+1)*time.Second, 0.0625, 0.03125, 0.5)
-			c.Event("jdk.ContainerCPUThrottling", second*time.Second, int64(second)*250_000_000)
+		for second := range int64(3) {
+			c.Event("jdk.CPULoad", time.Duration(second+1)*time.Second, 0.0625, 0.03125, 0.5)
+			c.Event("jdk.ContainerCPUThrottling", time.Duration(second)*time.Second, second*250_000_000)
 		}
 	})}
 	if f := figureOf(t, open, "key", "JVM CPU", protocol.Selection{}); f.Value.Float() != 0.75 || f.Note != "of a quota of 2 CPU" {
@@ -180,5 +180,16 @@ func TestHeapsOfTwoJVMsAreNotSummed(t *testing.T) {
 		if got := figureOf(t, open, "memory", "Collections", protocol.Selection{JVM: jvm}).Value.Int(); got != want {
 			t.Errorf("JVM %d: %d collections, want the %d of %s", jvm, got, want, name)
 		}
+	}
+}
+
+func TestAProfilersHeapReadingsAreNotAfterCollections(t *testing.T) {
+	open := store.Slots{written(t, func(c *jfrwrite.Chunk) {
+		c.DeclareEvent("jdk.GCHeapSummary", "String when", "long heapUsed @DataAmount(BYTES)")
+		c.Event("jdk.GCHeapSummary", time.Second, "After GC", 1000)
+	})}
+	figures, lines := ask(t, open, "memory-figures", protocol.Selection{}).Figures, ask(t, open, "heap", protocol.Selection{}).Series
+	if len(figures) > 0 || lines[0].Label != "Used" || slices.ContainsFunc(lines, func(s protocol.PanelSeries) bool { return s.Label == "After GC" }) {
+		t.Errorf("%+v, %+v", figures, lines)
 	}
 }

@@ -71,6 +71,7 @@ var vm = page{
 			{
 				id: "class-loaders", title: "Class loaders", tab: "Loaders", source: source{events: "ClassLoaderStatistics", keep: protocol.Latest},
 				columns: "Loader: classLoader; Address: classLoaderData; Classes: last(classCount); Metaspace: last(chunkSize); Last seen: max(startTime)",
+				note:    "Those without a name are the bootstrap loader and its hidden classes",
 			},
 			{
 				id: "longest-class-loading", title: "Slowest class loads", tab: "Slowest loads", source: source{events: "ClassLoad", threaded: true}, each: true, sort: "Duration", limit: 200,

@@ -91,6 +91,7 @@ func span(event parser.Event, field string) protocol.Nanos {
 type Floor struct {
 	Points  []FloorPoint // the lowest heap after a collection, in each of a few stretches of time
 	PerHour float64      // bytes of growth; NaN with fewer than three points
+	Rising  bool         // it rises between nearly all pairs of points
 	// Proven says that each point follows a collection of the old generation.
 	// Otherwise a rise may be garbage that has not been collected yet.
 	Proven bool
@@ -123,14 +124,20 @@ func HeapFloor(collections []Collection) Floor {
 			collections, starts = collections[:last], old[:len(old)-1]
 		}
 	}
-	stretches := min(len(starts), floorStretches)
-	for i := range stretches {
-		from, to := starts[i*len(starts)/stretches], len(collections)
-		if i+1 < stretches {
-			to = starts[(i+1)*len(starts)/stretches]
+	// Stretches are alike in time, so that a burst of collections is one point.
+	from := 0
+	for i, start := range starts {
+		if i == 0 {
+			from = start
+		}
+		to := len(collections)
+		if i+1 < len(starts) {
+			if to = starts[i+1]; collections[to].End-collections[from].End < spread(starts)/floorStretches {
+				continue
+			}
 		}
 		lowest := slices.MinFunc(collections[from:to], func(a, b Collection) int { return cmp.Compare(a.After.Int(), b.After.Int()) })
-		floor.Points = append(floor.Points, FloorPoint{lowest.End, lowest.After.Int()})
+		floor.Points, from = append(floor.Points, FloorPoint{lowest.End, lowest.After.Int()}), to
 	}
 	// The median of the slopes between all pairs is not swayed by a warm-up or an outlier.
 	var slopes []float64
@@ -143,6 +150,7 @@ func HeapFloor(collections []Collection) Floor {
 	}
 	if slices.Sort(slopes); len(slopes) >= 3 {
 		floor.PerHour = (slopes[(len(slopes)-1)/2] + slopes[len(slopes)/2]) / 2
+		floor.Rising = slopes[len(slopes)/8] > 0
 	}
 	return floor
 }

@@ -82,7 +82,7 @@ func TestFloorRisesAsThePlantedLeakDoes(t *testing.T) {
 	}
 	// The workload keeps 1 MiB between one collection and the next.
 	planted := float64(len(collections)-1) * (1 << 20) / time.Duration(collections[len(collections)-1].End-collections[0].End).Hours()
-	if floor := HeapFloor(collections); !floor.Proven || !(math.Abs(floor.PerHour/planted-1) < 0.1) {
+	if floor := HeapFloor(collections); !floor.Proven || !floor.Rising || !(math.Abs(floor.PerHour/planted-1) < 0.1) {
 		t.Errorf("%+v, want a proven growth of %.0f", floor, planted)
 	}
 }
@@ -101,6 +101,13 @@ func TestFloorSeesThroughOldGarbage(t *testing.T) {
 	}
 	if floor := HeapFloor(sawtooth[1:10]); floor.Proven || math.Round(floor.PerHour) != 50*60 {
 		t.Errorf("young collections alone gave %+v", floor)
+	}
+	burst := slices.Clone(sawtooth)
+	for i := range int64(50) {
+		burst = slices.Insert(burst, 85, Collection{Name: "ParallelOld", End: sawtooth[85].End - 1 - i, After: protocol.IntValue(900 - i)})
+	}
+	if floor := HeapFloor(burst); floor.Rising || floor.PerHour != 0 {
+		t.Errorf("a burst of full collections gave %+v", floor)
 	}
 	if floor := HeapFloor(sawtooth[:2]); !math.IsNaN(floor.PerHour) {
 		t.Errorf("two collections gave %+v", floor)

@@ -12,7 +12,7 @@ import (
 // The views.
 var (
 	Memory      = entry("memory", "Memory and GC", "GarbageCollection GCHeapSummary GCPhasePause ResidentSetSize ObjectAllocationSample ObjectAllocationInNewTLAB ObjectAllocationOutsideTLAB")
-	Leaks       = entry("leaks", "Leaks", "GCHeapSummary OldObjectSample ObjectCountAfterGC")
+	Leaks       = entry("leaks", "Leaks", "GarbageCollection OldObjectSample ObjectCountAfterGC")
 	IO          = entry("io", "I/O", "FileRead FileWrite FileForce SocketRead SocketWrite NetworkUtilization")
 	Locks       = entry("locks", "Locks and threads", "JavaMonitorEnter JavaMonitorWait ThreadPark ThreadCPULoad ThreadStart ThreadDump JavaThreadStatistics VirtualThreadPinned")
 	Exceptions  = entry("exceptions", "Exceptions", "JavaExceptionThrow JavaErrorThrow ExceptionStatistics")
