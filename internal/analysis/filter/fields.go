@@ -2,6 +2,7 @@ package filter
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
@@ -200,7 +201,7 @@ func Fields(t *parser.Type) []*Field {
 	var add func(of *parser.Type, prefix []string)
 	add = func(of *parser.Type, prefix []string) {
 		for _, declared := range of.Fields {
-			names := append(prefix[:len(prefix):len(prefix)], declared.Name)
+			names := append(slices.Clip(prefix), declared.Name)
 			if inner := structOf(declared); inner != nil && !declared.Pooled && !hasName(inner) && len(names) < maxDepth && len(fields) < maxFields {
 				add(inner, names)
 			} else if field := resolve(t, names); field != nil {

@@ -3,6 +3,7 @@ package filter
 import (
 	"math"
 	"math/bits"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -141,8 +142,8 @@ func (n *number) parseDecimal(text string, unit protocol.Unit) bool {
 // multiply works on decimal digits, so that nothing is rounded.
 func multiply(digits string, factor uint64) string {
 	product, carry := []byte(digits), uint64(0)
-	for i := len(product) - 1; i >= 0; i-- {
-		carry += uint64(product[i]-'0') * factor
+	for i, digit := range slices.Backward(product) {
+		carry += uint64(digit-'0') * factor
 		product[i], carry = '0'+byte(carry%10), carry/10
 	}
 	return strconv.FormatUint(carry, 10) + string(product)

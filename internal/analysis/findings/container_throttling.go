@@ -8,7 +8,7 @@ import (
 func containerThrottling(p *probe) outcome {
 	periods := p.run(ask{Events: jdk("ContainerCPUThrottling"), Measures: measures(
 		measure(protocol.OpDifference, "cpuElapsedSlices"), measure(protocol.OpDifference, "cpuThrottledSlices"), measure(protocol.OpDifference, "cpuThrottledTime"))}).total()
-	quota, period := p.latest("ContainerConfiguration", "", "cpuQuota"), p.latest("ContainerConfiguration", "", "cpuSlicePeriod")
+	quota, period := p.latest("ContainerConfiguration", "cpuQuota"), p.latest("ContainerConfiguration", "cpuSlicePeriod")
 	share := ratio(periods.int(1), periods.int(0))
 	switch {
 	case quota.IsNumber() && quota.Int() <= 0:
@@ -18,8 +18,8 @@ func containerThrottling(p *probe) outcome {
 	case share < 0.1:
 		return passed(say("Throttled in %s of the scheduler's periods.", units.Percent(share)))
 	}
-	o := found(grade(true, share >= 0.5), p.during(periods.Span), "The container was throttled in %s of its CPU periods", units.Percent(share)).
-		because("The kernel held the JVM back in %s of %s, for %s summed over processors.", units.Count(periods.int(1)), units.Plural(periods.int(0), "period"), units.Duration(periods.int(2)))
+	o := found(grade(true, share >= 0.5), protocol.Range{}, "The container was throttled in %s of its CPU periods", units.Percent(share)).
+		because("Between the readings, the kernel held the JVM back in %s of %s, for %s summed over processors.", units.Count(periods.int(1)), units.Plural(periods.int(0), "period"), units.Duration(periods.int(2)))
 	if period.Int() > 0 {
 		o = o.because("Its quota is %s of CPU time in each %s.", units.Duration(quota.Int()), units.Duration(period.Int()))
 	}

@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 )
@@ -30,8 +31,10 @@ func gcOverhead(p *probe) outcome {
 	o := found(grade(true, share >= 0.4), p.during(when), "GC pauses took %s of the time", units.Percent(share)).
 		because("The application stood still for %s out of %s.", units.Duration(int64(share*float64(over))), units.Duration(over))
 	all, _ := p.collections()
-	if limit := p.latest("GCHeapConfiguration", "", "maxSize").Int(); len(all) > 0 && ratio(all[len(all)-1].After.Int(), limit) >= 0.7 {
-		return o.because("The last collection left %s in a heap of at most %s.", units.Bytes(all[len(all)-1].After.Int()), units.Bytes(limit)).
+	limit := p.latest("GCHeapConfiguration", "maxSize").Int()
+	crowded := tallyOf(all, func(c *vitals.Collection) bool { return ratio(c.After.Int(), limit) >= 0.7 })
+	if every := tallyOf(all, func(*vitals.Collection) bool { return true }); 2*crowded.paused > every.paused {
+		return o.because("Most of that went to collections that left the heap of %s at least 70%% full.", units.Bytes(limit)).
 			try("The heap is too small for what lives in it. Raise -Xmx, or find out what it holds.").see(memoryView, leaksView)
 	}
 	return o.try("Allocate less, or give the heap more room so that it is collected less often.").see(memoryView, allocProfile)

@@ -26,7 +26,7 @@ func heapGrowth(p *probe) outcome {
 		Measures: measures(countOf(""), measure(protocol.OpMin, "allocationTime"), measure(protocol.OpMax, "allocationTime")), Limit: 1})
 	suspect := survivors.top()
 	steadySuspect := suspect.Events >= 5 && 3*suspect.Events >= survivors.Total.Events && suspect.int(2)-suspect.int(1) >= (last.At-first.At)/2
-	limit := p.latest("GCHeapConfiguration", "", "maxSize").Int()
+	limit := p.latest("GCHeapConfiguration", "maxSize").Int()
 	hoursLeft := float64(limit-last.Bytes) / floor.PerHour
 	leaks := (steadySuspect || floor.Proven && p.age(first.At) >= 5*minute && last.At-first.At >= minute) && hoursLeft < 48
 	o := found(grade(leaks, leaks && floor.Proven && ratio(last.Bytes, limit) >= 0.9), protocol.Range{}, "The heap after collections grew by %s", units.Bytes(growth)).

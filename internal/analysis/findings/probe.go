@@ -138,8 +138,8 @@ func (p *probe) most(events []string, where, path string) protocol.Value {
 }
 
 // latest returns the value of a configuration field.
-func (p *probe) latest(event, where, path string) protocol.Value {
-	return p.run(ask{Events: jdk(event), Where: where, Keep: protocol.Latest, Measures: measures(measure(protocol.OpLast, path))}).total().value(0)
+func (p *probe) latest(event, path string) protocol.Value {
+	return p.run(ask{Events: jdk(event), Keep: protocol.Latest, Measures: measures(measure(protocol.OpLast, path))}).total().value(0)
 }
 
 // lacks explains that none of the types was being recorded, or is empty. A type

@@ -32,7 +32,7 @@ func riskyFlags(p *probe) outcome {
 	if p.rec.Count(p.selection.JVM, "jdk.JVMInformation") == 0 {
 		return notRun("Needs jdk.JVMInformation.")
 	}
-	arguments := " " + p.latest("JVMInformation", "", "jvmArguments").Text
+	arguments := " " + p.latest("JVMInformation", "jvmArguments").Text
 	if !strings.Contains(arguments, "jmxremote.port=") { // then JMX is only for the JVM's own user
 		arguments = strings.ReplaceAll(arguments, "jmxremote.authenticate", "")
 	}
@@ -44,7 +44,7 @@ func riskyFlags(p *probe) outcome {
 			o, names, fault = o.because("%s %s.", risky.option, risky.risk), append(names, risky.option), fault || risky.fault
 		}
 	}
-	if heap, limit := p.latest("GCHeapConfiguration", "", "maxSize").Int(), p.latest("ContainerConfiguration", "", "memoryLimit").Int(); limit > 0 && heap >= limit {
+	if heap, limit := p.latest("GCHeapConfiguration", "maxSize").Int(), p.latest("ContainerConfiguration", "memoryLimit").Int(); limit > 0 && heap >= limit {
 		o = o.because("The heap may grow to %s in a container of %s, so the kernel can kill the JVM before it fills.", units.Bytes(heap), units.Bytes(limit))
 		names, fault = append(names, "-Xmx"), true
 	}

@@ -57,6 +57,15 @@ func (p *probe) burst(series []float64) protocol.Range {
 	if !(total > 0) {
 		return protocol.Range{}
 	}
+	// Take in its thin edges, so that the selected range shows the same total.
+	for range 1 + (limit-first)/8 {
+		if first > 0 && series[first-1] > 0 {
+			first--
+		}
+		if limit < len(series) && series[limit] > 0 {
+			limit++
+		}
+	}
 	return p.during(p.stretch(first, limit, len(series)))
 }
 

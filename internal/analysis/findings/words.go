@@ -2,6 +2,7 @@ package findings
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,12 +19,9 @@ func found(severity protocol.Severity, when protocol.Range, title string, parts 
 
 // because adds a sentence to the detail, unless one of its parts is unknown.
 func (o outcome) because(sentence string, parts ...string) outcome {
-	for _, part := range parts {
-		if part == "" {
-			return o
-		}
+	if !slices.Contains(parts, "") {
+		o.Detail = strings.TrimSpace(o.Detail + " " + say(sentence, parts...))
 	}
-	o.Detail = strings.TrimSpace(o.Detail + " " + say(sentence, parts...))
 	return o
 }
 

@@ -118,8 +118,7 @@ func (e *engine) prepare(ctx context.Context) error {
 		}
 	}
 	if e.Histogram != "" {
-		field, _ := fieldOf(e.types, e.Histogram)
-		e.histogram = newHistogram(filter.NewPath(e.rec, e.Histogram), field.Column)
+		e.histogram = newHistogram(filter.NewPath(e.rec, e.Histogram), fieldOf(e.types, e.Histogram))
 	}
 	e.keys = newGrouper(e.rec, e.GroupBy)
 	e.total = group{keys: make([]protocol.Value, len(e.keys)), stats: make([]stat, len(e.gathered)), series: e.newSeries()}

@@ -73,8 +73,7 @@ func (e *engine) answer(rows []*group, count int) protocol.Groups {
 	}
 	spellings := make([][]protocol.Column, len(e.GroupBy))
 	for i, path := range e.GroupBy {
-		field, _ := fieldOf(e.types, path)
-		answer.Columns = append(answer.Columns, field.Column)
+		answer.Columns = append(answer.Columns, fieldOf(e.types, path))
 		for _, t := range e.types {
 			if field := filter.Resolve(t, path); field != nil && !slices.ContainsFunc(spellings[i], func(c protocol.Column) bool { return c.Name == field.Name }) {
 				spellings[i] = append(spellings[i], field.Column)

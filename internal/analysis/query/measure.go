@@ -28,13 +28,13 @@ type measure struct {
 }
 
 // fieldOf describes a path by the first type that has it.
-func fieldOf(types []*parser.Type, path string) (field *filter.Field, found bool) {
+func fieldOf(types []*parser.Type, path string) protocol.Column {
 	for _, t := range types {
 		if field := filter.Resolve(t, path); field != nil {
-			return field, true
+			return field.Column
 		}
 	}
-	return &filter.Field{Column: protocol.Column{Name: path, Label: path}}, false
+	return protocol.Column{Name: path, Label: path}
 }
 
 func (e *engine) addMeasure(spec protocol.Measure) (err error) {
@@ -51,11 +51,11 @@ func (e *engine) addMeasure(spec protocol.Measure) (err error) {
 			m.paths = append(m.paths, filter.NewPath(e.rec, term))
 		}
 	}
-	field, _ := fieldOf(e.types, terms[0])
+	field := fieldOf(e.types, terms[0])
 	if spec.Path == Weight {
 		field.Label, field.Unit = "Weight", e.source.Unit
 	}
-	m.column = columnOf(spec, field.Column)
+	m.column = columnOf(spec, field)
 	m.clipped = spec.Op == protocol.OpSum && len(terms) == 1 && field.Name == "duration" && field.Unit == protocol.Duration
 	if shared := slices.IndexFunc(e.gathered, func(other *measure) bool {
 		return other.Op == spec.Op && other.Path == spec.Path && other.Where == spec.Where
@@ -77,9 +77,10 @@ func columnOf(m protocol.Measure, field protocol.Column) protocol.Column {
 	case protocol.OpPercentile:
 		prefix = "P" + column.Name[1:strings.IndexByte(column.Name, '(')] + " "
 	case protocol.OpSum, protocol.OpDifference:
-		if field.Unit == protocol.Instant {
+		switch field.Unit {
+		case protocol.Instant:
 			column.Unit = protocol.Duration
-		} else if field.Unit == protocol.Plain || field.Unit == protocol.Address {
+		case protocol.Plain, protocol.Address:
 			column.Unit = protocol.Count
 		}
 	}

@@ -12,7 +12,7 @@ import (
 // Compare orders values: missing ones first, then booleans, numbers by size, and text.
 func Compare(a, b protocol.Value) int {
 	switch {
-	case a.Kind != b.Kind && !(a.IsNumber() && b.IsNumber()):
+	case a.Kind != b.Kind && (!a.IsNumber() || !b.IsNumber()):
 		return cmp.Compare(a.Kind, b.Kind)
 	case a.Kind != b.Kind || a.Kind == protocol.Float:
 		return cmp.Compare(a.Float(), b.Float())

@@ -4,6 +4,7 @@ package overview
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
@@ -51,10 +52,14 @@ func (v *view) Render() *ui.Node {
 // chart wraps the reason why a chart is empty, which is too long for a line of so narrow a plot.
 func (v *view) chart(c *panel.Chart, id string) *ui.Node {
 	node := c.Render(v.app, id, chartHeight)
-	if answer := c.Answer(); answer != nil && len(answer.Series) == 0 && answer.Empty != "" {
-		return c.Show(ui.Div("chart blank", ui.Div("chart-head", ui.Tag("h2", "", answer.Title)), widget.Prose("muted", answer.Empty).Px("min-height", chartHeight)))
+	if answer := c.Answer(); answer != nil && !slices.ContainsFunc(answer.Series, hasReadings) {
+		return c.Show(ui.Div("chart blank", ui.Div("chart-head", ui.Tag("h2", "", answer.Title)), widget.Prose("muted", cmp.Or(answer.Empty, "Nothing was recorded in this selection.")).Px("min-height", chartHeight)))
 	}
 	return node
+}
+
+func hasReadings(s protocol.PanelSeries) bool {
+	return s.Shape != protocol.LimitSeries && slices.ContainsFunc(s.Values, func(v float64) bool { return !math.IsNaN(v) })
 }
 
 // profile shows CPU samples, or in a recording without any, the first kind that it has.
