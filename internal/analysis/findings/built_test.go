@@ -54,6 +54,12 @@ var built = []struct {
 		c.DeclareEvent("jdk.FileWrite", jfrwrite.Duration, "String path")
 		c.Event("jdk.FileWrite", 10*second-1, 1600*millisecond, "/logs/token=hunter2-planted-secret")
 	}, wants{"slow-file-io": "info.*GC pauses account for 1.50 s"}},
+	{"writes that overlap on one thread", func(c chunk) {
+		c.DeclareEvent("jdk.FileWrite", jfrwrite.Duration, jfrwrite.EventThread, "String path")
+		for i := range int64(5) {
+			c.Event("jdk.FileWrite", i*millisecond, 2*second, c.Thread("main"), "upload")
+		}
+	}, wants{"slow-file-io": "not run.*overlap"}},
 	{"thread dump without a deadlock", func(c chunk) {
 		c.DeclareEvent("jdk.ThreadDump", "String result")
 		c.Event("jdk.ThreadDump", second, "Full thread dump\n\n\"main\" #1 runnable\n")

@@ -137,7 +137,7 @@ func TestFindingsSayWhenAndFollowTheRange(t *testing.T) {
 func TestCorpusHasSoundFindings(t *testing.T) {
 	want := map[string]map[string]string{
 		"hotspot-cms-fullgc":          {"full-gc": "warning", "gc-pause": "warning"},
-		"hotspot17-quarkus-container": {"container-throttling": "warning"},
+		"hotspot17-quarkus-container": {"container-throttling": "warning", "slow-file-io": "not run.*overlap", "slow-socket-io": "not run.*overlap"},
 		"hotspot17-container-idle":    {"container-throttling": "passed", "lock-contention": "passed", "slow-socket-io": "passed"},
 	}
 	for _, public := range fixture.Corpus(t) {

@@ -9,7 +9,7 @@ import (
 
 func slowFileIO(p *probe) outcome {
 	events := jdk("FileRead", "FileWrite", "FileForce")
-	if lacking := p.lacks(events); lacking != "" {
+	if lacking := cmp.Or(p.lacks(events), p.distrustsIO()); lacking != "" {
 		return notRun(lacking)
 	}
 	// A read with no path is of standard input or a child's output, and may rightly wait for ever.

@@ -13,7 +13,7 @@ const awaitsAnAnswer = `(eventType = jdk.SocketWrite or port < 32768 and port !=
 
 func slowSocketIO(p *probe) outcome {
 	events := jdk("SocketRead", "SocketWrite")
-	if lacking := p.lacks(events); lacking != "" {
+	if lacking := cmp.Or(p.lacks(events), p.distrustsIO()); lacking != "" {
 		return notRun(lacking)
 	}
 	q := ask{Events: events, Where: "duration >= 1s and " + awaitsAnAnswer, GroupBy: by("address", "port", "eventType"), Measures: measures(timeTaken, longestTime), Limit: 1}

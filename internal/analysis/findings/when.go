@@ -103,6 +103,21 @@ func mean(series []float64) float64 {
 	return sum / n
 }
 
+// distrustsIO explains that the durations of I/O calls cannot be right, or is empty. Some
+// recordings have calls that all took the same seconds, on one thread at the same time.
+func (p *probe) distrustsIO() string {
+	threads := p.run(ask{
+		Events: jdk("FileRead", "FileWrite", "SocketRead", "SocketWrite"), Where: "duration >= 250ms and eventThread.javaThreadId > 0",
+		GroupBy: by("eventThread.javaThreadId"), Measures: measures(timeTaken),
+	})
+	for i := range threads.Rows {
+		if thread := threads.row(i); thread.int(0) > 2*thread.Span.Length() {
+			return "Slow calls of one thread overlap each other, so their recorded durations cannot be right."
+		}
+	}
+	return ""
+}
+
 // unlessPaused takes the blame off a group of slow calls if the longest mostly sat out GC pauses.
 func (p *probe) unlessPaused(calls row, o outcome) outcome {
 	b, err := p.rec.BatchOf(p.ctx, calls.Longest)
