@@ -11,7 +11,7 @@ import (
 )
 
 func TestRowsAreJudgedByTheirMedian(t *testing.T) {
-	ours, peer := contender{samples{90, 400, 100}, samples{5e6, 5e6, 5e6}}, contender{samples{290, 280, 900}, samples{0, 0, 0}}
+	ours, peer := contender{samples{90, 400, 100}, samples{5e6, 5e6, 5e6}}, contender{samples{290, 280, 900}, samples{8e7, 8e7, 8e7}}
 	got := table([]row{
 		fasterThan("slow", ours, peer, 2),
 		fasterThan("slow", ours, peer, 3),
@@ -21,8 +21,8 @@ func TestRowsAreJudgedByTheirMedian(t *testing.T) {
 	})
 	want := `| What | jfrscope | Peer | Ratio | Peak memory | Target | Holds |
 | --- | --- | --- | --- | --- | --- | --- |
-| Against slow | 100 ms (90–400) | 290 ms (280–900) | 2.90× | 5.0 MB against unknown | 2× faster | yes |
-| Against slow | 100 ms (90–400) | 290 ms (280–900) | 2.90× | 5.0 MB against unknown | 3× faster | **no** |
+| Against slow | 100 ms (90–400) | 290 ms (280–900) | 2.90× | 5.0 MB against 80 MB | 2× faster | yes |
+| Against slow | 100 ms (90–400) | 290 ms (280–900) | 2.90× | 5.0 MB against 80 MB | 3× faster | **no** |
 | Even | 15.0 ms (1.0–100) |  |  |  | 16 ms | yes |
 | Longest main-thread task here | 70 ms in 1 of 3 runs |  |  |  | 50 ms | yes |
 | Longest main-thread task there | 65 ms (60–70) in 2 of 3 runs |  |  |  | 50 ms | **no** |

@@ -28,20 +28,13 @@ func (b *bench) printMachine() error {
 		return t.err
 	}
 	processor, memory := procField("/proc/cpuinfo", "model name"), procBytes("/proc/meminfo", "MemTotal")
-	if runtime.GOOS == "darwin" {
-		if said, err := execute(exec.Command("sysctl", "-n", "machdep.cpu.brand_string", "hw.memsize")); err == nil {
-			name, size, _ := strings.Cut(strings.TrimSpace(string(said.output)), "\n")
-			processor = name
-			memory, _ = strconv.ParseFloat(size, 64)
-		}
-	}
 	fmt.Printf("jfrscope %s on %s, %d cores, %.0f GB, %s/%s; %s, %s.\n", version, processor, runtime.NumCPU(), memory/1e9,
 		runtime.GOOS, runtime.GOARCH, chromium, runtime.Version())
 	fmt.Printf("Runs: %d. A figure is their median, with the lowest and the highest in brackets.\n", b.runs)
 	return nil
 }
 
-// procField returns a value from a file of Linux's /proc, or nothing.
+// procField returns a value from a file in /proc, or nothing.
 func procField(path, name string) string {
 	text, _ := os.ReadFile(path)
 	if found := regexp.MustCompile(`(?m)^` + name + `\s*:\s*(.*)$`).FindSubmatch(text); found != nil {
@@ -69,11 +62,8 @@ func execute(command *exec.Cmd) (execution, error) {
 	if err != nil {
 		return execution{}, fmt.Errorf("%s: %w: %.500s%.500s", filepath.Base(command.Path), err, &complaint, output)
 	}
-	e := execution{output, time.Since(start).Seconds() * 1000, float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)}
-	if runtime.GOOS != "darwin" {
-		e.resident *= 1024
-	}
-	return e, nil
+	kibibytes := command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
+	return execution{output, time.Since(start).Seconds() * 1000, float64(kibibytes) * 1024}, nil
 }
 
 var jdkPrograms = sync.OnceValues(func() (string, error) {

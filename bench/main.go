@@ -1,5 +1,5 @@
 // Command bench measures jfrscope beside its peers, and prints Markdown.
-// docs/performance.md describes the method. It runs on Linux and macOS.
+// docs/performance.md describes the method. It runs on Linux.
 package main
 
 import (
@@ -9,6 +9,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -50,6 +51,9 @@ func main() {
 }
 
 func run() error {
+	if runtime.GOOS != "linux" {
+		return errors.New("the benchmark needs Linux, where it reads each process's memory")
+	}
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return err

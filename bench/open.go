@@ -33,7 +33,7 @@ func (b *bench) open(r recording) ([]row, error) {
 			return nil, err
 		}
 	}
-	rows := []row{{what: "Without peers", ours: ours.millis.millis(), memory: ours.memory()}}
+	rows := []row{{what: "Without peers", ours: ours.millis.millis(), memory: ours.bytes.megabytes()}}
 	if b.peers {
 		rows = []row{fasterThan("speedscope "+speedscopeVersion, ours, speedscope, 10), fasterThan("`jfr view hot-methods`", ours, jfrView, 3)}
 	}

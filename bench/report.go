@@ -57,13 +57,6 @@ func (c *contender) add(millis, bytes float64) {
 	c.millis, c.bytes = append(c.millis, millis), append(c.bytes, bytes)
 }
 
-func (c contender) memory() string {
-	if slices.Min(c.bytes) == 0 {
-		return "unknown"
-	}
-	return c.bytes.megabytes()
-}
-
 type row struct {
 	what, recording           string
 	ours, peer, ratio, memory string
@@ -75,7 +68,7 @@ func fasterThan(name string, ours, peer contender, times float64) row {
 	ratio := peer.millis.median() / ours.millis.median()
 	return row{
 		what: "Against " + name, ours: ours.millis.millis(), peer: peer.millis.millis(), ratio: fmt.Sprintf("%.2f×", ratio),
-		memory: ours.memory() + " against " + peer.memory(), target: fmt.Sprintf("%g× faster", times), holds: ratio >= times,
+		memory: ours.bytes.megabytes() + " against " + peer.bytes.megabytes(), target: fmt.Sprintf("%g× faster", times), holds: ratio >= times,
 	}
 }
 

@@ -3,12 +3,10 @@ package main
 import (
 	"fmt"
 	"maps"
-	"runtime"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/heapprofiler"
-	js "github.com/chromedp/cdproto/runtime"
-	"github.com/chromedp/chromedp/kb"
+	"github.com/chromedp/cdproto/runtime"
 )
 
 func memoryRow(what string, bytes samples, r recording) row {
@@ -93,11 +91,12 @@ func (b *bench) reopen(r recording) (rows []row, err error) {
 		for range rounds {
 			t.open(r)
 			t.settle()
-			t.closeRecording()
+			t.command("Close the recording")
+			t.require(eval[bool](t, "!document.querySelector('[data-view]')"), "the recording did not close")
 			wasm, _ := t.wasmBytes()
 			held.add("Wasm memory", wasm)
 			call(t, heapprofiler.CollectGarbage, cdp.Empty{})
-			heap := call(t, js.GetHeapUsage, cdp.Empty{})
+			heap := call(t, runtime.GetHeapUsage, cdp.Empty{})
 			held.add("JavaScript and DOM memory", heap.UsedSize+heap.EmbedderHeapUsedSize+heap.BackingStorageSize)
 		}
 	})
@@ -113,18 +112,4 @@ func (b *bench) reopen(r recording) (rows []row, err error) {
 		})
 	}
 	return rows, nil
-}
-
-func (t *tab) closeRecording() {
-	command := kb.ModifierCtrl
-	if runtime.GOOS == "darwin" {
-		command = kb.ModifierMeta
-	}
-	t.press("k", command)
-	t.area("dialog input")
-	t.paste("Close the recording")
-	t.settle()
-	t.press(kb.Enter, kb.ModifierNone)
-	t.settle()
-	t.require(eval[bool](t, "!document.querySelector('[data-view]')"), "the recording did not close")
 }

@@ -82,13 +82,14 @@ func (t *tab) require(condition bool, format string, args ...any) {
 	}
 }
 
-// resident returns the peak resident bytes of the tab's process, which holds the workers too. Only Linux tells.
+// resident returns the peak resident bytes of the tab's process, which holds the workers too.
 func (t *tab) resident() (peak float64) {
 	for _, process := range callBrowser(t, systeminfo.GetProcessInfo, cdp.Empty{}).ProcessInfo {
 		if process.Type == "renderer" {
 			peak = max(peak, procBytes(fmt.Sprintf("/proc/%d/status", process.ID), "VmHWM"))
 		}
 	}
+	t.require(peak > 0, "/proc does not tell the tab's memory")
 	return peak
 }
 

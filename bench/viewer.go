@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 // What the benchmark knows of jfrscope's page.
@@ -95,6 +96,16 @@ func (t *tab) show(view string) float64 {
 	millis := t.timed("click", pageBusy, func() { t.release(link) })
 	t.area(`[data-view="` + view + `"]`)
 	return millis
+}
+
+// command runs what the palette first finds for a text.
+func (t *tab) command(text string) {
+	t.press("k", kb.ModifierCtrl)
+	t.area("dialog input")
+	t.paste(text)
+	t.settle()
+	t.press(kb.Enter, kb.ModifierNone)
+	t.settle()
 }
 
 func (t *tab) views() []string {
