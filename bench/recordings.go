@@ -126,7 +126,7 @@ func record(dir, workload string) error {
 	if err != nil {
 		return err
 	}
-	if _, err := jdk(dir, "javac", "--release", "8", "-d", "classes", "src/Shop.java", "src/Compile.java"); err != nil {
+	if _, err := jdk(dir, "javac", "-d", "classes", "src/Shop.java", "src/Compile.java"); err != nil {
 		return err
 	}
 	_, err = jdk(dir, "java", strings.Fields("-Xmx768m -cp classes -XX:+UseG1GC -XX:-ResizeTLAB "+
