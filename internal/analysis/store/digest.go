@@ -59,7 +59,8 @@ func (d *Digester) Digest(source io.ReaderAt, offset, size int64) (Digest, error
 	}
 	kept := []*parser.Type{firstSamples(data)}
 	for i, t := range data.EventTypes() {
-		needed := slices.Contains(describingTypes, t.ModernName)
+		// Format 0.9 is too slow to convert again for each question.
+		needed := data.Major == 0 || slices.Contains(describingTypes, t.ModernName)
 		if digest.Types[i].Bulk = !needed && isBulk(data, t, int(size)/bulkShare, constants); !digest.Types[i].Bulk {
 			kept = append(kept, t)
 		}
