@@ -1,6 +1,10 @@
 package threads
 
-import "github.com/jfrscope/jfrscope/internal/protocol"
+import (
+	"math/bits"
+
+	"github.com/jfrscope/jfrscope/internal/protocol"
+)
 
 // whole is one bucket, in the fixed-point positions that keep long sums exact.
 const whole = 1 << 16
@@ -9,17 +13,21 @@ const whole = 1 << 16
 type grid struct {
 	protocol.Range
 	buckets  int
-	perNano  float64        // positions
 	wideFrom protocol.Nanos // the length from which a piece is drawn as a bar of its own
+
+	// Time is cut to 31 bits by shift, and scale has 32 bits of fraction.
+	shift, scale uint64
 }
 
 func newGrid(r protocol.Range, buckets int) grid {
 	const wideBuckets = 3
-	return grid{r, buckets, float64(buckets) * whole / float64(r.Length()), r.Length()/protocol.Nanos(buckets)*wideBuckets + 1}
+	shift := uint64(max(bits.Len64(uint64(r.Length()))-31, 0))
+	length := uint64(r.Length()) >> shift
+	return grid{r, buckets, r.Length()/protocol.Nanos(buckets)*wideBuckets + 1, shift, (uint64(buckets)*whole<<32 + length - 1) / length}
 }
 
-func (g *grid) position(at protocol.Nanos) int64 {
-	return min(int64(float64(min(max(at, g.From), g.To)-g.From)*g.perNano), int64(g.buckets)*whole)
+func (g *grid) position(at protocol.Nanos) uint64 {
+	return uint64(min(max(at, g.From), g.To)-g.From) >> (g.shift & 63) * g.scale >> 32
 }
 
 // A coverage holds how much of each bucket some pieces cover. Until it is summed,
@@ -30,13 +38,19 @@ func (c *coverage) add(g *grid, from, to protocol.Nanos) {
 	if *c == nil {
 		*c = make(coverage, g.buckets+2)
 	}
-	left := min(uint32(g.position(from)), uint32(g.buckets)*whole-1)
-	right := max(uint32(g.position(to)), left+1)
-	d := *c
-	d[left/whole] += int64(whole - left%whole)
-	d[left/whole+1] += int64(left % whole)
-	d[right/whole] -= int64(whole - right%whole)
-	d[right/whole+1] -= int64(right % whole)
+	left := min(g.position(from), uint64(g.buckets)*whole-1)
+	right := max(g.position(to), left+1)
+	first := (*[2]int64)((*c)[left/whole:])
+	if left/whole == right/whole {
+		first[0] += int64(right - left)
+		first[1] -= int64(right - left)
+		return
+	}
+	last := (*[2]int64)((*c)[right/whole:])
+	first[0] += int64(whole - left%whole)
+	first[1] += int64(left % whole)
+	last[0] -= int64(whole - right%whole)
+	last[1] -= int64(right % whole)
 }
 
 func (c *coverage) sum() {

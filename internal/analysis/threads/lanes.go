@@ -107,8 +107,10 @@ func (p *painter) add(b *store.Batch, pieces []piece) error {
 			pool.covers[piece.state].add(&p.grid, piece.from, piece.to)
 		}
 		own := p.owners[piece.thread].own
+		if own == nil {
+			continue
+		}
 		switch wide := piece.to-piece.from >= p.wideFrom; {
-		case own == nil:
 		case wide && piece.state.IsSampled():
 			own.covers[piece.state].add(&p.grid, piece.from, piece.to)
 			p.addSample(own, b.Start[piece.row], piece.state)

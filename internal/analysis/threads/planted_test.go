@@ -200,6 +200,19 @@ func TestARestlessLaneKeepsItsOneBlockInFewMarks(t *testing.T) {
 	}
 }
 
+func TestPositionsStayOnTheGrid(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	for range 2000 {
+		from, buckets := random.Int64N(1<<50)-1<<49, 1+random.IntN(maxBuckets)
+		g := newGrid(protocol.Range{From: from, To: from + 1 + random.Int64N(1<<random.IntN(56))}, buckets)
+		at := from + random.Int64N(g.Length())
+		want := float64(at-from) / float64(g.Length()) * float64(buckets) * whole
+		if g.position(g.To+1) != uint64(buckets)*whole || !near(int64(g.position(at)), int64(want), 1) {
+			t.Fatalf("%+v: the end is at %d; %d is at %d, want %.1f", g, g.position(g.To), at, g.position(at), want)
+		}
+	}
+}
+
 func TestOnlySamplesMakeAThreadRunning(t *testing.T) {
 	s := newScript()
 	s.Event("jdk.ThreadStart", 2000*ms, s.Thread("parent"), s.Thread("t"))

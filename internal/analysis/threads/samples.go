@@ -83,6 +83,14 @@ func (r *reader) periods(b *store.Batch, s source, from, to protocol.Nanos) ([]p
 	periods, counts, lengths := b.Ints("samplingPeriod"), b.Ints("samples"), b.Ints("timeSpan")
 	findsRunning := runningSampler(b.Chunk) == s.name
 	pieces := r.room(b)[:0]
+	if findsRunning && states == nil && periods == nil && counts == nil { // the usual case, and by far the largest
+		for _, row := range b.Rows {
+			if begins := b.Start[row] - usual/2; begins+usual > from && begins < to {
+				pieces = append(pieces, piece{begins, begins + usual, b.Thread[row], row, s.state})
+			}
+		}
+		return pieces, nil
+	}
 	for _, row := range b.Rows {
 		period := usual
 		if periods != nil && periods[row] > 0 {
