@@ -50,6 +50,7 @@ func (r *reader) convoy(m *monitors, class int32, blocked protocol.Nanos) protoc
 			convoy.Range = protocol.Range{From: max(min(e.from, convoy.Range.From), from), To: min(e.to, to)}
 		}
 	}
+	convoy.Range.From = max(convoy.Range.From, min(convoy.Range.To-1, 0)) // a wait may be older than the recording
 	holders := blame{}
 	for thread, time := range held {
 		if time > 0 {

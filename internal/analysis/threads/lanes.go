@@ -56,7 +56,10 @@ type sketch struct {
 }
 
 // owners are the sketches of a thread and of its pool, as far as they are in the window.
-type owners struct{ own, pool *sketch }
+type owners struct {
+	own, pool *sketch
+	hasIO     bool
+}
 
 type painter struct {
 	*reader
@@ -83,6 +86,7 @@ func (p *painter) paint(rows []*row) {
 		}
 		for _, member := range row.members {
 			p.owners[member.thread].pool = &sketches[i]
+			p.owners[member.thread].hasIO = member.time[protocol.FileIO]+member.time[protocol.SocketIO] > 0
 		}
 	}
 	p.all(p.add)
@@ -102,11 +106,12 @@ func (p *painter) add(b *store.Batch, pieces []piece) error {
 		if int(piece.thread) >= len(p.owners) {
 			continue
 		}
-		// Samples in native code mostly repeat the I/O events, which only a thread's own lane can tell.
-		if pool := p.owners[piece.thread].pool; pool != nil && piece.state != protocol.InNative {
-			pool.covers[piece.state].add(&p.grid, piece.from, piece.to)
+		// Samples in native code mostly repeat a thread's I/O events, and a pool would count it twice.
+		of := &p.owners[piece.thread]
+		if of.pool != nil && (piece.state != protocol.InNative || !of.hasIO) {
+			of.pool.covers[piece.state].add(&p.grid, piece.from, piece.to)
 		}
-		own := p.owners[piece.thread].own
+		own := of.own
 		if own == nil {
 			continue
 		}

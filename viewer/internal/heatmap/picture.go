@@ -76,7 +76,7 @@ func (m *Map) draw(c *paint.List) {
 	}
 	m.drawAxes(c)
 	if r := m.selected; !r.IsAll() && (r.From > cells.Span.From || r.To < cells.Span.To) {
-		from, to, veil := cells.Index(r.From), cells.Index(r.To-1), paint.Background.Faded(0.66)
+		from, to, veil := cells.Index(r.From), cells.Index(r.To-1), paint.Background.Faded(0.56)
 		cover := func(x, y, width, height float64) { c.Rect(x, y, width, height, veil) }
 		m.runs(first, from-1, cover)
 		m.runs(to+1, last, cover)

@@ -115,7 +115,7 @@ func verdict(split *protocol.TimeParts, length protocol.Nanos) string {
 	case first == protocol.Unexplained:
 		return "This time is unexplained: " + unknown
 	case split.Parts[protocol.Unexplained] > length/2:
-		return "Most of this time is unexplained: " + unknown + " It was " + doing(split, first) + " for " + amount(first) + "."
+		return "Most of this time is unexplained: " + unknown + " It was also " + doing(split, first) + ": " + amount(first) + "."
 	case part(first) > length/2:
 		return "It was mostly " + doing(split, first) + ": " + amount(first) + "."
 	case second == protocol.Unexplained:
