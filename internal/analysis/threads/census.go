@@ -1,6 +1,7 @@
 package threads
 
 import (
+	"math"
 	"slices"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
@@ -10,8 +11,22 @@ import (
 
 // A census knows every thread of a recording, by ThreadID.
 type census struct {
-	lives []protocol.Range
+	lives []life
 	pools []string
+}
+
+// A life can have several starts and ends: HotSpot stops and restarts its compiler threads.
+type life struct{ firstStart, lastStart, firstEnd, lastEnd protocol.Nanos }
+
+// within returns the part of a JVM's time from the thread's first start to its last end.
+func (l life) within(jvm protocol.Range) protocol.Range {
+	if l.firstStart < l.firstEnd {
+		jvm.From = l.firstStart
+	}
+	if l.lastEnd > l.lastStart {
+		jvm.To = l.lastEnd
+	}
+	return jvm
 }
 
 var lifeTypes = []string{"jdk.ThreadStart", "jdk.ThreadEnd", "jdk.VirtualThreadStart", "jdk.VirtualThreadEnd"}
@@ -38,11 +53,8 @@ func (r *reader) census() *census {
 
 func (c *census) grow(rec *store.Recording) {
 	for id := len(c.lives); id < rec.Threads.Len(); id++ {
-		thread, life := rec.Threads.At(protocol.ThreadID(id)), protocol.Range{}
-		if thread.JVM != protocol.AllJVMs {
-			life = rec.Info.JVMs[thread.JVM-1].Span
-		}
-		c.lives, c.pools = append(c.lives, life), append(c.pools, javaname.Pool(thread.Name))
+		c.lives = append(c.lives, life{math.MaxInt64, math.MinInt64, math.MaxInt64, math.MinInt64})
+		c.pools = append(c.pools, javaname.Pool(rec.Threads.At(protocol.ThreadID(id)).Name))
 	}
 }
 
@@ -53,10 +65,11 @@ func (c *census) addLives(rec *store.Recording, b *store.Batch, events store.Eve
 		if subject != nil {
 			thread = events.ThreadOf(events.At(row).Value().Get(subject))
 		}
-		if c.grow(rec); ends {
-			c.lives[thread].To = b.Start[row]
+		c.grow(rec)
+		if l, at := &c.lives[thread], b.Start[row]; ends {
+			l.firstEnd, l.lastEnd = min(l.firstEnd, at), max(l.lastEnd, at)
 		} else {
-			c.lives[thread].From = b.Start[row]
+			l.firstStart, l.lastStart = min(l.firstStart, at), max(l.lastStart, at)
 		}
 	}
 }

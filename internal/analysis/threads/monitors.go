@@ -2,6 +2,7 @@ package threads
 
 import (
 	"cmp"
+	"slices"
 	"sort"
 	"strings"
 
@@ -98,12 +99,12 @@ func (m *monitors) link() {
 		jvm     protocol.JVMID
 	}
 	later := map[monitor]*entry{}
-	for i := len(m.byEnd) - 1; i >= 0; i-- {
-		e := &m.entries[m.byEnd[i]]
+	for _, i := range slices.Backward(m.byEnd) {
+		e := &m.entries[i]
 		e.heldFrom, e.before, m.longest = e.from, -1, max(m.longest, e.to-e.from)
 		key := monitor{e.address, e.class, e.jvm}
 		if next := later[key]; next != nil && next.heldFrom < e.to {
-			e.heldFrom, next.heldFrom, next.before = min(e.from, next.heldFrom), e.to, m.byEnd[i]
+			e.heldFrom, next.heldFrom, next.before = min(e.from, next.heldFrom), e.to, i
 		}
 		later[key] = e
 	}

@@ -57,6 +57,7 @@ func newScript() script {
 	c.DeclareEvent(vmOperation, length, thread, "boolean safepoint")
 	c.DeclareEvent(collection, length, "long sumOfPauses @Timespan(TICKS)")
 	c.DeclareEvent("jdk.ThreadStart", thread, "*java.lang.Thread thread")
+	c.DeclareEvent("jdk.ThreadEnd", thread, "*java.lang.Thread thread")
 	return script{c}
 }
 
@@ -225,6 +226,21 @@ func TestOnlySamplesMakeAThreadRunning(t *testing.T) {
 	}
 	if rows := window.Rows; len(rows) != 2 || rows[0].Life.From != 2000*ms || rows[1].Name != "parent" || rows[1].Life.From != 0 {
 		t.Errorf("rows: %+v", rows)
+	}
+}
+
+func TestAThreadMayLiveSeveralTimes(t *testing.T) {
+	for events, want := range map[string]protocol.Range{
+		"SE": {From: 1000 * ms, To: 2000 * ms}, "SESE": {From: 1000 * ms, To: 4000 * ms},
+		"SES": {From: 1000 * ms, To: 10_000 * ms}, "ESE": {To: 3000 * ms}, "E": {To: 1000 * ms},
+	} {
+		s := newScript()
+		for i, event := range slices.Backward([]byte(events)) {
+			s.Event(map[byte]string{'S': "jdk.ThreadStart", 'E': "jdk.ThreadEnd"}[event], int64(i+1)*1000*ms, s.Thread("t"), s.Thread("t"))
+		}
+		if got := ask(t, Lanes, s.open(t), protocol.Lanes{Count: 1}).Rows[0].Life; got != want {
+			t.Errorf("%s: got %v, want %v", events, got, want)
+		}
 	}
 }
 

@@ -125,10 +125,7 @@ func TestVirtualThreadsFoldIntoOnePool(t *testing.T) {
 
 func TestCorpus(t *testing.T) {
 	for _, public := range fixture.Corpus(t) {
-		rec, err := store.Open(t.Context(), analysistest.Files(public.Bytes(t)), store.Options{}, func(*store.Recording) {})
-		if err != nil {
-			continue
-		}
+		rec := analysistest.OpenBytes(t, store.Options{}, public.Bytes(t))
 		open := store.Slots{rec}
 		window := ask(t, Lanes, open, protocol.Lanes{List: protocol.ThreadList{Pools: true}, Count: 8, Buckets: 300})
 		ask(t, LongestEvents, open, protocol.LongestEvents{PerType: 2})

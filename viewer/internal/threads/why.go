@@ -91,12 +91,13 @@ func (w *why) bar(split *protocol.TimeParts) *ui.Node {
 		case state.IsSampled():
 			amount = "≈ " + amount
 		}
-		tip := look.label + ": " + amount + " (" + units.Share(part, length) + ")"
+		lines := []string{look.label + ": " + amount + " (" + units.Share(part, length) + ")"}
 		for _, cause := range split.Causes {
 			if cause.State == state && cause.Subject != "" {
-				tip += "\n" + units.Duration(cause.Time) + "  " + cause.Subject + strings.ReplaceAll(heldBy(cause.Holder), "`", "")
+				lines = append(lines, units.Duration(cause.Time)+"  "+cause.Subject+strings.ReplaceAll(heldBy(cause.Holder), "`", ""))
 			}
 		}
+		tip := strings.Join(lines, "\n")
 		legend.Add(ui.El("li", "", widget.Swatch(look.color, label+" "), ui.Span("why-amount", amount)).ClassIf(part == 0, "none").Tip(tip))
 		if part > 0 {
 			share := strconv.FormatFloat(1000*float64(part)/float64(length), 'f', 2, 64)
