@@ -15,13 +15,14 @@ import (
 )
 
 const (
-	pageSize = 32 << 10
-
 	// Neighbours in a sorted table can lie in as many chunks. Decoding a block
 	// of rows around the window spares the next scrolls from reading them again.
 	blockSize   = 1024
 	widestBlock = 16 << 10 // cells
 )
+
+// pageSize is large enough that the sample mostly finds a far-off row in one scan.
+func pageSize(events int64) int { return int(min(max(events/32, 32<<10), 256<<10)) }
 
 // A listing is the table that was last asked for.
 type listing struct {
@@ -45,7 +46,7 @@ func List(ctx context.Context, open store.Slots, q protocol.ListEvents) (protoco
 	l := *last
 	if question := string(protocol.Marshal(q)); l.question != question {
 		scope := store.Scope{Selection: q.Selection, Types: []string{q.Type}}
-		l = listing{question: question, order: order{rec: rec, scope: scope, by: q.SortBy, descending: q.Descending, pageSize: pageSize}}
+		l = listing{question: question, order: order{rec: rec, scope: scope, by: q.SortBy, descending: q.Descending, pageSize: pageSize(rec.Info.Count(q.Type))}}
 		if err := l.order.load(ctx, nil); err != nil {
 			return protocol.EventWindow{}, err
 		}

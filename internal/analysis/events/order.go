@@ -19,7 +19,7 @@ const longestKey = 1024
 // An order is the sorted events of a selection, of which it holds one page. A
 // scan fills the page with the events that follow a given one, and counts those
 // before it. A random sample says which event to start from for a far-off row.
-// So memory stays the same however many events there are.
+// So memory is bounded however many events there are.
 type order struct {
 	rec        *store.Recording
 	scope      store.Scope

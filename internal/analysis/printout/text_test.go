@@ -103,7 +103,7 @@ func TestCSVHoldsTheJDKsValues(t *testing.T) {
 
 func TestCSVKeepsFormulasAsText(t *testing.T) {
 	cells := map[string]string{
-		"=1+1": "'=1+1", "+1": "'+1", "-1+cmd": "'-1+cmd", "@SUM(A1)": "'@SUM(A1)", "\t1": "'\t1", " =1": "' =1", "\n=1": "'\n=1", "＝1": "'＝1",
+		"=1+1": "'=1+1", "+1": "'+1", "-1+cmd": "'-1+cmd", "@SUM(A1)": "'@SUM(A1)", "\t1": "'\t1", "\u00a0=1": "'\u00a0=1", "\n=1": "'\n=1", "＝1": "'＝1",
 		"a,=1": "a,=1", `"=1`: `"=1`, "two\nlines": "two\nlines", "1-1": "1-1",
 	}
 	for value, want := range cells {

@@ -45,11 +45,15 @@ func (v *view) renderCharts(t *protocol.EventType, schema *protocol.EventSchema)
 	if amount.Unit != protocol.Fraction { // bins have whole numbers for edges
 		question.Histogram = amount.Name
 	}
-	data := c.data.Ask(a, question)
+	if !v.tableFirst(t) {
+		c.data.Ask(a, question)
+	}
+	answered, _ := c.data.Answered.(protocol.Aggregate)
+	data, stale := c.data.Answer(), differ(answered, question)
 	if c.data.Err != nil {
 		return nil // the table says why
 	}
-	if !c.data.Busy() {
+	if !stale {
 		c.amount = amount
 	}
 	plot := c.plot(data)
@@ -60,7 +64,7 @@ func (v *view) renderCharts(t *protocol.EventType, schema *protocol.EventSchema)
 		}
 		plot.Controls = widget.Segmented("What the chart shows", chosen, func(choice int) { c.flipped = readings != (choice == 1) }, "Count", "Value")
 	}
-	row := ui.Div("events-charts", c.time.Render(a, plot)).Flag("aria-busy", c.data.Busy())
+	row := ui.Div("events-charts", c.time.Render(a, plot)).Flag("aria-busy", stale)
 	if data != nil && len(data.Bins) > 1 {
 		row.Add(v.histogram(c.amount, data.Bins))
 	}

@@ -156,7 +156,7 @@ func (tree *typeTree) build(types []protocol.EventType, counts *protocol.EventCo
 }
 
 func (tree *typeTree) render(a *app.App, current string, wait bool, choose func(name string)) *ui.Node {
-	if !wait || a.Dragging {
+	if !wait {
 		tree.counts.Ask(a, protocol.CountEvents{Selection: a.Selection})
 	}
 	counts := tree.counts.Answer()
@@ -218,8 +218,10 @@ func (tree *typeTree) render(a *app.App, current string, wait bool, choose func(
 // isStale reports whether the counts are those of another selection.
 func (tree *typeTree) isStale(a *app.App) bool {
 	counted, _ := tree.counts.Answered.(protocol.CountEvents)
-	return tree.counts.Err == nil && !bytes.Equal(protocol.Marshal(counted.Selection), protocol.Marshal(a.Selection))
+	return tree.counts.Err == nil && differ(counted.Selection, a.Selection)
 }
+
+func differ(a, b any) bool { return !bytes.Equal(protocol.Marshal(a), protocol.Marshal(b)) }
 
 func (tree *typeTree) key(rows []treeRow, row int, e *ui.Event) {
 	r := &rows[row]

@@ -73,9 +73,18 @@ func (v *view) Render() *ui.Node {
 		}
 	}
 	main, pane := v.renderType(t)
-	// Counting every type can take long, and the table comes first.
-	tree := v.types.render(a, t.Name, v.schema.Busy() || v.list.rows.Busy() && len(v.state.GroupBy) == 0 && t.Count > 0, v.choose)
+	tree := v.types.render(a, t.Name, v.tableFirst(t), v.choose)
 	return ui.Div("events", tree, widget.Split(main, pane)).ClassIf(pane != nil, "with-pane")
+}
+
+// tableFirst reports whether the counts and charts should wait: their scans would slow the table's.
+func (v *view) tableFirst(t *protocol.EventType) bool {
+	const many = 200_000
+	table := &v.list.rows.Status
+	if len(v.state.GroupBy) > 0 {
+		table = &v.groups.rows.Status
+	}
+	return v.app.Recording.Events > many && !v.app.Dragging && (v.schema.Busy() || t.Count > 0 && table.Busy())
 }
 
 func (v *view) choose(eventType string) { v.state = state{Type: eventType} }
