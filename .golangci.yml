@@ -58,17 +58,18 @@ linters:
             - { pkg: text/template, desc: too large for the page }
             - { pkg: time/tzdata, desc: too large for the page }
     gocritic:
-      disabled-checks: [ifElseChain]
+      disabled-checks: [ifElseChain, mapKey]
     gocyclo:
       min-complexity: 30
     modernize:
-      disable: [stditerators] # reflect's iterators allocate
+      # Iterators and builders cost speed or size in the wasm, so they stay a choice.
+      disable: [slicesbackward, stditerators, stringsbuilder]
     nolintlint:
       require-explanation: true
       require-specific: true
     staticcheck:
       # Errors are shown to the user as sentences (ST1005).
-      checks: [all, -ST1000, -ST1003, -ST1005, -ST1020, -ST1021, -ST1022, -QF1008]
+      checks: [all, -ST1000, -ST1003, -ST1005, -ST1020, -ST1021, -ST1022, -QF1001, -QF1008]
     thelper:
       test: { begin: false }
       benchmark: { begin: false }
@@ -78,7 +79,7 @@ linters:
     rules:
       # The public API documents every name; elsewhere a comment must earn its place.
       - { linters: [revive], text: "^exported:", path: (^|/)internal/ }
-      - { linters: [revive], text: "^error-strings:" }
+      - { linters: [revive], text: "^error-(strings|naming):" }
 
 formatters:
   enable: [gofmt]
