@@ -117,6 +117,6 @@ func (v *view) histogram(amount protocol.Column, bins []protocol.Bin) *ui.Node {
 	axis := ui.Div("histogram-axis", ui.Span("", format(bins[0].From)),
 		ui.If(len(bins) > 3, ui.Span("histogram-middle", format(bins[middle].From)).Style("left", strconv.Itoa(100*middle/len(bins))+"%")),
 		ui.Span("", format(bins[len(bins)-1].To)))
-	head := ui.Div("chart-head", ui.Tag("h2", "", "Events by "+amount.Label), ui.Span("muted", "log scale"))
+	head := ui.Div("chart-head", ui.Tag("h2", "", "By "+amount.Label), ui.Span("muted", "log scale"))
 	return ui.Div("histogram", head, bars, axis).Role("group").Label("Histogram of " + amount.Label)
 }
