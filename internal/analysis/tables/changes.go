@@ -210,6 +210,7 @@ func (j *job) compareTables(ctx context.Context, panel *protocol.Panel, tables .
 		for _, name := range slices.Sorted(maps.Keys(values)) {
 			switch pair := values[name]; {
 			case pair[0] == pair[1] || slices.Contains(notCompared, name):
+			case isAllOnes(pair[0]) && isAllOnes(pair[1]):
 			case (pair[0].Kind == protocol.Missing || pair[1].Kind == protocol.Missing) && t != &arguments:
 				addRow(&oneSided, protocol.RowLead{}, protocol.TextValue(name), pair[0], pair[1])
 			default:
@@ -220,6 +221,9 @@ func (j *job) compareTables(ctx context.Context, panel *protocol.Panel, tables .
 	panel.Rows, panel.Leads = append(panel.Rows, oneSided.Rows...), append(panel.Leads, oneSided.Leads...)
 	return nil
 }
+
+// isAllOnes knows both spellings of the largest flag: older JDKs record it as signed.
+func isAllOnes(v protocol.Value) bool { return v.Text == "-1" || v.Text == "18446744073709551615" }
 
 // These differ between any two runs, or are compared piece by piece.
 var notCompared = []string{"JVM Command Line Arguments", "JVM Start Time", "Process Identifier", "Physical Memory: Used Size", "Swap Space: Free Size"}

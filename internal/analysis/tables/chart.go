@@ -28,6 +28,9 @@ func (j *job) fillChart(ctx context.Context, c *chart, panel *protocol.Panel) er
 			return err
 		}
 	}
+	if j.selection.Range.IsAll() && !j.filtered && !j.selection.HasThreads() {
+		panel.Empty = c.none
+	}
 	if len(j.types(c.source())) == 0 {
 		panel.Empty = j.advice(ctx, c.source().events)
 	}
@@ -83,6 +86,9 @@ func (j *job) fillFigures(ctx context.Context, p *page, panel *protocol.Panel) e
 		reason, err := j.whyAtLeast(ctx, f)
 		if err != nil {
 			return err
+		}
+		if reason != "" && shown.Value.Float() == 0 {
+			shown.Note = "none recorded"
 		}
 		if shown.AtLeast = reason != "" && shown.Value.Float() > 0; shown.AtLeast && !slices.Contains(panel.Notes, reason) {
 			panel.Notes = append(panel.Notes, reason)

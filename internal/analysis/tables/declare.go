@@ -73,6 +73,7 @@ type table struct {
 type chart struct {
 	id, title string
 	needs     string // event types, if not those of the first series
+	none      string // as in a table
 	top       float64
 	coarse    bool // samples come in bursts, which narrow buckets would show as noise
 	series    []series

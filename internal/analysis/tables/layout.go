@@ -29,10 +29,13 @@ func Layout(ctx context.Context, open store.Slots, q protocol.PageLayout) (layou
 		layout.Blocks = append(layout.Blocks, protocol.PageBlock{Kind: protocol.FiguresPanel, IDs: []string{p.id + "-figures"}})
 	}
 	for _, c := range p.charts {
-		if len(j.types(c.source())) > 0 {
+		switch reason := j.whyNoEvents(ctx, c.source()); {
+		case reason != "":
+			addAbsent(&layout, c.title, reason)
+		case c.none != "" && !slices.ContainsFunc(c.series, func(s series) bool { return j.hasEvents(ctx, &s.source) }):
+			addAbsent(&layout, c.title, c.none)
+		default:
 			layout.Blocks = append(layout.Blocks, protocol.PageBlock{Kind: protocol.ChartPanel, Title: c.title, IDs: []string{c.id}})
-		} else {
-			addAbsent(&layout, c.title, j.advice(ctx, c.source().events))
 		}
 	}
 	for i := range p.blocks {
@@ -41,6 +44,25 @@ func Layout(ctx context.Context, open store.Slots, q protocol.PageLayout) (layou
 		}
 	}
 	return layout, ctx.Err()
+}
+
+// whyNoEvents is empty if a source has events, or needs none.
+func (j *job) whyNoEvents(ctx context.Context, s *source) string {
+	const fewSamples = 10_000 // of more, some are surely not a thread's first
+	switch types := j.types(s); {
+	case s.events != "" && len(types) == 0:
+		return j.advice(ctx, s.events)
+	case s.profile == "alloc" && j.rec.Count(j.selection.JVM, types...) < fewSamples && !j.hasEvents(ctx, s):
+		return "Each thread has only its first sample, which can hold bytes from before the recording."
+	default:
+		return ""
+	}
+}
+
+// hasEvents leaves an error for the panel itself to show.
+func (j *job) hasEvents(ctx context.Context, s *source) bool {
+	groups, err := j.measure(ctx, s, 0)
+	return err != nil || groups.Total.Events > 0
 }
 
 func (j *job) addBlock(ctx context.Context, b *block, layout *protocol.PageBlocks) error {
@@ -77,11 +99,8 @@ func (j *job) addBlock(ctx context.Context, b *block, layout *protocol.PageBlock
 }
 
 func (j *job) whyAbsent(ctx context.Context, t *table) (string, error) {
-	if t.events != "" && len(j.types(&t.source)) == 0 {
-		return j.advice(ctx, t.events), nil
-	}
-	if t.none == "" {
-		return "", nil
+	if reason := j.whyNoEvents(ctx, &t.source); reason != "" || t.none == "" {
+		return reason, nil
 	}
 	var panel protocol.Panel
 	if err := j.fillRows(ctx, t, &panel); err != nil || len(panel.Rows) > 0 {

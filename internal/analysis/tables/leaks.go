@@ -91,9 +91,14 @@ func timeToLimit(ctx context.Context, j *job, f *protocol.KeyFigure) error {
 func drawFloor(ctx context.Context, j *job, panel *protocol.Panel) error {
 	floor, err := j.floor(ctx)
 	line := protocol.PanelSeries{Label: "Floor", Shape: protocol.AreaSeries, Tone: protocol.Teal, Values: noReadings(j.buckets)}
+	// Steps, because a slope between two points could pass above a collection.
+	bucketOf := func(point vitals.FloorPoint) int {
+		return min(max(int(float64(point.At-panel.Span.From)/float64(panel.Span.Length())*float64(j.buckets)), 0), j.buckets-1)
+	}
 	for _, point := range floor.Points {
-		bucket := int(float64(point.At-panel.Span.From) / float64(panel.Span.Length()) * float64(j.buckets))
-		line.Values[min(max(bucket, 0), j.buckets-1)] = float64(point.Bytes)
+		for i := bucketOf(point); i <= bucketOf(floor.Points[len(floor.Points)-1]); i++ {
+			line.Values[i] = float64(point.Bytes)
+		}
 	}
 	panel.Series, panel.Unit = append([]protocol.PanelSeries{line}, panel.Series...), protocol.Bytes
 	return err

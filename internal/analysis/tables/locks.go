@@ -22,6 +22,8 @@ var (
 	threadDumps  = source{events: "ThreadDump", keep: protocol.Latest}
 )
 
+const noLockParks = "No recorded park was on a `java.util.concurrent` lock."
+
 const waits = "Waits: count; Time: sum(duration); Mean: mean(duration); P90: p90(duration); Longest: max(duration)"
 
 var locks = page{
@@ -36,7 +38,7 @@ var locks = page{
 		{label: "Threads started", source: threadStarts, value: "count", note: "#", detail: "count/s"},
 	},
 	charts: []*chart{
-		{id: "contention", title: "Threads waiting for locks", needs: "JavaMonitorEnter ThreadPark VirtualThreadPinned", adjust: countWaiters, series: []series{
+		{id: "contention", title: "Threads blocked or pinned", none: noLockParks, needs: "JavaMonitorEnter ThreadPark VirtualThreadPinned", adjust: countWaiters, series: []series{
 			{label: "Monitors", source: monitors, value: "sum(duration)/s", shape: protocol.BarSeries, tone: protocol.BlockedTone, stacked: true},
 			{label: "Other locks", source: lockParks, value: "sum(duration)/s", shape: protocol.BarSeries, tone: protocol.ParkedTone, stacked: true},
 			{label: "Pinned", source: pinning, value: "sum(duration)/s", shape: protocol.BarSeries, tone: protocol.Blue, stacked: true},
@@ -64,7 +66,7 @@ var locks = page{
 		{title: "Parks and waits", tables: []*table{
 			{
 				id: "lock-parks", title: "Parks on locks", tab: "On locks", source: lockParks, sort: "Time",
-				columns: "Method: stackTrace.waitSite; Class: parkedClass; " + waits, none: "No recorded park was on a `java.util.concurrent` lock.",
+				columns: "Method: stackTrace.waitSite; Class: parkedClass; " + waits, none: noLockParks,
 			},
 			{
 				id: "parks", title: "Parks", tab: "All parks", source: parks, sort: "Time",
@@ -96,7 +98,7 @@ var locks = page{
 
 // countWaiters shows seconds of waiting per second as what they are: a number of threads.
 func countWaiters(_ context.Context, _ *job, panel *protocol.Panel) error {
-	panel.Unit, panel.Top, panel.Empty = protocol.Count, 1, "No recorded wait for a lock"
+	panel.Unit, panel.Top = protocol.Count, 1
 	return nil
 }
 

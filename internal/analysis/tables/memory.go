@@ -78,7 +78,7 @@ var memory = page{
 			{
 				id: "gc-causes", title: "Collections by cause", tab: "By cause", source: collections, sort: "Paused",
 				columns: "Cause: cause; Collector: name; Count: count; Paused: sum(sumOfPauses); Longest pause: max(longestPause); Elapsed: sum(duration)",
-				note:    "Elapsed time includes work that ran beside the application",
+				note:    "Elapsed time includes work that ran beside the application. A collection that touches the range counts whole",
 			},
 			{id: "gc", title: "Collections", tab: "All", source: collections, fill: listCollections},
 			{

@@ -30,7 +30,7 @@ var (
 )
 
 var cpuChart = chart{
-	id: "cpu", title: "CPU", top: 1, adjust: drawAgainstQuota,
+	id: "cpu", title: "CPU", top: 1, adjust: drawAgainstQuota, none: "The recording is too short for a reading.",
 	series: []series{
 		{label: "JVM", source: cpuLoad, value: "max(jvmUser+jvmSystem)", shape: protocol.AreaSeries},
 		{label: "Machine", source: cpuLoad, value: "max(machineTotal)", tone: protocol.Grey},

@@ -5,11 +5,13 @@ import (
 	"bytes"
 	"encoding/json"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/analysistest"
 	"github.com/jfrscope/jfrscope/internal/analysis/filter"
+	"github.com/jfrscope/jfrscope/internal/analysis/findings"
 	"github.com/jfrscope/jfrscope/internal/analysis/query"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/fixture"
@@ -67,6 +69,9 @@ func sweep(t *testing.T, open store.Slots) {
 			for _, id := range b.IDs {
 				whole := ask(t, open, id, protocol.Selection{})
 				checkPanel(t, id, &whole)
+				if b.Kind == protocol.ChartPanel && len(whole.Series) == 0 || b.Kind == protocol.TablePanel && len(whole.Rows) == 0 && p != &changes {
+					t.Errorf("%s is shown, but blank", id)
+				}
 				if p == &changes {
 					continue
 				}
@@ -78,11 +83,29 @@ func sweep(t *testing.T, open store.Slots) {
 			}
 		}
 	}
+	checkEvidence(t, open)
 	for _, table := range allTables() {
 		text := exported(t, open, table.id).text
 		for _, secret := range fixture.Secrets {
 			if strings.Contains(text, secret) {
 				t.Errorf("the export of %s gives away %s", table.id, secret)
+			}
+		}
+	}
+}
+
+// checkEvidence follows the links from findings to tables.
+func checkEvidence(t *testing.T, open store.Slots) {
+	t.Helper()
+	list, err := findings.Find(t.Context(), open[0], protocol.Selection{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, f := range list.Findings {
+		for _, e := range f.Evidence {
+			at := slices.IndexFunc(pages, func(p *page) bool { return p.id == e.View })
+			if table, _ := findTable(e.Section); at >= 0 && e.Section != "" && !slices.ContainsFunc(pages[at].blocks, func(b block) bool { return slices.Contains(b.tables, table) }) {
+				t.Errorf("%s leads to %s, which the view %s does not have", f.ID, e.Section, e.View)
 			}
 		}
 	}

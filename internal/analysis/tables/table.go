@@ -15,8 +15,8 @@ import (
 func (j *job) fillTable(ctx context.Context, t *table, panel *protocol.Panel) error {
 	err := j.fillRows(ctx, t, panel)
 	maskSecrets(panel, t.named)
-	if len(panel.Rows) == 0 && len(j.types(&t.source)) == 0 && t.events != "" {
-		panel.Empty = j.advice(ctx, t.events)
+	if len(panel.Rows) == 0 && len(j.types(&t.source)) == 0 {
+		panel.Empty = cmp.Or(j.whyNoEvents(ctx, &t.source), panel.Empty)
 	}
 	return err
 }

@@ -37,10 +37,11 @@ func (t *Table) Render(a *app.App, id string, heading *ui.Node, fit int, selecte
 	}
 	t.adopt(answer)
 	a.OfferExport(answer.Title, "JSON", export)
-	if heading.Add(widget.Spacer()); len(t.rows) > 1 || t.text != "" {
-		heading.Add(t.search.Render(a, "Search", &t.text))
+	controls := ui.Div("panel-controls")
+	if heading.Add(controls); len(t.rows) > 1 || t.text != "" {
+		controls.Add(t.search.Render(a, "Search", &t.text))
 	}
-	heading.Add(widget.IconButton(widget.CopyIcon, "Copy the table", func() { a.Copy(t.table.Text(a)) }),
+	controls.Add(widget.IconButton(widget.CopyIcon, "Copy the table", func() { a.Copy(t.table.Text(a)) }),
 		widget.IconButton(widget.DownloadIcon, "Export the table as JSON", export))
 	grid := t.table.RenderLocal(a, widget.Rows{
 		Label: answer.Title, Columns: t.columns, Fit: fit, Empty: answer.Empty, Cell: t.cell,
