@@ -57,18 +57,25 @@ func sumChunk(chunk *parser.Chunk, t *totals) error {
 		if stack == nil {
 			continue
 		}
-		fields := make([]int64, len(eventType.Fields))
-		for event := range chunk.EventsOf(eventType).All() {
-			if !event.Ints(fields) {
+		width := stack.Index + 1
+		if bytes != nil {
+			width = max(width, bytes.Index+1)
+		}
+		events, block := chunk.EventsOf(eventType), make([]int64, 256*width)
+		for done := 0; done < events.Len(); {
+			rows := events.Ints(done, width, block)
+			if done += rows; rows == 0 {
 				return errors.New("an event is cut short")
 			}
-			w := weight{samples: 1}
-			if bytes != nil {
-				w = weight{bytes: fields[bytes.Index]}
-			}
-			t.all.add(w)
-			if i := stacks.Find(fields[stack.Index]); i >= 0 {
-				byStack[i].add(w)
+			for at := 0; at < rows*width; at += width {
+				w := weight{samples: 1}
+				if bytes != nil {
+					w = weight{bytes: block[at+bytes.Index]}
+				}
+				t.all.add(w)
+				if i := stacks.Find(block[at+stack.Index]); i >= 0 {
+					byStack[i].add(w)
+				}
 			}
 		}
 	}

@@ -20,6 +20,8 @@ type builder struct {
 	raw    []int64 // a row of width numbers for each event of the current block
 	width  int
 	origin int64
+	filled int // rows
+	users  int
 
 	fillsTimes              bool
 	start, duration, thread *parser.Field
@@ -97,8 +99,8 @@ func newBuilder(p *parsed, t *parser.Type, have *columns, need needs) *builder {
 	return b
 }
 
-func (b *builder) fill(from, to int) {
-	for from < to {
+func (b *builder) fill(to int) {
+	for from := b.filled; from < to; {
 		rows := b.events.Ints(from, b.width, b.raw[:b.width*min(to-from, decodedRows)])
 		if rows == 0 {
 			b.fillDamaged(from)
@@ -118,6 +120,7 @@ func (b *builder) fill(from, to int) {
 		}
 		from += rows
 	}
+	b.filled = to
 }
 
 func (b *builder) value(row int, field *parser.Field) parser.Value {

@@ -49,6 +49,7 @@ type typeData struct {
 	first, last protocol.Nanos // of starts and ends
 	bounded     bool           // first and last are known
 	columns     slot[*columns]
+	building    *builder // while any question fills columns
 }
 
 // BelongsTo reports whether a selection of the given JVM covers the chunk.

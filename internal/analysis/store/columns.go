@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"maps"
 	"math"
 
 	"github.com/jfrscope/jfrscope/internal/pace"
@@ -66,32 +67,69 @@ func (c *columns) meets(t *parser.Type, need needs) bool {
 
 // columnsOf returns have with whatever it lacks, and leaves that in the cache.
 func (c *Chunk) columnsOf(ctx context.Context, t *typeData, have *columns, need needs, from func() (*parsed, error)) (*columns, error) {
-	if cached, ok := t.columns.get(&c.rec.cache); ok && have == nil {
-		have = cached
-	}
-	if have.meets(t.declared, need) {
-		return have, nil
-	}
-	p, err := from()
-	if err != nil {
-		return nil, err
-	}
-	declared, _, err := p.eventsOf(t)
-	if err != nil {
-		return nil, err
-	}
-	b := newBuilder(p, declared, have, need)
-	for row := 0; row < t.count; row += blockRows {
-		b.fill(row, min(row+blockRows, t.count))
-		if err := pace.Step(ctx); err != nil {
+	for {
+		if cached, ok := t.columns.get(&c.rec.cache); ok && (have == nil || cached.meets(t.declared, need)) {
+			have = cached
+		}
+		if have.meets(t.declared, need) {
+			return have, nil
+		}
+		// Questions that come together often want the same columns, so they share the work.
+		b := t.building
+		if b == nil {
+			p, err := from()
+			if err != nil {
+				return nil, err
+			}
+			declared, _, err := p.eventsOf(t)
+			if err != nil {
+				return nil, err
+			}
+			b = newBuilder(p, declared, have, need)
+		}
+		if err := c.build(ctx, t, b); err != nil {
 			return nil, err
 		}
+		have = have.with(b.out)
 	}
-	if have == nil {
-		t.first, t.last, t.bounded = b.first, b.last, true
+}
+
+// with returns the columns of both. c may be nil.
+func (c *columns) with(more *columns) *columns {
+	if c == nil {
+		return more
 	}
-	t.columns.put(&c.rec.cache, b.out, b.out.size(), t.declared.ModernName)
-	return b.out, nil
+	both := *more
+	if both.stack == nil {
+		both.stack = c.stack
+	}
+	both.ints, both.labels = map[string][]int64{}, map[string][]LabelID{}
+	for _, part := range []*columns{c, more} {
+		maps.Copy(both.ints, part.ints)
+		maps.Copy(both.labels, part.labels)
+	}
+	return &both
+}
+
+func (c *Chunk) build(ctx context.Context, t *typeData, b *builder) error {
+	t.building, b.users = b, b.users+1
+	defer func() {
+		if b.users--; b.users == 0 && t.building == b {
+			t.building = nil
+		}
+	}()
+	for b.filled < t.count {
+		if b.fill(min(b.filled+blockRows, t.count)); b.filled == t.count {
+			if t.building = nil; b.fillsTimes {
+				t.first, t.last, t.bounded = b.first, b.last, true
+			}
+			t.columns.put(&c.rec.cache, b.out, b.out.size(), t.declared.ModernName)
+		}
+		if err := pace.Step(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // StartField returns the field that says when an event began, or nil.
