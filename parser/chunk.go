@@ -3,7 +3,6 @@ package parser
 import (
 	"iter"
 	"slices"
-	"sync"
 	"time"
 )
 
@@ -22,7 +21,6 @@ type Chunk struct {
 	metaRecord []byte
 	index      []typeIndex // by Type.index
 	pools      []*Pool     // by Type.index
-	indexing   sync.Mutex
 	damage     []Damage
 }
 
@@ -54,7 +52,7 @@ func (c *Chunk) Count(t *Type) (events, bytes int) {
 	if !c.owns(t) {
 		return 0, 0
 	}
-	return c.index[t.index].count, c.index[t.index].bytes
+	return len(c.index[t.index].offsets), c.index[t.index].bytes
 }
 
 // Pool returns the constants of a type.
@@ -85,7 +83,7 @@ func (c *Chunk) EventsOf(t *Type) EventList {
 	if !c.owns(t) {
 		return EventList{}
 	}
-	return EventList{chunk: c, typ: t, offsets: c.offsetsOf(t)}
+	return EventList{chunk: c, typ: t, offsets: c.index[t.index].offsets}
 }
 
 // An EventList is the events of one type in one chunk.

@@ -1,18 +1,14 @@
 package parser
 
 import (
+	"encoding/binary"
 	"fmt"
 	"slices"
 )
 
-const (
-	// eagerOffsets is how many events of a type the first scan keeps the places
-	// of. A type with more is indexed by a second scan, if anybody asks for it.
-	eagerOffsets = 1 << 15
-	// scanBatch makes the scan return now and then: a browser optimises a wasm
-	// function only between calls.
-	scanBatch = 64 << 10
-)
+// scanBatch makes the scan return now and then: a browser optimises a wasm
+// function only between calls.
+const scanBatch = 64 << 10
 
 type record struct {
 	start, payload, end int
@@ -36,8 +32,8 @@ func (c *Chunk) record(offset int64) (r record, ok bool) {
 
 // typeIndex is what a chunk knows about the events of one type.
 type typeIndex struct {
-	count, bytes int
-	offsets      []uint32
+	bytes   int
+	offsets []uint32
 }
 
 type scanner struct {
@@ -52,7 +48,7 @@ func (c *Chunk) scan() []record {
 	s := scanner{Chunk: c}
 	pos := headerSize
 	for ok := true; ok && pos < len(c.data); {
-		if pos = s.scanCommon(pos, min(pos+scanBatch, len(c.data)-3)); pos < len(c.data) {
+		if pos = s.scanCommon(pos, min(pos+scanBatch, len(c.data)-0x80)); pos < len(c.data) {
 			pos, ok = s.scanAny(pos)
 		}
 	}
@@ -61,7 +57,7 @@ func (c *Chunk) scan() []record {
 		c.lose(s.strayFrom, 0, fmt.Sprintf("%d records of undeclared types were skipped", s.strays))
 	}
 	for _, t := range c.meta.events {
-		if n := c.index[t.index].count; n > 0 && t.broken {
+		if n := len(c.index[t.index].offsets); n > 0 && t.broken {
 			c.lose(int(c.metadata), 0, fmt.Sprintf("the fields of %d %s events cannot be decoded, because their type is malformed", n, t.Name))
 		}
 	}
@@ -76,30 +72,33 @@ func (c *Chunk) scan() []record {
 
 // scanCommon counts events with a one-byte size and a short type id, which is
 // nearly all of them, and stops at any other record. It makes no calls.
+// The longest such event must fit after limit.
 func (s *scanner) scanCommon(pos, limit int) int {
 	data, dense, index := s.data, s.meta.dense, s.index
 	for pos < limit {
-		size, id := int(data[pos]), int(data[pos+1])
-		if id >= 0x80 {
-			if data[pos+2] >= 0x80 {
-				break
-			}
-			id = id&0x7f | int(data[pos+2])<<7
+		// head holds the bytes of the type id, and mask covers them.
+		head, mask := binary.LittleEndian.Uint16(data[pos+1:]), uint16(0xffff)
+		id := int(head&0x7f | head>>8<<7)
+		if head&0x80 == 0 {
+			head, mask, id = head&0xff, 0xff, id&0x7f
 		}
-		if uint(size-3) >= 0x80-3 || size > len(data)-pos || id >= len(dense) || dense[id] == 0 {
+		if head >= 0x8000 || id >= len(dense) || dense[id] == 0 {
 			break
 		}
-		entry := &index[dense[id]-1]
-		if entry.count < eagerOffsets {
-			if entry.count >= cap(entry.offsets) {
+		// Events of one type come in runs.
+		entry, first := &index[dense[id]-1], pos
+		offsets, n := entry.offsets[:cap(entry.offsets)], len(entry.offsets)
+		for ; pos < limit && n < len(offsets); n++ {
+			word := binary.LittleEndian.Uint32(data[pos:])
+			if uint16(word>>8)&mask != head || uint8(word)-3 >= 0x80-3 {
 				break
 			}
-			entry.offsets = entry.offsets[:entry.count+1]
-			entry.offsets[entry.count] = uint32(pos)
+			offsets[n] = uint32(pos)
+			pos += int(uint8(word))
 		}
-		entry.count++
-		entry.bytes += size
-		pos += size
+		if entry.offsets, entry.bytes = offsets[:n], entry.bytes+pos-first; pos == first {
+			break
+		}
 	}
 	return pos
 }
@@ -112,11 +111,11 @@ func (s *scanner) scanAny(pos int) (next int, ok bool) {
 	switch t := s.meta.eventType(r.id); {
 	case t != nil:
 		entry := &s.index[t.index]
-		if entry.count < eagerOffsets {
-			entry.offsets = append(entry.offsets, uint32(pos))
+		if n := len(entry.offsets); n == cap(entry.offsets) && n >= 4096 {
+			// A type that floods the chunk gets room for as many more as its rate so far suggests.
+			entry.offsets = slices.Grow(entry.offsets, n/4+min(16*n, n*(len(s.data)-pos)/pos))
 		}
-		entry.count++
-		entry.bytes += r.end - pos
+		entry.offsets, entry.bytes = append(entry.offsets, uint32(pos)), entry.bytes+r.end-pos
 	case r.id == checkpointRecord:
 		s.checkpoints = append(s.checkpoints, r)
 	case r.id != metadataRecord:
@@ -146,40 +145,4 @@ func (c *Chunk) checkpointsFrom(limit int) []record {
 		limit = max(limit, r.end)
 		return overlaps
 	})
-}
-
-// offsetsOf returns the places of all events of a type.
-func (c *Chunk) offsetsOf(t *Type) []uint32 {
-	entry := &c.index[t.index]
-	if entry.count <= eagerOffsets {
-		return entry.offsets
-	}
-	c.indexing.Lock()
-	defer c.indexing.Unlock()
-	if len(entry.offsets) < entry.count {
-		offsets := append(make([]uint32, 0, entry.count), entry.offsets...)
-		last, _ := c.record(int64(offsets[len(offsets)-1]))
-		for pos := last.end; pos < c.readable; {
-			offsets, pos = appendOffsets(offsets, c.data, pos, min(pos+scanBatch, c.readable), uint64(t.ID))
-		}
-		entry.offsets = offsets
-	}
-	return entry.offsets
-}
-
-// appendOffsets walks records whose sizes the first scan has checked.
-func appendOffsets(offsets []uint32, data []byte, pos, limit int, want uint64) ([]uint32, int) {
-	for pos < limit {
-		size, id := uint64(data[pos]), uint64(data[pos+1])
-		if size|id >= 0x80 {
-			var next int
-			size, next = varint(data, pos)
-			id, _ = varint(data, next)
-		}
-		if id == want {
-			offsets = append(offsets, uint32(pos))
-		}
-		pos += int(size)
-	}
-	return offsets, pos
 }

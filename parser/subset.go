@@ -31,7 +31,7 @@ func (c *Chunk) Subset(types []*Type) []byte {
 	out := append(append(make([]byte, 0, size), c.data[:headerSize]...), c.metaRecord...)
 	for _, t := range c.meta.events {
 		if wanted[t.index] {
-			for _, offset := range c.offsetsOf(t) {
+			for _, offset := range c.index[t.index].offsets {
 				n, _ := varint(c.data, int(offset))
 				out = append(out, c.data[offset:offset+uint32(n)]...)
 			}

@@ -26,12 +26,23 @@ func varint(data []byte, pos int) (value uint64, next int) {
 }
 
 // readVarints fills out. It reads each integer as one word, with no loop over
-// its bytes: in wasm, a jump backwards costs as much as a dozen operations.
+// its bytes: in wasm, a jump backwards costs as much as a dozen operations. Short
+// integers have branches of their own, which a processor predicts and runs past.
 // data should reach past the last integer where it can, or the end is read slowly.
 func readVarints(data []byte, pos int, out []int64) int {
 	for i := range out {
 		if pos <= len(data)-8 {
-			word := binary.LittleEndian.Uint64(data[pos:])
+			word := binary.LittleEndian.Uint64(data[pos : pos+8])
+			if word&0x80 == 0 {
+				out[i] = int64(word & 0x7f)
+				pos++
+				continue
+			}
+			if word&0x8000 == 0 {
+				out[i] = int64(word&0x7f | word&0x7f00>>1)
+				pos += 2
+				continue
+			}
 			if ends := ^word & continuationBits; ends != 0 {
 				word &= ends ^ (ends - 1)
 				word = word&0x007f007f007f007f | word&0x7f007f007f007f00>>1

@@ -11,7 +11,7 @@ const (
 	// Go would let garbage grow as large as the live heap, and wasm memory never
 	// shrinks. A worker's heap is mostly numbers, which a collection need not
 	// read, so collecting after this much, or a tenth of the heap, is cheap.
-	garbageAllowed = 12 << 20
+	garbageAllowed = 8 << 20
 	// Go first collects at 4 MB for each 100 percent: this lets a small recording open without.
 	firstPercent = 700
 )

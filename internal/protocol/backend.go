@@ -18,7 +18,7 @@ type Backend interface {
 	// from what has been read so far.
 	Open(slot Slot, files []File, progress func(Progress), done func(Recording, error))
 	// Close cancels a load or closes a recording. Its pending loads and
-	// exports end with an error, and its questions are dropped.
+	// exports end with an error. Closing Current also drops all questions.
 	Close(slot Slot)
 	// Ask replaces the unfinished question of the same panel, whose callback
 	// is then never called. The answer is decoded with Unmarshal.

@@ -51,12 +51,13 @@ func Kinds(ctx context.Context, open store.Slots, q protocol.ProfileKinds) (prot
 
 // count returns how many events a kind has, and of which types.
 func (k *kind) count(ctx context.Context, rec *store.Recording, jvm protocol.JVMID) (events int64, types []string, err error) {
-	for _, part := range k.parts(rec, jvm) {
+	parts := k.parts(rec, jvm)
+	for i, part := range parts {
 		count := rec.Count(part.jvm, part.event)
 		if part.rule == cpuEngine || part.rule == wallEngine || part.rule == lastBatch {
 			count = 0
 			w := weigher{rec: rec, spec: protocol.ProfileSpec{Selection: protocol.Selection{JVM: jvm}}}
-			err = cmp.Or(err, w.scan(ctx, part, func(weighed *Weighed) { count += int64(len(weighed.Rows)) }))
+			err = cmp.Or(err, w.scan(ctx, parts[i:i+1], func(weighed *Weighed) { count += int64(len(weighed.Rows)) }))
 		}
 		if events += count; count > 0 && !slices.Contains(types, part.event) {
 			types = append(types, part.event)

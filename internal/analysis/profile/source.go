@@ -25,14 +25,16 @@ func EventTypes(rec *store.Recording, id string, jvm protocol.JVMID) (types []st
 func Source(ctx context.Context, rec *store.Recording, spec protocol.ProfileSpec) query.Source {
 	return query.Source{Unit: builtIn(spec.Kind).unit, Scan: func(visit func(*store.Batch, func(int32) int64) error) (failed error) {
 		var byRow []int64
-		weight := func(row int32) int64 { return byRow[row] }
+		var first int32
+		weight := func(row int32) int64 { return byRow[row-first] }
 		_, err := Each(ctx, rec, spec, func(b *Weighed) {
 			if failed != nil {
 				return
 			}
-			byRow = grown(byRow, len(b.Start))
+			first = b.Rows[0]
+			byRow = grown(byRow, int(b.Rows[len(b.Rows)-1]-first)+1)
 			for i, row := range b.Rows {
-				byRow[row] = b.Weights[i]
+				byRow[row-first] = b.Weights[i]
 			}
 			failed = visit(b.Batch, weight)
 		})

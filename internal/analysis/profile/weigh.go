@@ -61,15 +61,39 @@ func (w *weigher) each(ctx context.Context, k *kind, visit func(*Weighed)) (err 
 			return err
 		}
 	}
-	for _, part := range k.parts(w.rec, w.spec.Selection.JVM) {
-		if err := w.scan(ctx, part, visit); err != nil {
+	return w.scan(ctx, k.parts(w.rec, w.spec.Selection.JVM), visit)
+}
+
+func (w *weigher) scan(ctx context.Context, parts []part, visit func(*Weighed)) error {
+	scopes, visitors := make([]store.Scope, len(parts)), make([]func(*store.Batch) error, len(parts))
+	for i, p := range parts {
+		var err error
+		if scopes[i], visitors[i], err = w.plan(ctx, p, visit); err != nil {
 			return err
 		}
+	}
+	// The parts take turns on each chunk that may have to be read from the file,
+	// so that it is read once.
+	for rest := w.rec.Chunks; len(rest) > 0; {
+		n := 1 + slices.IndexFunc(rest, func(c *store.Chunk) bool {
+			return len(parts) > 1 && slices.ContainsFunc(parts, func(p part) bool { return c.IsBulk(p.event) })
+		})
+		if n == 0 {
+			n = len(rest)
+		}
+		for i := range parts {
+			scopes[i].Chunks = rest[:n]
+			if err := query.Scan(ctx, w.rec, scopes[i], visitors[i]); err != nil {
+				return err
+			}
+		}
+		rest = rest[n:]
 	}
 	return nil
 }
 
-func (w *weigher) scan(ctx context.Context, p part, visit func(*Weighed)) error {
+// plan returns what to scan for a part, and the visitor that weighs its batches.
+func (w *weigher) plan(ctx context.Context, p part, visit func(*Weighed)) (store.Scope, func(*store.Batch) error, error) {
 	scope := store.Scope{Selection: w.spec.Selection, Types: []string{p.event}, Stacks: true}
 	scope.Selection.JVM = p.jvm
 	if p.weight != "" && p.weight != byDuration {
@@ -79,13 +103,10 @@ func (w *weigher) scan(ctx context.Context, p part, visit func(*Weighed)) error 
 		scope.Labels = []string{p.leaf}
 	}
 	adjust, err := w.prepare(ctx, p, &scope)
-	if err != nil {
-		return err
-	}
 	if w.spec.Outside {
 		scope.Selection.Range = protocol.Range{}
 	}
-	return query.Scan(ctx, w.rec, scope, func(b *store.Batch) error {
+	return scope, func(b *store.Batch) error {
 		w.weights = slices.Grow(w.weights[:0], len(b.Rows))[:len(b.Rows)]
 		weighed := Weighed{Batch: b, Weights: w.weights}
 		w.weigh(p, &weighed)
@@ -104,7 +125,7 @@ func (w *weigher) scan(ctx context.Context, p part, visit func(*Weighed)) error 
 			visit(&weighed)
 		}
 		return nil
-	})
+	}, err
 }
 
 // maxWeight keeps sums from overflowing on "for ever" and on damaged values.

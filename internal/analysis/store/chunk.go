@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"runtime"
+	"slices"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/parser"
@@ -61,6 +62,11 @@ func (c *Chunk) Count(modernName string) (count int) {
 		count += t.count
 	}
 	return count
+}
+
+// IsBulk reports whether a type has so many events, or stacks, that they are not kept in memory.
+func (c *Chunk) IsBulk(modernName string) bool {
+	return slices.ContainsFunc(c.types[modernName], func(t *typeData) bool { return t.bulk })
 }
 
 // Declared returns the chunk's declaration of a type that it has events of, or

@@ -20,8 +20,8 @@ type Helpers interface {
 }
 
 const (
-	// Each helper holds a chunk and a Go runtime, some 30 MB, so there is one for
-	// each so many bytes of recording.
+	// A helper takes some 30 MB, and as long to start as two chunks take to digest.
+	// So there is one for each so many bytes of recording.
 	bytesPerHelper = 96 << 20
 	// With many chunks a helper gets its next one before it is done with the
 	// last: the loader hears of that only when it gives way.
@@ -33,6 +33,7 @@ const (
 type pipeline struct {
 	chunks  []*Chunk
 	helpers Helpers
+	helped  bool
 	own     *Digester
 	results []chan result // by chunk
 	taken   atomic.Int64
@@ -54,13 +55,14 @@ func (l *loader) startPipeline(chunks []*Chunk) *pipeline {
 	var helpers []Helper
 	stopHelpers := func() {}
 	if l.Helpers != nil {
-		helpers, stopHelpers = l.Helpers.Start(min(len(chunks)-1, 1+int(l.Info.Bytes/bytesPerHelper)))
+		helpers, stopHelpers = l.Helpers.Start(min(len(chunks)-1, int(l.Info.Bytes/bytesPerHelper)))
 	}
 	if len(chunks) >= manyChunks {
 		helpers = append(helpers, helpers...)
 	}
 	stopped := make(chan struct{})
 	p.tickets, p.stop = make(chan struct{}, 2*len(helpers)+2), func() { close(stopped); stopHelpers() }
+	p.helped = len(helpers) > 0
 	p.taken.Store(1) // the first is the loader's, while helpers start
 	for _, helper := range helpers {
 		go p.help(helper, stopped)
@@ -99,7 +101,7 @@ func (p *pipeline) digestHere(i int) result {
 // next returns the digest of chunk i. It is called for each chunk in turn.
 func (p *pipeline) next(ctx context.Context, i int) (Digest, error) {
 	if i == 0 {
-		if p.helpers != nil {
+		if p.helped {
 			p.helpers.Await(func() {}) // so that the helpers get going
 		}
 		first := p.digestHere(0)

@@ -18,6 +18,7 @@ type Scope struct {
 	Fields    []string // integer fields, for Batch.Ints
 	Labels    []string // fields with few distinct values, for Batch.Labels
 
+	Chunks []*Chunk // nil means all
 	// Skip, if set, passes over a chunk's events of a type before anything is read.
 	Skip func(chunk *Chunk, modernName string) bool
 }
@@ -129,7 +130,10 @@ var Stop = errors.New("stop scanning") //nolint:errname,staticcheck // a signal,
 // of chunks. It does not apply Selection.Where: package query adds that.
 func (r *Recording) Scan(ctx context.Context, scope Scope, visit func(*Batch) error) error {
 	s := scanner{Scope: scope, rec: r}
-	for _, c := range r.Chunks {
+	if scope.Chunks == nil {
+		scope.Chunks = r.Chunks
+	}
+	for _, c := range scope.Chunks {
 		if !c.BelongsTo(scope.Selection.JVM) {
 			continue
 		}

@@ -18,7 +18,7 @@ var (
 type Backend struct {
 	host    Host
 	active  *Worker // nil while no recording is open
-	spare   *Worker // started ahead, so that opening a file does not wait for it
+	spare   *Worker // started while no recording is open, so that opening one does not wait for it
 	panels  map[string]wire.JobID
 	onCrash func(error)
 
@@ -66,9 +66,6 @@ func (b *Backend) Open(slot protocol.Slot, files []protocol.File, progress func(
 				b.Close(slot)
 			}
 			done(recording, err)
-			if err == nil {
-				b.startSpare() // not sooner: it would compete with the load
-			}
 		},
 	})
 	if slot == protocol.Baseline {

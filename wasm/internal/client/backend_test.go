@@ -105,10 +105,10 @@ func (s *stage) expectRunning(want ...bool) {
 	}
 }
 
-func TestAWorkerIsAlwaysReadyAndNeverReused(t *testing.T) {
+func TestAWorkerWaitsWhileNothingIsOpenAndIsNeverReused(t *testing.T) {
 	newStage(t).expectRunning(true)
 	s, _ := opened(t)
-	s.expectRunning(true, true)
+	s.expectRunning(true)
 	s.open(protocol.Current, "b.jfr")
 	s.expectRunning(false, true)
 	s.workers[1].reply(wire.Message{Job: s.workers[1].last(wire.Open), Kind: wire.Failed, Body: []byte("is empty")})
@@ -167,7 +167,7 @@ func TestClosingTheBaselineLeavesTheRest(t *testing.T) {
 	s.Close(protocol.Baseline)
 	worker.reply(wire.Message{Job: kept, Kind: wire.Done, Blobs: []protocol.Handle{"blob"}})
 	s.expect("export: blob", "old.jfr: The recording was closed", "export: The recording was closed")
-	s.expectRunning(true, true)
+	s.expectRunning(true)
 	if worker.last(wire.Close) < worker.last(wire.Open) {
 		t.Error("the worker was not told")
 	}
