@@ -14,11 +14,11 @@ import (
 
 // add takes in a chunk. Its data is either whole or what its digest kept.
 func (l *loader) add(ctx context.Context, c *Chunk, data *parser.Chunk, digest *Digest) error {
-	if len(l.Chunks) == 0 {
+	if len(l.added) == 0 {
 		l.Info.Start, l.Info.UTCOffset = data.Start.UnixNano(), int64(data.UTCOffset())
 	}
 	from := data.Start.UnixNano() - l.Info.Start
-	c.Index, c.Producer, c.Span = len(l.Chunks), producerOf(data), protocol.Range{From: from, To: from + digest.Length}
+	c.Index, c.Producer, c.Span = len(l.added), producerOf(data), protocol.Range{From: from, To: from + digest.Length}
 	c.HasDefaultState = hasDefaultState(data)
 	for _, damage := range digest.Damage {
 		l.warn(c.file, c.place.Offset+damage.Offset, damage.Reason)
@@ -45,10 +45,9 @@ func (l *loader) add(ctx context.Context, c *Chunk, data *parser.Chunk, digest *
 	}
 	c.core.put(&l.cache, core, int64(size+size/2), cores)
 
-	l.Chunks, l.memos = append(l.Chunks, c), nil
-	jvm := &l.Info.JVMs[c.JVM-1]
+	l.added = append(l.added, c)
+	jvm := l.jvms[c.JVM-1]
 	jvm.Events, jvm.Span.To = jvm.Events+events, max(jvm.Span.To, c.Span.To)
-	l.Info.Events, l.Info.Duration, l.Info.Chunks = l.Info.Events+events, max(l.Info.Duration, c.Span.To), len(l.Chunks)
 	return nil
 }
 
@@ -110,8 +109,15 @@ func isCustom(t *parser.Type) bool {
 	return true
 }
 
-// describe brings Info up to date with the chunks read so far.
-func (l *loader) describe() {
+// reveal lets questions see the chunks read so far. Chunks and Info change
+// together, here alone, so that they agree with each other and with the page.
+func (l *loader) reveal() {
+	l.Chunks, l.memos = l.added, nil
+	l.Info.Chunks, l.Info.Events, l.Info.JVMs = len(l.Chunks), 0, nil
+	for _, jvm := range l.jvms {
+		l.Info.JVMs = append(l.Info.JVMs, jvm.JVM)
+		l.Info.Events, l.Info.Duration = l.Info.Events+jvm.Events, max(l.Info.Duration, jvm.Span.To)
+	}
 	l.Info.Types = make([]protocol.EventType, 0, len(l.types))
 	for _, t := range l.types {
 		l.Info.Types = append(l.Info.Types, *t)

@@ -11,8 +11,9 @@ import (
 	"github.com/jfrscope/jfrscope/parser"
 )
 
-// jvm is what tells one process from another, beyond its protocol.JVM.
+// jvm is a process, and what tells it from another.
 type jvm struct {
+	protocol.JVM
 	latest [Datadog + 1]*Chunk // by producer
 }
 
@@ -48,23 +49,22 @@ func firstEvent(data *parser.Chunk, name string) parser.Value {
 }
 
 // assignJVM finds the process that wrote a chunk, or adds it.
-func (r *Recording) assignJVM(c *Chunk, data *parser.Chunk) {
+func (l *loader) assignJVM(c *Chunk, data *parser.Chunk) {
 	found := describeJVM(data)
-	index := len(r.jvms)
-	for i, known := range r.jvms {
-		if known.wrote(c, &r.Info.JVMs[i], &found) {
+	index := len(l.jvms)
+	for i, known := range l.jvms {
+		if known.wrote(c, &found) {
 			index = i
 			break
 		}
 	}
-	if index == len(r.jvms) && index < math.MaxUint16 {
-		r.jvms = append(r.jvms, &jvm{})
-		r.Info.JVMs = append(r.Info.JVMs, protocol.JVM{Span: c.Span})
+	if index == len(l.jvms) && index < math.MaxUint16 {
+		l.jvms = append(l.jvms, &jvm{JVM: protocol.JVM{Span: c.Span}})
 	}
-	index = min(index, len(r.jvms)-1)
-	c.JVM, r.jvms[index].latest[c.Producer] = protocol.JVMID(index+1), c
+	index = min(index, len(l.jvms)-1)
+	c.JVM, l.jvms[index].latest[c.Producer] = protocol.JVMID(index+1), c
 
-	info := &r.Info.JVMs[index]
+	info := l.jvms[index]
 	if found.Name != "" && (info.Major == 0 || c.Producer == JVM) {
 		info.Name, info.Major, info.PID, info.Started = found.Name, found.Major, found.PID, found.Started
 	}
@@ -72,15 +72,15 @@ func (r *Recording) assignJVM(c *Chunk, data *parser.Chunk) {
 	info.Collector = cmp.Or(info.Collector, found.Collector)
 }
 
-func (j *jvm) wrote(c *Chunk, known, found *protocol.JVM) bool {
+func (j *jvm) wrote(c *Chunk, found *protocol.JVM) bool {
 	previous := j.latest[c.Producer]
-	if known.Started != 0 && found.Started != 0 {
+	if j.Started != 0 && found.Started != 0 {
 		// A profiler in the same process has its own idea of when that began.
 		slack := 5 * time.Second
 		if previous != nil && c.Producer == JVM {
 			slack = 0
 		}
-		return known.PID == found.PID && time.Duration(known.Started-found.Started).Abs() <= slack &&
+		return j.PID == found.PID && time.Duration(j.Started-found.Started).Abs() <= slack &&
 			(previous == nil || c.Producer == JVM || sameClock(&previous.Header, &c.Header))
 	}
 	if previous != nil {

@@ -39,6 +39,8 @@ func cacheBudget(recordingSize int64) int64 { return min(56<<20+recordingSize/4,
 type loader struct {
 	*Recording
 	Options
+	added    []*Chunk // Chunks, and those that are not yet revealed
+	jvms     []*jvm
 	several  bool // files, so that a warning must name its own
 	types    map[string]*protocol.EventType
 	declared map[*parser.Type]*protocol.EventType
@@ -67,10 +69,10 @@ func Open(ctx context.Context, files []File, options Options, publish func(*Reco
 	switch {
 	case err != nil:
 		return nil, err
-	case len(l.Chunks) == 0:
+	case len(l.added) == 0:
 		return nil, l.refusal
 	}
-	l.describe()
+	l.reveal()
 	publish(l.Recording)
 	return l.Recording, nil
 }
@@ -169,8 +171,8 @@ func (l *loader) readAll(ctx context.Context, chunks []*Chunk, publish func(*Rec
 		}
 		progress.Done, progress.Partial = progress.Done+c.place.Size, nil
 		// Each partial picture costs a pass over all that is read, so they come ever more rarely.
-		if elapsed := time.Since(began); elapsed > partialAfter && len(l.Chunks) > 0 && 4*i < 3*len(chunks) {
-			l.describe()
+		if elapsed := time.Since(began); elapsed > partialAfter && len(l.added) > 0 && 4*i < 3*len(chunks) {
+			l.reveal()
 			publish(l.Recording)
 			progress.Partial, partialAfter = &l.Info, elapsed*3/2+firstPartial
 		}

@@ -34,7 +34,6 @@ type Recording struct {
 	Stacks  Stacks
 	Labels  Labels
 
-	jvms         []*jvm
 	parser       parser.Parser
 	cache        cache
 	largestChunk int64
