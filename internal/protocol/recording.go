@@ -17,6 +17,14 @@ type Recording struct {
 // Span is the range from the recording's start to its end.
 func (r *Recording) Span() Range { return Range{From: 0, To: max(r.Duration, 1)} }
 
+// SpanOf is the time that one JVM recorded, or else that of the whole recording.
+func (r *Recording) SpanOf(jvm JVMID) Range {
+	if jvm != AllJVMs && int(jvm) <= len(r.JVMs) && r.JVMs[jvm-1].Span.Length() > 0 {
+		return r.JVMs[jvm-1].Span
+	}
+	return r.Span()
+}
+
 // Count returns how many events have any of the given modern type names.
 func (r *Recording) Count(names ...string) (count int64) {
 	for i := range r.Types {

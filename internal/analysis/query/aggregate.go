@@ -58,6 +58,7 @@ type engine struct {
 	histogram *histogram
 	buckets   buckets
 	clip      protocol.Range
+	recorded  protocol.Nanos  // what a rate divides by: a range can reach past its JVM's time
 	only      *protocol.Nanos // the start of the batch to keep
 
 	total     group
@@ -101,10 +102,7 @@ func (e *engine) prepare(ctx context.Context) error {
 			e.types = append(e.types, t)
 		}
 	}
-	whole := e.rec.Info.Span()
-	if jvm := int(e.Selection.JVM); jvm > 0 && jvm <= len(e.rec.Info.JVMs) {
-		whole = e.rec.Info.JVMs[jvm-1].Span
-	}
+	whole := e.rec.Info.SpanOf(e.Selection.JVM)
 	e.clip, e.buckets.span = e.Selection.Range, e.Span.Or(e.Selection.Range.Or(whole))
 	if e.buckets.span.Length() > 0 {
 		e.buckets.n = min(max(e.Buckets, 0), maxBuckets)
@@ -112,6 +110,8 @@ func (e *engine) prepare(ctx context.Context) error {
 	if err := e.keepInTime(ctx); err != nil {
 		return err
 	}
+	rated := e.clip.Or(e.buckets.span)
+	e.recorded = rated.Clip(whole.From, whole.To)
 	for _, spec := range e.Measures {
 		if err := e.addMeasure(spec); err != nil {
 			return err

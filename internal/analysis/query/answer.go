@@ -22,7 +22,7 @@ func (e *engine) valueOf(g *group, column int) protocol.Value {
 	if e.Keep == protocol.Latest && e.Selection.Range.IsAll() && m.Op == protocol.OpLast {
 		s.last = s.first
 	}
-	return s.result(m, e.clip.Or(e.buckets.span).Length())
+	return s.result(m, e.recorded)
 }
 
 func (e *engine) setSortKey(g *group) {

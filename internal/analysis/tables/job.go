@@ -87,13 +87,7 @@ func findTable(id string) (*table, error) {
 }
 
 // span is the time that the question is about.
-func (j *job) span() protocol.Range {
-	whole := j.rec.Info.JVMs[j.selection.JVM-1].Span
-	if whole.Length() <= 0 {
-		whole = j.rec.Info.Span()
-	}
-	return j.selection.Range.Or(whole)
-}
+func (j *job) span() protocol.Range { return j.selection.Range.Or(j.rec.Info.SpanOf(j.selection.JVM)) }
 
 // types returns those of a source's event types that the JVM has events of.
 func (j *job) types(s *source) []string {

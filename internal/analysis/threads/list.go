@@ -62,7 +62,7 @@ func (r *reader) threadRows(spec protocol.ThreadList) (rows []*row) {
 		thread := r.rec.Threads.At(protocol.ThreadID(id))
 		if thread.JVM == r.selection.JVM && (all[id].active || !spec.OnlyActive && thread.JavaID != 0) &&
 			(search == "" || strings.Contains(strings.ToLower(thread.Name), search)) {
-			rows = append(rows, &row{totals: &all[id], thread: protocol.ThreadID(id), name: thread.Name, life: lives[id].within(r.rec.Info.JVMs[thread.JVM-1].Span)})
+			rows = append(rows, &row{totals: &all[id], thread: protocol.ThreadID(id), name: thread.Name, life: lives[id].within(r.rec.Info.SpanOf(thread.JVM))})
 		}
 	}
 	return rows

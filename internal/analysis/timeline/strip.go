@@ -21,10 +21,7 @@ func Strip(ctx context.Context, open store.Slots, q protocol.Timeline) (protocol
 		return protocol.TimelineData{}, err
 	}
 	s := strip{rec: rec, buckets: min(max(q.Buckets, 1), maxBuckets), one: rec.OneJVM(protocol.Selection{JVM: q.JVM})}
-	s.Span = rec.Info.Span()
-	if q.JVM != protocol.AllJVMs && int(q.JVM) <= len(rec.Info.JVMs) && rec.Info.JVMs[q.JVM-1].Span.Length() > 0 {
-		s.Span = rec.Info.JVMs[q.JVM-1].Span
-	}
+	s.Span = rec.Info.SpanOf(q.JVM)
 	err = errors.Join(s.readCPU(ctx), s.readHeap(ctx), s.readPauses(ctx), s.countSamples(ctx, q.JVM))
 	return s.TimelineData, err
 }
