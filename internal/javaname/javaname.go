@@ -1,7 +1,11 @@
 // Package javaname makes the names in a recording read as they do in Java source.
 package javaname
 
-import "strings"
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
 
 var primitives = map[byte]string{
 	'Z': "boolean", 'B': "byte", 'C': "char", 'S': "short", 'I': "int", 'J': "long", 'F': "float", 'D': "double", 'V': "void",
@@ -78,9 +82,15 @@ func withoutAddress(class string) string {
 // IsLibrary reports whether a frame's class is really a native library, as
 // async-profiler records it, or is absent.
 func IsLibrary(recordedClass string) bool {
-	return recordedClass == "" || strings.HasSuffix(recordedClass, ".so") || strings.Contains(recordedClass, ".so.") &&
-		strings.Trim(recordedClass[strings.LastIndex(recordedClass, ".so.")+4:], digits+".") == "" ||
-		strings.HasSuffix(recordedClass, ".dylib") || strings.HasPrefix(recordedClass, "[") && strings.HasSuffix(recordedClass, "]")
+	switch recordedClass {
+	case "", "java", "vdso", "vsyscall", "kernel": // the launcher, and mappings that have lost their brackets
+		return true
+	}
+	if at := strings.LastIndex(recordedClass, ".so."); at >= 0 && strings.Trim(recordedClass[at+len(".so."):], digits+".") == "" {
+		return true
+	}
+	return strings.HasSuffix(recordedClass, ".so") || strings.HasSuffix(recordedClass, ".dylib") ||
+		strings.HasPrefix(recordedClass, "[") && strings.HasSuffix(recordedClass, "]")
 }
 
 // Method returns "java.util.HashMap.put" for a recorded class and method. A
@@ -93,7 +103,11 @@ func Method(recordedClass, method string) string {
 }
 
 // Package returns "java.util" for a recorded class, and "" for the default package.
+// A native function's package is its library.
 func Package(recordedClass string) string {
+	if IsLibrary(recordedClass) {
+		return cmp.Or(recordedClass, "(native)")
+	}
 	class := Class(recordedClass)
 	return class[:max(0, strings.LastIndexByte(class, '.'))]
 }
@@ -116,16 +130,28 @@ func Parameters(descriptor string) string {
 	return "(" + strings.Join(names, ", ") + ")"
 }
 
+// Enterprise APIs and their implementations share javax and com.sun with the JDK.
+var (
+	platformPackages = strings.Fields(`java. jdk. sun. com.oracle.jrockit. oracle.jrockit. com.oracle.svm. kotlin. scala.
+		javax.accessibility. javax.annotation.processing. javax.crypto. javax.imageio. javax.lang. javax.management. javax.naming.
+		javax.net. javax.print. javax.rmi. javax.script. javax.security.auth. javax.security.cert. javax.security.sasl.
+		javax.smartcardio. javax.sound. javax.sql. javax.swing. javax.tools. javax.transaction.xa. javax.xml.
+		org.ietf.jgss. org.w3c.dom. org.xml.sax.`)
+	sunLibraries = strings.Fields("el. enterprise. faces. grizzly. jersey. jna. mail. xml.bind. xml.messaging. xml.ws.")
+)
+
 // IsPlatform reports whether a recorded or readable class name belongs to the
-// JDK or a language's runtime, and not to the application.
+// JDK or a language's runtime, and not to the application or its libraries.
 func IsPlatform(class string) bool {
-	class = strings.ReplaceAll(class[:min(len(class), 16)], "/", ".")
-	for _, prefix := range []string{"java.", "javax.", "jdk.", "sun.", "com.sun.", "com.oracle.jrock", "oracle.jrockit.", "com.oracle.svm.", "kotlin.", "scala."} {
-		if strings.HasPrefix(class, prefix) {
-			return true
-		}
+	class = strings.ReplaceAll(class, "/", ".")
+	if rest, ok := strings.CutPrefix(class, "com.sun."); ok {
+		return !startsWithAny(rest, sunLibraries)
 	}
-	return false
+	return startsWithAny(class, platformPackages)
+}
+
+func startsWithAny(text string, prefixes []string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
 // Shorter returns a readable name and its ever shorter forms:

@@ -47,8 +47,20 @@ func TestPool(t *testing.T) {
 
 func TestMethodLeavesOutALibrary(t *testing.T) {
 	expect(t, func(class string) string { return Method(class, "run") }, map[string]string{
-		"libjvm.so": "run", "libc.so.6": "run", "": "run", "a/so/B": "a.so.B.run",
+		"libjvm.so": "run", "libc.so.6": "run", "": "run", "vdso": "run", "a/so/B": "a.so.B.run",
 	})
+}
+
+func TestIsPlatform(t *testing.T) {
+	for class, want := range map[string]bool{
+		"java/util/HashMap": true, "javax.net.ssl.SSLEngine": true, "com/sun/crypto/provider/AESCrypt": true, "com.sun.xml.internal.ws.Stub": true,
+		"org/xml/sax/InputSource": true, "javax/servlet/http/HttpServlet": false, "javax.faces.webapp.FacesServlet": false,
+		"com/sun/faces/lifecycle/Phase": false, "com.sun.jna.Native": false, "javafx.Main": false, "sunny/Day": false,
+	} {
+		if IsPlatform(class) != want {
+			t.Errorf("IsPlatform(%q) is not %v", class, want)
+		}
+	}
 }
 
 func TestShorter(t *testing.T) {

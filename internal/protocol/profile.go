@@ -123,6 +123,12 @@ type Symbol struct {
 	Class      SymbolClass
 }
 
+// The keys of classes and packages start with these.
+const (
+	ClassKey   = "class "
+	PackageKey = "package "
+)
+
 // ProfileSummary says what the numbers of a profile rest on.
 type ProfileSummary struct {
 	Kind      string // the one that was used

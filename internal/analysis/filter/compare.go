@@ -74,9 +74,9 @@ func (c *comparison) bind(b *store.Batch) (test, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case r.IsStack() && c.op == "~":
+	case r.IsStack() && c.op == "~", r.IsAnyFrame() && !c.value.isWord("missing"):
 		if c.inStack == nil {
-			c.inStack = anyFrame(&c.path.rec.Stacks, containing(c.value.text))
+			c.inStack = anyFrame(&c.path.rec.Stacks, c.frameTest(field))
 		}
 		return func(row int32) bool { return c.inStack(b.Stack[row]) }, nil
 	case r.Code != nil:
@@ -90,6 +90,16 @@ func (c *comparison) bind(b *store.Batch) (test, error) {
 		value := numbers[row]
 		return (value != store.MissingInt || kind == protocol.Uint) && accepted[1+n.compare(kind, value)]
 	}, nil
+}
+
+func (c *comparison) frameTest(field *Field) func(store.Method) bool {
+	passes, part := c.valueTest(field), field.part
+	return func(m store.Method) bool {
+		if part.ofAny == nil {
+			return passes(protocol.TextValue(MethodName(m)))
+		}
+		return !part.skip(m) && passes(protocol.TextValue(part.ofAny(m)))
+	}
 }
 
 func (c *comparison) bindCodes(r *Reader) test {

@@ -30,6 +30,10 @@ func (f *Field) IsNumber() bool {
 // IsStack reports whether the field is an event's whole stack. Its value is the top frame.
 func (f *Field) IsStack() bool { return f.part == &stackParts[0] }
 
+// IsAnyFrame reports whether the field is for comparing with every frame of a
+// stack. Its value is only the top frame's, so it is nothing to group by.
+func (f *Field) IsAnyFrame() bool { return f.part != nil && f.part.ofAny != nil }
+
 // IsThread reports whether the field's values are the names of threads.
 func (f *Field) IsThread() bool { return !f.pool && f.leafType() == threadType }
 

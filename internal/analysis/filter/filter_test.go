@@ -66,6 +66,8 @@ func TestFiltersKeepTheRightEvents(t *testing.T) {
 		`big = 9007199254740993`: "2", `big > 9007199254740992`: "23", `big = 0xffffffffffffffff`: "3", `big > -1`: "1234", `big >= 18446744073709551616`: "",
 		`path !~ journal`: "34", `path ~ /var/*.log`: "1", `path ~ "C:\data"`: "4", `id = "2"`: "2",
 		`eventThread.pool = "worker-*"`: "23", `eventThread.javaName = main`: "14",
+		`stackTrace.anyMethod = app.Journal.append`: "1", `stackTrace.anyMethod = app.Journal.app`: "", `stackTrace.anyMethod != app.Main.main`: "34",
+		`stackTrace.anyClass = app.Main`: "12", `stackTrace.anyPackage = java.io`: "1", `stackTrace.anyPackage = java`: "", `stackTrace.anyClass = missing`: "3",
 		`stackTrace ~ Main.main`: "12", `stackTrace = app.Store.load`: "24", `stackTrace.appFrame = app.Journal.append`: "1", `stackTrace.ioSite ~ append`: "1",
 		`startTime >= 3s`: "34", `endTime > 4.5s`: "3", `startTime < "2025-01-01T01:00:02+01:00"`: "1",
 		`host = "db"`: "1234", `host = "db" or id = 2`: "2", `eventType = demo.Call`: "",

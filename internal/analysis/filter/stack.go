@@ -15,12 +15,17 @@ type stackPart struct {
 	method      bool
 	// The part is the first frame that skip lets through, or else the top frame.
 	skip func(store.Method) bool
+	// If set, a comparison holds if it does for this name of any frame that skip lets through.
+	ofAny func(store.Method) string
 }
 
 var stackParts = []stackPart{
 	{name: "", label: "Stack Trace", method: true, skip: isHidden},
 	{name: "topFrame", label: "Method", method: true, skip: isHidden},
-	{name: "leafFrame", label: "Method", method: true, skip: func(store.Method) bool { return false }},
+	{name: "leafFrame", label: "Method", method: true, skip: skipNone},
+	{name: "anyMethod", label: "Any Method", method: true, skip: skipNone, ofAny: MethodName},
+	{name: "anyClass", label: "Any Class", skip: isHidden, ofAny: func(m store.Method) string { return javaname.Class(m.Class) }},
+	{name: "anyPackage", label: "Any Package", skip: isHidden, ofAny: func(m store.Method) string { return javaname.Package(m.Class) }},
 	{name: "appFrame", label: "Application Method", method: true, skip: isPlatform},
 	{name: "appCaller", label: "Application Caller", method: true, skip: isPlatform},
 	{name: "ioSite", label: "Site", method: true, skip: within("java.io.", "java.nio.", "java.net.", "sun.nio.", "sun.net.", "sun.security.ssl.", "jdk.internal.", "jdk.jfr.")},
@@ -29,6 +34,8 @@ var stackParts = []stackPart{
 	{name: "topFrameType", label: "Frame Type"},
 	{name: "truncated", label: "Truncated"},
 }
+
+func skipNone(store.Method) bool { return false }
 
 func isHidden(m store.Method) bool { return m.Hidden }
 
@@ -139,6 +146,8 @@ func (m *stackMemo) value(code uint32) protocol.Value {
 		return protocol.Value{}
 	case m.part.method:
 		return protocol.TextValue(m.name(store.MethodID(code - 1)))
+	case m.part.ofAny != nil:
+		return protocol.TextValue(m.part.ofAny(m.tree.Methods[code-1]))
 	case m.part.name == "truncated":
 		return protocol.BoolValue(verdict(code-1) == yes)
 	default:
@@ -198,8 +207,8 @@ func throwSite(tree *store.Stacks, stack store.StackID, thrownClass string) stor
 	return site
 }
 
-// anyFrame returns a test of whether a stack has a method whose name passes.
-func anyFrame(tree *store.Stacks, passes func(name string) bool) func(store.StackID) bool {
+// anyFrame returns a test of whether a stack has a method that passes.
+func anyFrame(tree *store.Stacks, passes func(store.Method) bool) func(store.StackID) bool {
 	stacks, methods := []verdict{store.NoStack: no}, []verdict{}
 	return func(stack store.StackID) bool {
 		found, id := *entry(&stacks, uint32(stack)), stack
@@ -207,7 +216,7 @@ func anyFrame(tree *store.Stacks, passes func(name string) bool) func(store.Stac
 			node := tree.Nodes[id]
 			method := entry(&methods, uint32(node.Method))
 			if *method == undecided {
-				*method = verdictOf(passes(MethodName(tree.Methods[node.Method])))
+				*method = verdictOf(passes(tree.Methods[node.Method]))
 			}
 			if id = node.Parent; *method == yes {
 				found = yes

@@ -87,7 +87,7 @@ func (p *profile) compare(ctx context.Context, main *gathered, rec *store.Record
 	c := &comparison{byTotal: with.By == protocol.ByTotal}
 	var limits [2][]string
 	for side, g := range []*gathered{now: main, before: base} {
-		divisor, err := g.divisor(ctx, with)
+		divisor, err := g.divisor(ctx, with, p.summary.Filtered)
 		if err != nil {
 			return err
 		}
@@ -120,39 +120,46 @@ func (p *profile) compare(ctx context.Context, main *gathered, rec *store.Record
 }
 
 // divisor returns what a side's weights are divided by.
-func (g *gathered) divisor(ctx context.Context, with *protocol.Comparison) (float64, error) {
+func (g *gathered) divisor(ctx context.Context, with *protocol.Comparison, filtered bool) (float64, error) {
 	selection := g.spec.Selection
 	switch with.By {
 	case protocol.BySecond:
-		span := g.rec.Info.Span()
-		if selection.JVM != protocol.AllJVMs && int(selection.JVM) <= len(g.rec.Info.JVMs) {
-			span = g.rec.Info.JVMs[selection.JVM-1].Span
-		}
+		span := g.rec.Info.SpanOf(selection.JVM)
 		length := selection.Range.Clip(span.From, span.To)
 		if g.spec.Outside {
 			length = span.Length() - length
 		}
 		return float64(length) / 1e9, nil
 	case protocol.ByEvent:
-		return g.countEvents(ctx, with.Event)
+		count, err := g.countEvents(ctx, with.Event, filtered)
+		if err == nil && count == 0 {
+			err = errors.New("one side of the comparison has no " + with.Event + " events to divide by: compare by total or per second")
+		}
+		return float64(count), err
 	default:
 		return float64(g.total), nil
 	}
 }
 
-func (g *gathered) countEvents(ctx context.Context, eventType string) (count float64, err error) {
+// countEvents counts the events that a side's weight is shared among. The filter
+// narrows them only if it narrows the profile: all CPU over some requests is no cost.
+func (g *gathered) countEvents(ctx context.Context, eventType string, filtered bool) (count int, err error) {
+	if eventType == g.spec.During.Event {
+		return g.duringEvents, nil
+	}
 	scope := store.Scope{Selection: g.spec.Selection, Types: []string{eventType}}
-	scope.Selection.Range = protocol.Range{}
+	if scope.Selection.Range = (protocol.Range{}); !filtered {
+		scope.Selection.Where = ""
+	}
 	err = query.Scan(ctx, g.rec, scope, func(b *store.Batch) error {
 		for _, row := range b.Rows {
-			if g.selects(b.ThreadAt(row), b.Start[row], b.End(row)) {
+			// A request counts if the time that During keeps lies anywhere within it.
+			thread, start, end := b.ThreadAt(row), b.Start[row], b.End(row)
+			if g.selects(thread, start, end) || g.during != nil && g.selectedTime(thread, start, end) > 0 {
 				count++
 			}
 		}
 		return nil
 	})
-	if err == nil && count == 0 {
-		err = errors.New("one side of the comparison has no " + eventType + " events to divide by: compare by total or per second")
-	}
 	return count, err
 }

@@ -22,23 +22,24 @@ type span struct {
 // spans has each thread's stretches of time, in order and without overlaps.
 type spans map[protocol.ThreadID][]span
 
-// findSpans returns the time that threads spent inside the events of spec.During.
-func findSpans(ctx context.Context, rec *store.Recording, spec *protocol.ProfileSpec) (spans, error) {
+// findSpans returns the time that threads spent inside the events of spec.During,
+// and how many those are.
+func findSpans(ctx context.Context, rec *store.Recording, spec *protocol.ProfileSpec) (spans, int, error) {
 	t := rec.Type(spec.During.Event)
 	switch {
 	case t == nil:
-		return nil, fmt.Errorf("%s has no event type %q", rec.Info.Name, spec.During.Event)
+		return nil, 0, fmt.Errorf("%s has no event type %q", rec.Info.Name, spec.During.Event)
 	case !t.HasThread || !t.HasDuration:
-		return nil, fmt.Errorf("%s events lack a thread or a duration, so nothing happens during them", t.Name)
+		return nil, 0, fmt.Errorf("%s events lack a thread or a duration, so nothing happens during them", t.Name)
 	}
 	scope := store.Scope{Selection: spec.Selection, Types: []string{t.Name}}
 	if scope.Selection.Where = spec.During.Where; spec.Outside {
 		scope.Selection.Range = protocol.Range{}
 	}
 	if where, err := filter.New(rec, spec.During.Where); err != nil {
-		return nil, err
+		return nil, 0, err
 	} else if where != nil && t.Count > 0 && !query.Applies(rec, scope.Selection, t.Name) {
-		return nil, fmt.Errorf("%s events lack a field that the filter %s names", t.Name, spec.During.Where)
+		return nil, 0, fmt.Errorf("%s events lack a field that the filter %s names", t.Name, spec.During.Where)
 	}
 	var all []span
 	err := query.Scan(ctx, rec, scope, func(b *store.Batch) error {
@@ -62,7 +63,7 @@ func findSpans(ctx context.Context, rec *store.Recording, spec *protocol.Profile
 			found[next.thread] = append(own, next)
 		}
 	}
-	return found, err
+	return found, len(all), err
 }
 
 // after returns a thread's spans that end after a moment.

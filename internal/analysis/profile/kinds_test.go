@@ -14,6 +14,7 @@ import (
 	"github.com/jfrscope/jfrscope/internal/analysis/analysistest"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/fixture"
+	"github.com/jfrscope/jfrscope/internal/javaname"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
@@ -236,6 +237,21 @@ func TestProfilersOfTheCorpus(t *testing.T) {
 			}
 			if sum, known := want[public.Name][k.ID]; known && flame.Total[0] != sum {
 				t.Errorf("%s: %s sums to %d, want %d", public.Name, k.ID, flame.Total[0], sum)
+			}
+		}
+	}
+}
+
+// async-profiler gives native functions a dummy descriptor, and their library as a class.
+func TestNativeFramesOfTheCorpusAreNotTakenForJava(t *testing.T) {
+	for _, public := range fixture.Corpus(t) {
+		if !strings.HasPrefix(public.Producer, "async-profiler") || public.Events > 300_000 {
+			continue
+		}
+		rec := analysistest.OpenBytes(t, store.Options{}, public.Bytes(t))
+		for _, m := range rec.Stacks.Methods {
+			if strings.HasSuffix(m.Descriptor, ")L;") && !javaname.IsLibrary(m.Class) {
+				t.Errorf("%s: %+v", public.Name, m)
 			}
 		}
 	}

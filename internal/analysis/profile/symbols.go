@@ -56,7 +56,7 @@ func (s *symbols) named(prefix, name string, class protocol.SymbolClass) symbolI
 func (s *symbols) marker(name string) symbolID { return s.named("marker ", name, protocol.Marker) }
 
 func (s *symbols) wholePackage(name string, class protocol.SymbolClass) symbolID {
-	return s.add(protocol.Symbol{Key: "package " + name, Name: cmp.Or(name, "(default package)"), Package: name, Class: class})
+	return s.add(protocol.Symbol{Key: protocol.PackageKey + name, Name: cmp.Or(name, "(default package)"), Package: name, Class: class})
 }
 
 // A naming says how methods become symbols.
@@ -110,14 +110,13 @@ func (n *namer) name(id store.MethodID) symbolID {
 	case method.Hidden && !n.raw:
 		return noSymbol
 	case javaname.IsLibrary(method.Class):
-		library := cmp.Or(method.Class, "(native)")
+		library := javaname.Package(method.Class)
 		if n.granularity != protocol.Methods {
 			return n.table.wholePackage(library, protocol.NativeCode)
 		}
 		return n.table.add(protocol.Symbol{Key: "native " + method.Name, Name: method.Name, Package: library, Class: protocol.NativeCode})
 	}
-	symbol := protocol.Symbol{Name: javaname.Class(method.Class)}
-	symbol.Package = symbol.Name[:max(0, strings.LastIndexByte(symbol.Name, '.'))]
+	symbol := protocol.Symbol{Name: javaname.Class(method.Class), Package: javaname.Package(method.Class)}
 	if javaname.IsPlatform(symbol.Name) {
 		symbol.Class = protocol.PlatformCode
 	}
@@ -128,7 +127,7 @@ func (n *namer) name(id store.MethodID) symbolID {
 	case protocol.Packages:
 		return n.table.wholePackage(symbol.Package, symbol.Class)
 	case protocol.Classes:
-		symbol.Key = "class " + symbol.Name
+		symbol.Key = protocol.ClassKey + symbol.Name
 	default:
 		// A bridge method differs from its target only in its result, and merges with it.
 		parameters := method.Descriptor[:strings.IndexByte(method.Descriptor, ')')+1]

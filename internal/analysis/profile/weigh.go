@@ -44,10 +44,11 @@ func Each(ctx context.Context, rec *store.Recording, spec protocol.ProfileSpec, 
 
 // A weigher decides what each event adds to a profile.
 type weigher struct {
-	rec     *store.Recording
-	spec    protocol.ProfileSpec
-	during  spans // nil without a During
-	weights []int64
+	rec          *store.Recording
+	spec         protocol.ProfileSpec
+	during       spans // nil without a During
+	duringEvents int
+	weights      []int64
 
 	leftOut, leftOutWeight, failed, biased int64 // for the notes
 }
@@ -57,7 +58,7 @@ const excluded = -1
 
 func (w *weigher) each(ctx context.Context, k *kind, visit func(*Weighed)) (err error) {
 	if w.spec.During.Event != "" {
-		if w.during, err = findSpans(ctx, w.rec, &w.spec); err != nil {
+		if w.during, w.duringEvents, err = findSpans(ctx, w.rec, &w.spec); err != nil {
 			return err
 		}
 	}

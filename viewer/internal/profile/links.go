@@ -1,6 +1,8 @@
 package profile
 
 import (
+	"strings"
+
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
@@ -109,8 +111,12 @@ func filterFor(symbol protocol.Symbol) string {
 	switch {
 	case symbol.Class == protocol.ThreadRoot:
 		return "eventThread.pool = " + protocol.Quote(symbol.Name)
+	case strings.HasPrefix(symbol.Key, protocol.PackageKey):
+		return "stackTrace.anyPackage = " + protocol.Quote(symbol.Package)
+	case strings.HasPrefix(symbol.Key, protocol.ClassKey):
+		return "stackTrace.anyClass = " + protocol.Quote(symbol.Name)
 	case flame.IsCode(symbol):
-		return "stackTrace ~ " + protocol.Quote(symbol.Name)
+		return "stackTrace.anyMethod = " + protocol.Quote(symbol.Name+symbol.Parameters)
 	case symbol.Name == "[truncated]":
 		return "stackTrace.truncated = true"
 	default:

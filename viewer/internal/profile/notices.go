@@ -26,7 +26,7 @@ func (v *view) truncation(summary *protocol.ProfileSummary) *ui.Node {
 		return nil
 	}
 	text := units.Percent(share) + " of this profile is in stacks that lost their outer frames, gathered under `[truncated]`. " +
-		"Self weights are right, but totals of outer methods are too low. To keep more, start the JVM with `-XX:FlightRecorderOptions:stackdepth=1024`."
+		"Self weights are right, but totals of outer methods are too low. To keep more, raise `-XX:FlightRecorderOptions:stackdepth`, up to 2048."
 	offer := share > 0.5 && !v.Inverted
 	return ui.Div("profile-notice", widget.Prose("", text),
 		ui.If(offer, ui.Button("button", "Show the inverted graph", func() {
