@@ -188,6 +188,10 @@ type Holder struct {
 	Share  float64
 }
 
+// Mostly reports whether the thread held the monitor for most of the waiting.
+// Where threads take turns, one is still first, and it is not to blame.
+func (h Holder) Mostly() bool { return h.Thread != NoThread && h.Share >= 2.0/3 }
+
 // A ThreadEvent is an event, in brief.
 type ThreadEvent struct {
 	Ref        EventRef

@@ -8,6 +8,7 @@ import java.util.concurrent.locks.ReentrantLock;
  * Faults for the findings to name. Usage: java Faults MODE
  *
  * heap    fills the heap with live data, and then allocates huge arrays in loadReport.
+ * pause   fills the heap with live data that lies scattered, for a full collection to compact.
  * waits   reads the pipe "feed" and a socket that answer late, writes "audit.log" a few bytes at a
  *         time, starts a thread per task, and queues on a ReentrantLock in reserve.
  * code    spins in checksum with no safepoint poll while another thread asks for a collection,
@@ -36,15 +37,20 @@ public class Faults {
 
     static void loadReport() { kept = new byte[12 << 20]; }
 
-    static void heap() throws Exception {
+    static Link[] scatter(int links) {
         Link[] chains = new Link[4096];
         Random random = new Random(1);
-        for (int i = 0; i < 5_000_000; i++) {
+        for (int i = 0; i < links; i++) {
             Link link = new Link();
             int chain = random.nextInt(chains.length);
             link.next = chains[chain];
             chains[chain] = link;
         }
+        return chains;
+    }
+
+    static void heap() throws Exception {
+        Link[] chains = scatter(5_000_000);
         repeat(5, () -> { loadReport(); Thread.sleep(2); });
         sink = chains.length;
     }
@@ -121,6 +127,7 @@ public class Faults {
     public static void main(String[] args) throws Exception {
         switch (args[0]) {
             case "heap" -> heap();
+            case "pause" -> kept = scatter(12_000_000);
             case "waits" -> waits();
             case "code" -> code();
             default -> throw new IllegalArgumentException(args[0]);

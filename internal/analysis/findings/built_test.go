@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -26,6 +27,21 @@ var built = []struct {
 	{"short pause", func(c chunk) { collect(c, 10*second, 290*millisecond) }, wants{"gc-pause": "passed", "gc-overhead": "passed"}},
 	{"busy JVM", load(0.95, 0.99, 20), wants{"cpu-saturation": "warning.*95.0%", "competing-processes": "passed"}},
 	{"busy neighbours", load(0.2, 0.99, 20), wants{"cpu-saturation": "passed", "competing-processes": "warning.*79.0%"}},
+	{"busy JVM that is read every ten seconds", func(c chunk) {
+		c.DeclareEvent("jdk.CPULoad", "float jvmUser @Percentage", "float jvmSystem @Percentage", "float machineTotal @Percentage")
+		for i := range int64(6) {
+			c.Event("jdk.CPULoad", i*10*second, 0.95, 0.0, 0.99)
+		}
+	}, wants{"cpu-saturation": "warning.*95.0%"}},
+	{"stacks cut at the default", cutAt(64), wants{"truncated-stacks": "warning.*stackdepth=512"}},
+	{"stacks cut at a raised depth", cutAt(512), wants{"truncated-stacks": "warning.*stackdepth=2048"}},
+	{"stacks cut at the limit", cutAt(2048), wants{"truncated-stacks": "warning.*inverted graph"}},
+	{"slow to stop though loops poll", func(c chunk) {
+		c.DeclareEvent("jdk.SafepointBegin", jfrwrite.Duration)
+		c.DeclareEvent("jdk.BooleanFlag", "String name", "boolean value")
+		c.Event("jdk.SafepointBegin", second, second)
+		c.Event("jdk.BooleanFlag", 0, "UseCountedLoopSafepoints", true)
+	}, wants{"long-safepoint": `warning.*swaps\.$`}},
 	{"spike of CPU", load(0.95, 0.99, 4), wants{"cpu-saturation": "passed"}},
 	{"throttled", throttled(300), wants{"container-throttling": "critical.*60.0%.*300 of 500"}},
 	{"hardly throttled", throttled(20), wants{"container-throttling": "passed"}},
@@ -100,6 +116,14 @@ func load(jvm, machine float64, seconds int64) func(chunk) {
 			} else {
 				c.Event("jdk.CPULoad", i*second, 0.1, 0.0, 0.1)
 			}
+		}
+	}
+}
+
+func cutAt(depth int) func(chunk) {
+	return func(c chunk) {
+		for i := range int64(fewSamples) {
+			c.Sample(i, "main", "[truncated]"+strings.Repeat(";A.descend", depth))
 		}
 	}
 }

@@ -1,6 +1,9 @@
 package findings
 
 import (
+	"math"
+	"slices"
+
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 )
@@ -15,7 +18,19 @@ func (p *probe) cpuLoad() (jvm, machine []float64, lacking string) {
 	if load.Events < 5 {
 		lacking = "Needs five readings of jdk.CPULoad."
 	}
-	return load.series(0), load.series(1), lacking
+	return backfilled(load.series(0)), backfilled(load.series(1)), lacking
+}
+
+// backfilled lets a reading stand for the time since the one before, which is
+// what it measured. Otherwise readings that are far apart would break every run.
+func backfilled(series []float64) []float64 {
+	first := slices.IndexFunc(series, func(v float64) bool { return !math.IsNaN(v) })
+	for i := len(series) - 2; i > first; i-- {
+		if math.IsNaN(series[i]) {
+			series[i] = series[i+1]
+		}
+	}
+	return series
 }
 
 // lasts reports whether a stretch is long enough to be more than a spike.

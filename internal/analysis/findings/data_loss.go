@@ -15,5 +15,5 @@ func dataLoss(p *probe) outcome {
 	}
 	return found(protocol.Warning, p.around(lost.Span), "The recorder dropped %s of events", units.Bytes(lost.int(0))).
 		because("Its buffers overflowed %s, so every count and total may be too low.", times(lost.Events)).
-		try("Record fewer events, or give the recorder more room with -XX:FlightRecorderOptions:memorysize=100m.").see(eventsOf("DataLoss", ""))
+		try("Record fewer events, or give the recorder more room: raise memorysize in -XX:FlightRecorderOptions from its default of 10m.").see(eventsOf("DataLoss", ""))
 }

@@ -1,11 +1,16 @@
 package findings
 
 import (
+	"cmp"
 	"time"
 
+	"github.com/jfrscope/jfrscope/internal/analysis/filter"
+	"github.com/jfrscope/jfrscope/internal/analysis/profile"
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
+	"github.com/jfrscope/jfrscope/parser"
 )
 
 func heapGrowth(p *probe) outcome {
@@ -18,13 +23,19 @@ func heapGrowth(p *probe) outcome {
 	first, middle, last := points[0], points[len(points)/2], points[len(points)-1]
 	growth := last.Bytes - first.Bytes
 	slope := func(a, b vitals.FloorPoint) float64 { return ratio(b.Bytes-a.Bytes, b.At-a.At) }
-	// A JVM that warms up levels off; a leak goes on.
-	if growth < max(8*mebibyte, first.Bytes/10) || !(floor.PerHour > 0) || slope(first, middle) <= 0 || slope(middle, last) < slope(first, middle)/3 || slope(first, middle) < slope(middle, last)/5 {
-		return passed(say("The heap after collections went from %s to %s, with no steady rise.", units.Bytes(first.Bytes), units.Bytes(last.Bytes)))
+	if growth < max(8*mebibyte, first.Bytes/10) {
+		return passed(say("The heap after collections went from %s to %s.", units.Bytes(first.Bytes), units.Bytes(last.Bytes)))
 	}
-	survivors := p.run(ask{Events: jdk("OldObjectSample"), Keep: protocol.LastBatch, Where: "stackTrace != missing", GroupBy: by("stackTrace.appFrame", "object"),
-		Measures: measures(countOf(""), measure(protocol.OpMin, "allocationTime"), measure(protocol.OpMax, "allocationTime")), Limit: 1})
+	// A JVM that warms up levels off; a leak goes on.
+	if early, late := slope(first, middle), slope(middle, last); !floor.Rising || early <= 0 || late < early/3 || early < late/5 {
+		return passed(say("The heap after collections went from %s to %s, but not at an even rate.", units.Bytes(first.Bytes), units.Bytes(last.Bytes)))
+	}
+	survivors := p.weighed("leak", ask{GroupBy: by("stackTrace.appFrame", "object|objectClass"), Limit: 1,
+		Measures: measures(measure(protocol.OpMin, "allocationTime"), measure(protocol.OpMax, "allocationTime"))})
 	suspect := survivors.top()
+	if suspect.key(0).Kind == protocol.Missing { // without stacks, objects of one class need have nothing in common
+		suspect = row{}
+	}
 	steadySuspect := suspect.Events >= 5 && 3*suspect.Events >= survivors.Total.Events && suspect.int(2)-suspect.int(1) >= (last.At-first.At)/2
 	limit := p.latest("GCHeapConfiguration", "maxSize").Int()
 	hoursLeft := float64(limit-last.Bytes) / floor.PerHour
@@ -40,5 +51,37 @@ func heapGrowth(p *probe) outcome {
 	if !floor.Proven {
 		o = o.because("The old generation was hardly collected, so some of this may be garbage.")
 	}
-	return o.try("See what keeps these objects alive; a recording with path-to-gc-roots=true names the field. A cache that is still filling looks the same.").see(leaksView, flameGraph("leak"))
+	advice := "See what keeps these objects alive; a recording with path-to-gc-roots=true names the field."
+	if field, held, searched := p.holdingField(suspect.Where); held >= 2 {
+		o = o.because("%s keeps %s of the sampled objects alive.", quoted(field), units.Count(held))
+		advice = say("Put a bound on %s, or remove what is no longer needed from it.", shortMethod(protocol.TextValue(field)))
+	} else if searched {
+		advice = "See what keeps these objects alive: select one under Leaks for its path to the GC root."
+	}
+	return o.try(advice+" A cache that is still filling looks the same.").see(leaksView, flameGraph("leak"))
+}
+
+// holdingField returns the field that keeps most of some leak candidates alive,
+// and how many. It also reports whether the JVM searched for paths to GC roots.
+func (p *probe) holdingField(where string) (field string, held int64, searched bool) {
+	candidates, err := filter.Parse(p.rec, where)
+	p.keep(err)
+	counts := map[string]int64{}
+	p.keep(profile.Source(p.ctx, p.rec, protocol.ProfileSpec{Selection: p.selection, Kind: "leak"}).Scan(func(b *store.Batch, _ func(int32) int64) error {
+		events, err := b.Events()
+		if err = cmp.Or(err, candidates.Keep(b)); err != nil {
+			return err
+		}
+		for _, row := range b.Rows {
+			sample := events.At(int(row))
+			searched = searched || sample.Field("root").Kind() == parser.Struct
+			if holder := vitals.HoldingField(sample); holder != "" {
+				if counts[holder]++; counts[holder] > held {
+					field, held = holder, counts[holder]
+				}
+			}
+		}
+		return nil
+	}))
+	return field, held, searched
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/analysis/threads"
 	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
@@ -34,7 +36,7 @@ func lockContention(p *probe) outcome {
 		because("There were %s, the longest %s; on average %s threads were waiting.", units.Plural(lock.Events, "wait"), units.Duration(lock.int(1)), units.Number(blocked, protocol.Count))
 	if kind == "lock" {
 		o = o.because("The monitor's class is %s.", name(lock.key(0))).because("Most waited in %s.", method(site))
-		if holder := p.holderOf(lock.Where); holder != "" {
+		if holder := p.holderOf(lock.key(0).Text); holder != "" {
 			o.Title += ", held mostly by " + holder
 		}
 	} else {
@@ -45,20 +47,11 @@ func lockContention(p *probe) outcome {
 		see(inSection(locksView, table), threadsView, flameGraph(kind))
 }
 
-// holderOf names the thread that made others wait and hardly waited itself. In a
-// queue the previous owner is mostly just the one who stood ahead.
-func (p *probe) holderOf(where string) string {
-	q := ask{Events: jdk("JavaMonitorEnter"), Where: where, GroupBy: by("eventThread"), Measures: measures(timeTaken)}
-	waiters, waited := p.run(q), map[string]int64{}
-	for i := range waiters.Rows {
-		waited[waiters.row(i).key(0).Text] = waiters.row(i).int(0)
+// holderOf names the thread that held a class of monitor for most of the waiting, as the Threads view infers it.
+func (p *probe) holderOf(class string) string {
+	convoy, err := threads.Contention(p.ctx, store.Slots{p.rec}, protocol.Contention{Selection: p.selection})
+	if p.keep(err); convoy.Monitor != class || !convoy.Holder.Mostly() {
+		return ""
 	}
-	q.GroupBy = by("previousOwner")
-	owners := p.run(q)
-	for i := range owners.Rows {
-		if owner := owners.row(i); owner.int(0) >= owners.total().int(0)/20 && owner.int(0) > 2*waited[owner.key(0).Text] && owner.key(0).Text != "" {
-			return name(owner.key(0))
-		}
-	}
-	return ""
+	return quoted(convoy.Holder.Name)
 }

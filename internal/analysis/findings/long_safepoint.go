@@ -23,7 +23,7 @@ func longSafepoint(p *probe) outcome {
 	case reaching.int(0) == longest:
 		return found(grade(true, longest >= 2*second), p.around(reaching.Span), "Threads took %s to stop for a safepoint", units.Duration(longest)).
 			because("All other threads stood still until the last one arrived. GC pause times leave this out.").
-			try("Look for long counted loops (-XX:+UseCountedLoopSafepoints helps), huge array copies, or a machine that is short of CPU or swaps.").see(inSection(vmView, "safepoints"), threadsView)
+			try("Look for long loops, huge array copies, or a machine that is short of CPU or swaps."+p.loopAdvice()).see(inSection(vmView, "safepoints"), threadsView)
 	}
 	o := found(grade(true, longest >= 2*second), p.around(working.Span), "%s stopped the application for %s", cmp.Or(name(working.key(0)), "A VM operation"), units.Duration(longest)).
 		because("It is a VM operation that runs at a safepoint.").because("The thread %s asked for it.", name(working.key(1))).see(inSection(vmView, "vm-operations"))
@@ -32,4 +32,13 @@ func longSafepoint(p *probe) outcome {
 		return o.try("This is the recorder's search for paths to GC roots. Leave path-to-gc-roots off unless you hunt a leak.")
 	}
 	return o.try("Thread dumps, heap inspections and class redefinitions mostly come from monitoring tools and agents. Run them less often.")
+}
+
+// loopAdvice is empty where counted loops already poll, as they do under G1 and ZGC.
+func (p *probe) loopAdvice() string {
+	flag := p.run(ask{Events: jdk("BooleanFlag"), Where: "name = UseCountedLoopSafepoints", Keep: protocol.Latest, Measures: measures(measure(protocol.OpLast, "value"))})
+	if flag.total().value(0) == protocol.BoolValue(true) {
+		return ""
+	}
+	return " -XX:+UseCountedLoopSafepoints makes counted loops stop sooner."
 }

@@ -17,5 +17,5 @@ func lostSamples(p *probe) outcome {
 	}
 	return found(grade(ratio(missed, all) >= 0.25, false), protocol.Range{}, "%s of the CPU-time samples are missing", units.Share(missed, all)).
 		because("Of %s, %s were lost and %s have no stack, so the CPU-time profile may be skewed.", units.Plural(all, "sample"), units.Count(samples.int(2)), units.Count(samples.int(1))).
-		try("Sample less often, such as with jdk.CPUTimeSample#throttle=20ms.").see(flameGraph("cputime"), eventsOf("CPUTimeSamplesLost", "lostSamples"))
+		try("Sample less often: give jdk.CPUTimeSample#throttle a longer period.").see(flameGraph("cputime"), eventsOf("CPUTimeSamplesLost", "lostSamples"))
 }

@@ -61,7 +61,7 @@ func expect(t *testing.T, got, want map[string]string) {
 // recorded has what the workloads plant, and rules that must find nothing in them.
 var recorded = map[string]map[string]string{
 	fixture.Shop25: {
-		"lock-contention": `warning.*Shop\$Ledger, held mostly by ledger-audit.*Shop.serve`, "heap-growth": `warning.*byte\[\] from Shop.serve`,
+		"lock-contention": `warning.*Shop\$Ledger, held mostly by ledger-audit.*Shop.serve`, "heap-growth": `warning.*byte\[\] from Shop.serve.*SessionCache.entries keeps.*Put a bound on Shop\$SessionCache.entries`,
 		"hot-method": `info: Shop.spin.*through Shop.priceBasket`, "allocation-hotspot": `info: Shop.renderInvoice`, "secrets": `info.*DB_PASSWORD.*shop.api.token`,
 		"slow-socket-io": "passed", "deadlock": "not run", "truncated-stacks": "passed", "metaspace": "passed", "small-file-io": "not run.*threshold",
 	},
@@ -71,21 +71,23 @@ var recorded = map[string]map[string]string{
 	fixture.Loom:         {"virtual-thread-pinning": `warning.*Loom.pinned.*synchronized`, "thread-churn": "passed"},
 	fixture.Chunks:       {"truncated-stacks": `(info|warning).*stackdepth`, "hot-method": "passed"},
 	fixture.Stuck: {
-		"deadlock": `critical: 4 threads.*transfer-out waits in Stuck.transfer.*index-writer`, "explicit-gc": `warning: System.gc\(\) caused 20.*Stuck.main`,
+		"deadlock": `critical: 4 threads.*transfer-out waits in Stuck.transfer.*index-writer`, "explicit-gc": `warning: System.gc\(\) caused 20.*Stuck.main.*Remove the call\. `,
 		"errors": `warning: AssertionError was created 20 times.*Stuck.audit`, "full-gc": "passed", "heap-growth": `(info|warning)`,
 	},
 	fixture.FaultsHeap: {
 		"gc-overhead": `critical.*Raise -Xmx`, "full-gc": `critical.*falls behind`,
 		"humongous-allocation": `warning.*Faults.loadReport`, "allocation-hotspot": `warning: Faults.loadReport`, "heap-growth": "passed", "explicit-gc": "passed",
 	},
-	fixture.FaultsStalls: {"allocation-stall": `(warning|critical).*ZGC`, "gc-pause": "passed"},
+	fixture.FaultsPause:   {"gc-pause": `(warning|critical).*Allocation Failure`},
+	fixture.ShopRegressed: {"heap-growth": `warning.*path-to-gc-roots=true`},
+	fixture.FaultsStalls:  {"allocation-stall": `(warning|critical).*ZGC`, "gc-pause": "passed"},
 	fixture.FaultsWaits: {
 		"lock-contention": `warning.*a lock in Faults.reserve.*ReentrantLock`, "slow-socket-io": `warning.*:25432.*6 reads.*Faults.queryStock`,
 		"slow-file-io": `warning.*3 calls on feed.*Faults.readAll`, "small-file-io": `(info|warning): 6,000 file calls moved only 8 B.*audit.log.*Faults.writeAudit`,
 		"thread-churn": `warning.*task-\*`, "late-start-recompilation": "passed",
 	},
 	fixture.FaultsCode: {
-		"metaspace": `critical.*Faults.definePlugins`, "long-safepoint": `(warning|critical): Threads took`, "safepoint-latency": `warning.*spinner`,
+		"metaspace": `critical.*Faults.definePlugins`, "long-safepoint": `(warning|critical): Threads took.*UseCountedLoopSafepoints`, "safepoint-latency": `warning.*spinner`,
 		"risky-flags": `warning.*-Xverify:none`, "truncated-stacks": `(info|warning)`,
 	},
 	fixture.FaultsCodeCache: {"code-cache-full": "critical"},

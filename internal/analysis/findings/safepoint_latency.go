@@ -17,6 +17,6 @@ func safepointLatency(p *probe) outcome {
 	}
 	return found(protocol.Warning, p.around(worst.Span), "%s ran %s without a safepoint poll", cmp.Or(shortMethod(worst.key(0)), "A thread"), units.Duration(worst.int(0))).
 		because("A collection at that moment would have kept all threads waiting for %s.", cmp.Or(name(worst.key(1)), "it")).
-		try("Split the long loop or array operation there, or use -XX:+UseCountedLoopSafepoints. A thread that gets no CPU looks the same.").
+		try("Split the long loop or array operation there. A thread that gets no CPU looks the same."+p.loopAdvice()).
 		see(flameGraph("safepoint"), eventsOf("SafepointLatency", "duration"))
 }

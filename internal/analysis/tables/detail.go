@@ -41,13 +41,12 @@ func Detail(ctx context.Context, open store.Slots, q protocol.RowDetail) (facts 
 
 // pathToRoot follows an old object's referrers. It is empty unless the JVM searched for them.
 func pathToRoot(event parser.Event) (path []string) {
-	const longest = 400 // twice what a JVM records; the references of a damaged file can form a loop
 	object, root := event.Field("object"), event.Field("root")
 	if root.Kind() != parser.Struct && object.Field("referrer").Kind() != parser.Struct {
 		return nil
 	}
 	path = append(path, describeObject(object))
-	for referrer := object.Field("referrer"); referrer.Kind() == parser.Struct && len(path) < longest; referrer = object.Field("referrer") {
+	for referrer := object.Field("referrer"); referrer.Kind() == parser.Struct && len(path) < vitals.LongestPath; referrer = object.Field("referrer") {
 		object = referrer.Field("object")
 		step := describeObject(object)
 		if skipped := referrer.Field("skip").Int(); skipped > 0 {
@@ -67,7 +66,7 @@ func pathToRoot(event parser.Event) (path []string) {
 
 func describeObject(object parser.Value) string {
 	class, description := javaname.Class(object.Field("type").Field("name").Text()), object.Field("description").Text()
-	if name, ok := strings.CutPrefix(description, "Class Name: "); ok {
+	if name, ok := vitals.StaticsOf(object); ok {
 		return "class " + name
 	} else if description != "" {
 		return class + " (" + vitals.Mask("", description) + ")"

@@ -104,7 +104,7 @@ func countWaiters(_ context.Context, _ *job, panel *protocol.Panel) error {
 
 func worstHolder(ctx context.Context, j *job, f *protocol.KeyFigure) error {
 	convoy, err := threads.Contention(ctx, j.open, protocol.Contention{Selection: j.selection})
-	if convoy.Holder.Thread != protocol.NoThread {
+	if convoy.Holder.Mostly() {
 		f.Value, f.Note = protocol.TextValue(convoy.Holder.Name), convoy.Monitor[strings.LastIndexByte(convoy.Monitor, '.')+1:]
 	}
 	return err

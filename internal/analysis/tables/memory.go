@@ -35,7 +35,7 @@ var memory = page{
 	figures: []figure{
 		{label: "Total pause", source: pauses, value: "sum(sumOfPauses|duration)", note: "# of the time", detail: "sum(sumOfPauses|duration)/s"},
 		{label: "Longest pause", source: pauses, value: "max(longestPause|duration)", note: "median #", detail: "p50(longestPause|duration)"},
-		{label: "Collections", source: collections, value: "count", note: "# full", detail: `count if name = "G1Full" or name = "SerialOld" or name = "ParallelOld"`},
+		{label: "Collections", source: collections, value: "count", note: "# full", detail: "count if " + vitals.FullCollections},
 		{label: "Allocation stalls", source: stalls, value: "sum(duration)", note: "longest #", detail: "max(duration)"},
 		{label: "Allocation", source: allocations, value: "sum([weight])/s", note: "# in all", detail: "sum([weight])"},
 		{label: "Heap after GC", source: heapSummaries, value: `last(heapUsed) if when = "After GC"`, note: "peak before GC #", detail: "max(heapUsed)"},

@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
@@ -29,9 +30,12 @@ func (c *Collection) IsYoung() bool {
 }
 
 // IsFull reports whether it stopped the application to collect the whole heap.
-func (c *Collection) IsFull() bool {
-	return slices.Contains([]string{"G1Full", "SerialOld", "ParallelOld", "PSMarkSweep"}, c.Name)
-}
+func (c *Collection) IsFull() bool { return slices.Contains(fullCollectors, c.Name) }
+
+var fullCollectors = []string{"G1Full", "SerialOld", "ParallelOld", "PSMarkSweep"}
+
+// FullCollections is IsFull as a filter of jdk.GarbageCollection.
+var FullCollections = "name = " + strings.Join(fullCollectors, " or name = ")
 
 // Collections returns those of one JVM that overlap the selection's range, by their start.
 func Collections(ctx context.Context, rec *store.Recording, selection protocol.Selection) ([]Collection, error) {
