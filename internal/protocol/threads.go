@@ -190,7 +190,7 @@ type Holder struct {
 
 // Mostly reports whether the thread held the monitor for most of the waiting.
 // Where threads take turns, one is still first, and it is not to blame.
-func (h Holder) Mostly() bool { return h.Thread != NoThread && h.Share >= 2.0/3 }
+func (h Holder) Mostly() bool { return h.Share > 0.5 }
 
 // A ThreadEvent is an event, in brief.
 type ThreadEvent struct {

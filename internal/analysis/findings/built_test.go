@@ -183,3 +183,19 @@ func TestBuiltCases(t *testing.T) {
 		})
 	}
 }
+
+func TestTheGapBetweenTwoDumpsIsNeitherCalmNorBusy(t *testing.T) {
+	var dumps [][]byte
+	for _, after := range []time.Duration{0, time.Hour} {
+		c := jfrwrite.New()
+		c.Start, c.StartTicks = c.Start.Add(after), int64(after)
+		collect(c, int64(after)+second, 2*second)
+		c.DeclareEvent("jdk.CPULoad", "float jvmUser @Percentage", "float jvmSystem @Percentage", "float machineTotal @Percentage")
+		for i := range int64(4) {
+			c.Event("jdk.CPULoad", int64(after)+i*second, 0.95, 0.0, 0.99)
+		}
+		dumps = append(dumps, c.Bytes())
+	}
+	expect(t, verdicts(t, analysistest.OpenBytes(t, store.Options{}, dumps...), protocol.Range{}),
+		wants{"gc-overhead": "warning.*20.0%.*4.00 s out of 20.0 s", "cpu-saturation": "(passed|warning.* for [0-9.]+ s )"})
+}

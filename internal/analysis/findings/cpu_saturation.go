@@ -18,15 +18,15 @@ func (p *probe) cpuLoad() (jvm, machine []float64, lacking string) {
 	if load.Events < 5 {
 		lacking = "Needs five readings of jdk.CPULoad."
 	}
-	return backfilled(load.series(0)), backfilled(load.series(1)), lacking
+	return p.backfilled(load.series(0)), p.backfilled(load.series(1)), lacking
 }
 
 // backfilled lets a reading stand for the time since the one before, which is
 // what it measured. Otherwise readings that are far apart would break every run.
-func backfilled(series []float64) []float64 {
+func (p *probe) backfilled(series []float64) []float64 {
 	first := slices.IndexFunc(series, func(v float64) bool { return !math.IsNaN(v) })
 	for i := len(series) - 2; i > first; i-- {
-		if math.IsNaN(series[i]) {
+		if math.IsNaN(series[i]) && p.rec.Recorded(p.selection.JVM, p.stretch(i, i+1, len(series))) > 0 {
 			series[i] = series[i+1]
 		}
 	}

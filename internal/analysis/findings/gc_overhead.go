@@ -16,13 +16,13 @@ func (p *probe) pauseShare() (overall, worst float64, when protocol.Range) {
 func gcOverhead(p *probe) outcome {
 	if lacking := p.lacks(jdk("GCPhasePause")); lacking != "" {
 		return notRun(lacking)
-	} else if p.span.Length() < shortest {
+	} else if p.recorded(p.span) < shortest {
 		return notRun("Needs at least two seconds.")
 	}
 	share, worst, when := p.pauseShare()
 	over := when.Length()
 	if share >= 0.1 {
-		when, over = protocol.Range{}, p.span.Length()
+		when, over = protocol.Range{}, p.recorded(p.span)
 	} else if worst >= 0.25 {
 		share = worst
 	} else {

@@ -48,11 +48,12 @@ func heapGrowth(p *probe) outcome {
 	if suspect.Events >= 2 {
 		o = o.because("%s of the %s sampled objects that stayed alive are %s from %s.", units.Count(suspect.Events), units.Count(survivors.Total.Events), name(suspect.key(1)), method(suspect.key(0)))
 	}
-	if !floor.Proven {
+	advice := "See what keeps these objects alive; a recording with path-to-gc-roots=true names the field."
+	field, held, searched := p.holdingField(suspect.Where)
+	if reachable := held >= 2 && 2*held >= survivors.Total.Events; !floor.Proven && !reachable {
 		o = o.because("The old generation was hardly collected, so some of this may be garbage.")
 	}
-	advice := "See what keeps these objects alive; a recording with path-to-gc-roots=true names the field."
-	if field, held, searched := p.holdingField(suspect.Where); held >= 2 {
+	if held >= 2 {
 		o = o.because("%s keeps %s of the sampled objects alive.", quoted(field), units.Count(held))
 		advice = say("Put a bound on %s, or remove what is no longer needed from it.", shortMethod(protocol.TextValue(field)))
 	} else if searched {

@@ -28,7 +28,7 @@ func lockContention(p *probe) outcome {
 		site = p.run(ask{Events: jdk(event), Where: lock.Where, GroupBy: by("stackTrace.appFrame"), Measures: waits, Limit: 1}).top().key(0)
 	}
 	when := p.burst(lock.series(0))
-	blocked := ratio(lock.int(0), when.Or(p.span).Length())
+	blocked := ratio(lock.int(0), p.recorded(when.Or(p.span)))
 	if lock.int(0) < second || blocked < 0.2 {
 		return passed(say("Threads waited %s for the most contended lock.", units.Duration(lock.int(0))))
 	}

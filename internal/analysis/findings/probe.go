@@ -166,11 +166,16 @@ func (p *probe) age(at protocol.Nanos) protocol.Nanos {
 	return p.rec.Info.Start + at - p.jvm.Started
 }
 
-func (p *probe) perSecond(count int64) float64 {
-	return float64(count) * 1e9 / float64(p.span.Length())
+// recorded returns the length of a range, without the gaps between dumps. It is never zero.
+func (p *probe) recorded(r protocol.Range) protocol.Nanos {
+	return max(p.rec.Recorded(p.selection.JVM, r), 1)
 }
 
-func (p *probe) shareOfTime(time protocol.Nanos) float64 { return ratio(time, p.span.Length()) }
+func (p *probe) perSecond(count int64) float64 {
+	return float64(count) * 1e9 / float64(p.recorded(p.span))
+}
+
+func (p *probe) shareOfTime(time protocol.Nanos) float64 { return ratio(time, p.recorded(p.span)) }
 
 func ratio(part, whole int64) float64 {
 	if whole <= 0 {

@@ -61,7 +61,7 @@ func expect(t *testing.T, got, want map[string]string) {
 // recorded has what the workloads plant, and rules that must find nothing in them.
 var recorded = map[string]map[string]string{
 	fixture.Shop25: {
-		"lock-contention": `warning.*Shop\$Ledger, held mostly by ledger-audit.*Shop.serve`, "heap-growth": `warning.*byte\[\] from Shop.serve.*SessionCache.entries keeps.*Put a bound on Shop\$SessionCache.entries`,
+		"lock-contention": `warning.*Shop\$Ledger, held mostly by ledger-audit.*Shop.serve`, "heap-growth": `warning.*byte\[\] from Shop.serve\. Shop\$SessionCache.entries keeps.*Put a bound on Shop\$SessionCache.entries`,
 		"hot-method": `info: Shop.spin.*through Shop.priceBasket`, "allocation-hotspot": `info: Shop.renderInvoice`, "secrets": `info.*DB_PASSWORD.*shop.api.token`,
 		"slow-socket-io": "passed", "deadlock": "not run", "truncated-stacks": "passed", "metaspace": "passed", "small-file-io": "not run.*threshold",
 	},

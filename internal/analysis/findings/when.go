@@ -27,7 +27,7 @@ func (p *probe) stretch(from, to, n int) protocol.Range {
 // during returns the part of r to point at, or the zero Range if that is most of the time.
 func (p *probe) during(r protocol.Range) protocol.Range {
 	r = protocol.Range{From: max(r.From, p.span.From), To: min(r.To, p.span.To)}
-	if r.Length() <= 0 || p.shareOfTime(r.Length()) > 0.75 {
+	if r.Length() <= 0 || ratio(r.Length(), p.span.Length()) > 0.75 {
 		return protocol.Range{}
 	}
 	return r

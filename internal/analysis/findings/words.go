@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
 	"github.com/jfrscope/jfrscope/internal/javaname"
@@ -85,8 +84,8 @@ func rate(perSecond float64) string { return units.Number(perSecond, protocol.Co
 
 // threshold says which events the recorder left out, or is empty.
 func (p *probe) threshold(event string) string {
-	if threshold, _ := time.ParseDuration(strings.ReplaceAll(p.settings.Get("jdk."+event, "threshold"), " ", "")); threshold > 0 {
-		return units.Duration(int64(threshold))
+	if threshold := p.settings.Span("jdk."+event, "threshold"); threshold > 0 {
+		return units.Duration(threshold)
 	}
 	return ""
 }

@@ -124,10 +124,9 @@ func (g *gathered) divisor(ctx context.Context, with *protocol.Comparison, filte
 	selection := g.spec.Selection
 	switch with.By {
 	case protocol.BySecond:
-		span := g.rec.Info.SpanOf(selection.JVM)
-		length := selection.Range.Clip(span.From, span.To)
+		length := g.rec.Recorded(selection.JVM, selection.Range)
 		if g.spec.Outside {
-			length = span.Length() - length
+			length = g.rec.Recorded(selection.JVM, protocol.Range{}) - length
 		}
 		return float64(length) / 1e9, nil
 	case protocol.ByEvent:

@@ -49,3 +49,11 @@ func Source(ctx context.Context, rec *store.Recording, spec protocol.ProfileSpec
 func Limits(settings store.Settings, eventType string) []string {
 	return limitsOf(settings, source{event: eventType})
 }
+
+// Noun returns what a spec's weights count, or "" if they are no number of events.
+func Noun(ctx context.Context, rec *store.Recording, spec protocol.ProfileSpec) string {
+	if k, err := kindOf(ctx, rec, &spec); err == nil && k.unit == protocol.Count && !k.byField {
+		return k.noun
+	}
+	return ""
+}

@@ -58,7 +58,7 @@ type engine struct {
 	histogram *histogram
 	buckets   buckets
 	clip      protocol.Range
-	recorded  protocol.Nanos  // what a rate divides by: a range can reach past its JVM's time
+	recorded  protocol.Nanos  // what a rate divides by
 	only      *protocol.Nanos // the start of the batch to keep
 
 	total     group
@@ -110,8 +110,7 @@ func (e *engine) prepare(ctx context.Context) error {
 	if err := e.keepInTime(ctx); err != nil {
 		return err
 	}
-	rated := e.clip.Or(e.buckets.span)
-	e.recorded = rated.Clip(whole.From, whole.To)
+	e.recorded = e.rec.Recorded(e.Selection.JVM, e.clip.Or(e.buckets.span))
 	for _, spec := range e.Measures {
 		if err := e.addMeasure(spec); err != nil {
 			return err

@@ -200,13 +200,18 @@ func BenchmarkMillionEvents(b *testing.B) {
 }
 
 func TestARateLeavesOutTimeThatItsJVMDidNotRecord(t *testing.T) {
-	c := jfrwrite.New()
-	c.DeclareEvent("app.Tick")
-	for i := range 20 {
-		c.Event("app.Tick", time.Duration(i)*time.Second/2)
+	var dumps [][]byte
+	for _, after := range []time.Duration{0, time.Hour} {
+		c := jfrwrite.New()
+		c.Start, c.StartTicks = c.Start.Add(after), int64(after)
+		c.DeclareEvent("app.Tick")
+		for i := range 20 {
+			c.Event("app.Tick", after+time.Duration(i)*time.Second/2)
+		}
+		dumps = append(dumps, c.Bytes())
 	}
-	rec := analysistest.OpenBytes(t, store.Options{}, c.Bytes())
-	for _, r := range []protocol.Range{{}, {From: 5e9, To: 60e9}, {From: -10e9, To: 2e9}} {
+	rec := analysistest.OpenBytes(t, store.Options{}, dumps...)
+	for _, r := range []protocol.Range{{}, {From: 5e9, To: 60e9}, {From: -10e9, To: 2e9}, {From: 5e9, To: 3603e9}} {
 		q := protocol.Aggregate{Selection: protocol.Selection{Range: r}, Events: []string{"app.Tick"}, Measures: []protocol.Measure{{PerSecond: true}}}
 		if rate := run(t, rec, q).Total.Values[0].Float(); rate != 2 {
 			t.Errorf("%v a second in %v", rate, r)

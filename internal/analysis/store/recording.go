@@ -14,6 +14,7 @@ package store
 import (
 	"errors"
 	"io"
+	"time"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/parser"
@@ -74,6 +75,24 @@ func (r *Recording) Count(jvm protocol.JVMID, types ...string) (count int64) {
 		}
 	}
 	return count
+}
+
+// Recorded returns how much of a range a JVM recorded, or any JVM did. It is what a
+// rate divides by: dumps that were taken apart leave gaps, in which nothing counts.
+func (r *Recording) Recorded(jvm protocol.JVMID, within protocol.Range) (length protocol.Nanos) {
+	// A profiler's chunk may end with its last event, a little before the next one starts.
+	const seam = protocol.Nanos(time.Second)
+	reached := r.Info.SpanOf(jvm).From
+	for _, c := range r.Chunks {
+		if !c.BelongsTo(jvm) {
+			continue
+		}
+		if c.Span.From > reached+seam {
+			reached = c.Span.From
+		}
+		length, reached = length+within.Clip(reached, c.Span.To), max(reached, c.Span.To)
+	}
+	return length
 }
 
 // OneJVM narrows a selection to a single JVM, the one with most events unless

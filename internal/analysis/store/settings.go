@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
@@ -15,6 +17,12 @@ type Settings map[string]map[string]string
 
 // Get returns a setting, or "" if it was not recorded.
 func (s Settings) Get(eventType, name string) string { return s[eventType][name] }
+
+// Span reads a setting such as "20 ms". Anything else is zero.
+func (s Settings) Span(eventType, name string) protocol.Nanos {
+	span, _ := time.ParseDuration(strings.ReplaceAll(s.Get(eventType, name), " ", ""))
+	return protocol.Nanos(span)
+}
 
 // Settings returns the last value of each setting at or before the end of the
 // selection's range, or its first value if the range ends before any.

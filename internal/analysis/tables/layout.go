@@ -142,7 +142,8 @@ func (j *job) advice(ctx context.Context, events string) string {
 		return "The profiler did not write these. To add the JVM's own events to async-profiler's, use `--jfrsync profile`."
 	}
 	for _, need := range needs {
-		if need[0] == name {
+		// Advice to enable a type is no use where it was enabled.
+		if need[0] == name && (settings.Get(name, "enabled") != "true" || !strings.Contains(need[1], "ecord with `"+name+"#enabled")) {
 			return need[1]
 		}
 	}

@@ -123,20 +123,12 @@ func (j *job) polish(panel *protocol.Panel, i int, expression string, total prot
 	}
 }
 
-// spell writes a flag's value as its option does.
+// spell writes a value as an option or JSON does. It keeps all digits of a float, which units.Exact may not.
 func spell(v protocol.Value) string {
-	switch v.Kind {
-	case protocol.Bool:
-		return strconv.FormatBool(v.Bits != 0)
-	case protocol.Int:
-		return strconv.FormatInt(v.Int(), 10)
-	case protocol.Uint:
-		return strconv.FormatUint(v.Bits, 10)
-	case protocol.Float:
+	if v.Kind == protocol.Float {
 		return strconv.FormatFloat(v.Float(), 'g', -1, 64)
-	default:
-		return v.Text
 	}
+	return units.Exact(v, protocol.Plain)
 }
 
 func (j *job) leadOf(ctx context.Context, t *table, groups *protocol.Groups, g *protocol.Group) (protocol.RowLead, error) {

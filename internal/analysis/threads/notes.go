@@ -27,7 +27,7 @@ func (r *reader) notes() []string {
 		case settings.Get(s.name, "enabled") == "false":
 			off = append(off, strings.TrimPrefix(s.name, "jdk."))
 		case settings.Get(s.name, "threshold") != "":
-			thresholds = append(thresholds, parseSpan(settings.Get(s.name, "threshold")))
+			thresholds = append(thresholds, settings.Span(s.name, "threshold"))
 			throttled = throttled || strings.Contains(settings.Get(s.name, "throttle"), "/")
 		}
 	}

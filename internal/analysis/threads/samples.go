@@ -143,7 +143,7 @@ func (r *reader) period(c *store.Chunk, sampler string) (protocol.Nanos, error) 
 	if err != nil {
 		return 0, err
 	}
-	*period = parseSpan(settings.Get(sampler, "period"))
+	*period = settings.Span(sampler, "period")
 	// The interval of any other event of async-profiler's, such as a hardware counter, is no time.
 	event := settings.Get("jdk.ActiveRecording", "event")
 	wall := sampler == wallSample || event == "wall"
@@ -154,10 +154,4 @@ func (r *reader) period(c *store.Chunk, sampler string) (protocol.Nanos, error) 
 		*period = usualPeriod
 	}
 	return *period, nil
-}
-
-// parseSpan reads a setting such as "20 ms". Anything else is zero.
-func parseSpan(setting string) protocol.Nanos {
-	span, _ := time.ParseDuration(strings.ReplaceAll(setting, " ", ""))
-	return protocol.Nanos(span)
 }

@@ -51,7 +51,7 @@ func heldBy(holder protocol.Holder) string {
 		return ""
 	case holder.Share >= 0.995:
 		return ", held by " + code(holder.Name)
-	case holder.Share > 0.5:
+	case holder.Mostly():
 		return ", held mostly by " + code(holder.Name)
 	default:
 		return ", held by several threads, longest by " + code(holder.Name)
