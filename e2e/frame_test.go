@@ -128,6 +128,16 @@ func TestStripSelectsARangeAndBackUndoesIt(t *testing.T) {
 	}
 }
 
+func TestOneBackTooManyAsksBeforeItLosesTheRecording(t *testing.T) {
+	page := browser.Open(t, fixture.Shop25)
+	page.Click("nav >> text=Events")
+	page.WaitFor("[data-view=events]")
+	page.Back()
+	page.WaitFor("[data-view=overview]")
+	page.Stay(page.Back)
+	page.WaitText("header", eventsByJDK(t, fixture.Shop25))
+}
+
 func TestTwoJVMsAreComparedOrMerged(t *testing.T) {
 	page := browser.Start(t)
 	page.Drop(fixture.Path(t, fixture.Shop8), fixture.Path(t, fixture.Shop25))

@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
@@ -22,6 +23,7 @@ type watcher struct {
 	expected string // the request that Visit is about to make
 	problems []string
 	ignore   bool
+	stay     bool     // refuse the next question whether to leave the page
 	workers  []worker // that the tab itself runs, oldest first
 }
 
@@ -64,6 +66,8 @@ func (w *watcher) hear(event any) {
 		if e.Entry.Level == log.EntryLevelError && e.Entry.Source != log.EntrySourceWorker {
 			report("console error", e.Entry.Text)
 		}
+	case *page.EventJavascriptDialogOpening:
+		w.answerDialog(e)
 	case *inspector.EventTargetCrashed:
 		report("crash", "the tab died")
 	}

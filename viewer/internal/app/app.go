@@ -178,3 +178,13 @@ func (a *App) Type(name string) *protocol.EventType {
 	}
 	return nil
 }
+
+// OwnTypes returns the names of the application's own event types that have events.
+func (a *App) OwnTypes() (names []string) {
+	for i := range a.Recording.Types {
+		if t := &a.Recording.Types[i]; t.Custom && t.Count > 0 {
+			names = append(names, t.Name)
+		}
+	}
+	return names
+}

@@ -80,7 +80,7 @@ func (e *element) Measure() ui.Geometry {
 	return ui.Geometry{
 		Left: bounds.get("left").number(), Top: bounds.get("top").number(),
 		Width: e.get("clientWidth").number(), Height: e.get("clientHeight").number(),
-		ScrollLeft: e.get("scrollLeft").number(), ScrollTop: e.get("scrollTop").number(),
+		ScrollTop: e.get("scrollTop").number(),
 	}
 }
 
@@ -99,8 +99,6 @@ func (e *element) Do(request ui.Request) {
 		e.call("setSelectionRange", at, at)
 	case ui.ScrollDown:
 		e.set("scrollTop", request.Amount)
-	case ui.ScrollRight:
-		e.set("scrollLeft", request.Amount)
 	case ui.Reveal:
 		e.call("scrollIntoView", map[string]any{"block": "nearest"})
 	case ui.Press:

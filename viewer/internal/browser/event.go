@@ -42,6 +42,12 @@ func (h *host) listen() {
 		}
 		a.Revisit(index, strings.TrimPrefix(window.get("location").get("hash").text(), "#"))
 	}))
+	window.call("addEventListener", "beforeunload", listener(func(event value) {
+		if h.frame.HoldsRecording() {
+			event.call("preventDefault")
+			event.set("returnValue", true) // what Chrome before 119 goes by
+		}
+	}))
 	h.document.call("addEventListener", "visibilitychange", h.drawFrame)
 	h.prefersDark.call("addEventListener", "change", listener(func(value) { h.frame.ApplyTheme() }))
 }

@@ -32,6 +32,15 @@ func (f Figures) WithShare(weight int64) string {
 	return units.Share(weight, f.Total) + " · " + f.Amount(weight)
 }
 
+// Caution says if there are so few samples that their shares are mostly chance.
+func (f Figures) Caution() string {
+	const enough = 100 // a share's 95% interval is then within ±10 points
+	if f.Noun != "sample" || f.Events >= enough || f.Compared() {
+		return ""
+	}
+	return "Only " + units.Plural(f.Events, f.Noun) + ": shares are rough"
+}
+
 // Now returns a weight of the main side, made comparable.
 func (f Figures) Now(weight int64) float64 { return float64(weight) * f.Scale }
 

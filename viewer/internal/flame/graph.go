@@ -166,6 +166,9 @@ func (g *Graph) legend() *ui.Node {
 	for _, swatch := range g.picture.legend {
 		legend.Add(widget.Swatch(swatch.Color, swatch.Label))
 	}
+	if caution := (Figures{&g.picture.Summary}).Caution(); caution != "" {
+		legend.Add(ui.Span("flame-caution", caution))
+	}
 	return legend.Add(ui.If(len(g.picture.BaseTotal) > 0, ui.Span("", "Widths add up both sides")))
 }
 

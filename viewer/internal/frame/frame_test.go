@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/jfrscope/jfrscope/internal/fixture"
+	"github.com/jfrscope/jfrscope/internal/jfrwrite"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
 	"github.com/jfrscope/jfrscope/viewer/internal/frame"
@@ -131,7 +132,7 @@ func TestTwoJVMsAreComparedOrMerged(t *testing.T) {
 	contains(t, r.Find("<header>").Text(), fixture.Shop25+" OpenJDK 25")
 	contains(t, r.Find("<header>").Text(), "Baseline "+fixture.Shop8)
 	r.Find("Showing What changed")
-	r.Find("Remove: Baseline").Click()
+	r.Find("Remove: Baseline " + fixture.Shop8).Click()
 	contains(t, r.Find("<nav>").Text()+"|"+r.Find(".content").Text(), "None Events|Showing Events")
 }
 
@@ -143,6 +144,18 @@ func TestAChipThatDoesNotApplyIsGreyed(t *testing.T) {
 	})
 	contains(t, r.Find(".chips").Text(), "Time 6.0–9.0 s (3.00 s) Threads main Filter x > 1")
 	contains(t, r.Find(".ignored").Text(), "Filter")
-	r.Find("Remove: Threads").Click()
+	r.Find("Remove: Threads main").Click()
 	contains(t, r.Find(".chips").Text(), "(3.00 s) Filter")
+}
+
+func TestStripFallsBackOnTheApplicationsEvents(t *testing.T) {
+	chunk := jfrwrite.New()
+	chunk.DeclareEvent("shop.Order")
+	for range 3 {
+		chunk.Event("shop.Order", 1000)
+	}
+	r := start(t)
+	r.open(protocol.Current, frame.Sources([]protocol.File{{Name: "orders.jfr", Handle: chunk.Bytes()}}))
+	contains(t, r.Find(".strip").Text(), "Application events")
+	contains(t, r.Find(".strip").All("<td>")[0].Text(), "3")
 }

@@ -32,7 +32,7 @@ func (f *Frame) header() *ui.Node {
 	}
 	compare := ui.Button("button quiet", "Compare", f.choosers[protocol.Baseline].Click).Tip("Open another recording as the baseline")
 	if a.Baseline != nil {
-		compare = chip("Baseline", a.Baseline.Name, func() { f.close(protocol.Baseline) })
+		compare = widget.Chip("Baseline", a.Baseline.Name, func() { f.close(protocol.Baseline) })
 	}
 	return header.Add(
 		ui.Button("find", "", f.openPalette).Label("Go to anything").

@@ -165,6 +165,12 @@ func (f *Frame) Export(export protocol.Export, done func(protocol.Handle, error)
 	}
 }
 
+// HoldsRecording reports whether leaving the page would lose a recording. Back is
+// the page's undo, so one press too many is easy, and nothing can reopen the file.
+func (f *Frame) HoldsRecording() bool {
+	return f.App.Recording != nil || f.loads[protocol.Current] != nil
+}
+
 // openByHand opens what the user gave, and shows the comparison if it is a baseline.
 func (f *Frame) openByHand(slot protocol.Slot, sources []Source) {
 	f.Open(slot, sources, func(_ protocol.Recording, err error) {

@@ -10,11 +10,6 @@ import (
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
 )
 
-func chip(kind, text string, remove func()) *ui.Node {
-	return ui.Div("chip", ui.Span("chip-kind", kind), ui.Span("chip-text", text),
-		widget.IconButton(widget.CloseIcon, "Remove: "+kind, remove)).Key(kind).Tip(text)
-}
-
 // selectionBar shows the selection as chips. It is there without any, so that nothing jumps.
 func (f *Frame) selectionBar() *ui.Node {
 	a := f.App
@@ -28,20 +23,20 @@ func (f *Frame) selectionBar() *ui.Node {
 		empty = false
 	}
 	if r := selection.Range; !r.IsAll() {
-		add(app.RangeChip, chip("Time", a.Clock.Range(r)+" ("+units.Duration(r.Length())+")", func() { a.SelectRange(protocol.Range{}) }))
+		add(app.RangeChip, widget.Chip("Time", a.Clock.Range(r)+" ("+units.Duration(r.Length())+")", func() { a.SelectRange(protocol.Range{}) }))
 	}
 	if selection.HasThreads() {
 		label := a.ThreadLabel
 		if label == "" {
 			label = units.Plural(int64(len(selection.Threads)+len(selection.ThreadNames)), "thread")
 		}
-		add(app.ThreadsChip, chip("Threads", label, func() { a.SelectThreads("", nil, nil) }))
+		add(app.ThreadsChip, widget.Chip("Threads", label, func() { a.SelectThreads("", nil, nil) }))
 	}
 	if selection.Where != "" {
-		add(app.FilterChip, chip("Filter", selection.Where, func() { a.SetFilter("") }))
+		add(app.FilterChip, widget.Chip("Filter", selection.Where, func() { a.SetFilter("") }))
 	}
 	if len(a.Recording.JVMs) > 1 && selection.JVM != protocol.AllJVMs {
-		add(0, chip("Only", f.jvmName(selection.JVM), func() { a.SelectJVM(protocol.AllJVMs) }))
+		add(0, widget.Chip("Only", f.jvmName(selection.JVM), func() { a.SelectJVM(protocol.AllJVMs) }))
 	} else if len(a.Recording.JVMs) > 1 && a.UsesOneJVM {
 		add(0, ui.Span("chips-hint", "Heaps, collections and findings are those of "+f.jvmName(a.MainJVM())+"."))
 	}

@@ -18,6 +18,7 @@ const stripLeft, stripRight, stripTop, stripBottom = 108, 20, 22, 2
 // The strip shows the whole recording above every view.
 type strip struct {
 	timeline app.Query[protocol.TimelineData]
+	own      app.Query[protocol.Groups]
 	box      ui.Box
 	brush    widget.Brush
 }
@@ -49,6 +50,24 @@ func lanesOf(data *protocol.TimelineData) []lane {
 	return kept
 }
 
+// ownEvents shows when the application was busy, in a recording that has nothing else for the strip.
+func (s *strip) ownEvents(a *app.App, span protocol.Range, buckets int) []lane {
+	types := a.OwnTypes()
+	if types == nil {
+		return nil
+	}
+	s.own.Priority = app.Background
+	groups := s.own.Ask(a, protocol.Aggregate{
+		Selection: protocol.Selection{JVM: a.Selection.JVM}, Events: types, Measures: []protocol.Measure{{}}, Buckets: buckets, Span: span,
+	})
+	if groups == nil || groups.Rows[0].Events == 0 {
+		return nil
+	}
+	return []lane{{"Events", protocol.Count, 1, []widget.Series{
+		{Label: "Application events", Color: paint.Samples, Shape: widget.Bars, Values: groups.Rows[0].Series[0]},
+	}}}
+}
+
 func (s *strip) render(a *app.App) *ui.Node {
 	axis := widget.TimeAxis{Span: a.Whole(), Left: stripLeft, Width: s.box.Width - stripLeft - stripRight}
 	if s.timeline.Priority = app.Normal; a.Partial {
@@ -56,8 +75,11 @@ func (s *strip) render(a *app.App) *ui.Node {
 	}
 	var lanes []lane
 	if axis.Width > 0 {
-		if data := s.timeline.Ask(a, protocol.Timeline{JVM: a.Selection.JVM, Buckets: max(int(axis.Width)/3/50*50, 100)}); data != nil {
-			lanes, axis.Span = lanesOf(data), data.Span.Or(axis.Span)
+		buckets := max(int(axis.Width)/3/50*50, 100)
+		if data := s.timeline.Ask(a, protocol.Timeline{JVM: a.Selection.JVM, Buckets: buckets}); data != nil {
+			if lanes, axis.Span = lanesOf(data), data.Span.Or(axis.Span); len(lanes) == 0 {
+				lanes = s.ownEvents(a, axis.Span, buckets)
+			}
 		}
 	}
 	canvas := ui.Canvas("", "Timeline. Arrow keys move the selected range, and with Shift its end.", &s.box,
@@ -130,7 +152,7 @@ func (s *strip) draw(a *app.App, c *paint.List, axis widget.TimeAxis, lanes []la
 			l.series[i].Draw(c, axis, widget.Scale{Top: peak, Bottom: y, Height: height - gap})
 		}
 	}
-	if len(lanes) == 0 && !s.timeline.Busy() {
+	if len(lanes) == 0 && !s.timeline.Busy() && !s.own.Busy() {
 		text := "No CPU load, heap readings or samples were recorded"
 		if err := s.timeline.Err; err != nil {
 			text = err.Error()

@@ -74,12 +74,20 @@ func (v *view) findings() *ui.Node {
 	a.OfferCommand("Copy findings as Markdown", copyAll)
 	body := ui.Div("findings",
 		ui.If(a.Selection.HasThreads() || a.Selection.Where != "", ui.Tag("p", "findings-note muted", "Findings cover all threads, and ignore the filter.")),
-		ui.If(list.Faults() == 0, ui.Tag("p", "findings-clear", "No faults found in "+units.Plural(int64(len(list.Passed)+len(list.Findings)), "check")+".")))
+		ui.If(list.Faults() == 0, ui.Tag("p", "findings-clear", allClear(list))))
 	for i := range list.Findings {
 		body.Add(v.finding(list, &list.Findings[i]))
 	}
 	body.Add(checks("passed", list.Passed), checks("could not run", list.NotRun))
 	return section.Add(widget.Heading(title, ui.Button("link", "Copy as Markdown", copyAll)), query.Show(body))
+}
+
+// allClear must not pass a recording that shows little as a healthy one.
+func allClear(list *protocol.FindingList) string {
+	if len(list.NotRun) > len(list.Passed)+len(list.Findings) {
+		return "No faults found, but most checks could not run: too little was recorded."
+	}
+	return "No faults found."
 }
 
 func (v *view) finding(list *protocol.FindingList, f *protocol.Finding) *ui.Node {

@@ -36,7 +36,7 @@ func newView(a *app.App) app.View {
 	return v
 }
 
-const chartHeight = 92
+const chartHeight = 92 // and that of a blank one, in view-overview.css
 
 func (v *view) Render() *ui.Node {
 	a := v.app
@@ -53,7 +53,7 @@ func (v *view) Render() *ui.Node {
 func (v *view) chart(c *panel.Chart, id string) *ui.Node {
 	node := c.Render(v.app, id, chartHeight)
 	if answer := c.Answer(); answer != nil && !slices.ContainsFunc(answer.Series, hasReadings) {
-		return c.Show(ui.Div("chart blank", ui.Div("chart-head", ui.Tag("h2", "", answer.Title)), widget.Prose("muted", cmp.Or(answer.Empty, "Nothing was recorded in this selection.")).Px("min-height", chartHeight)))
+		return c.Show(ui.Div("chart blank", ui.Div("chart-head", ui.Tag("h2", "", answer.Title)), widget.Prose("muted", cmp.Or(answer.Empty, "Nothing was recorded in this selection."))))
 	}
 	return node
 }
@@ -82,19 +82,21 @@ func (v *view) profile() *ui.Node {
 		widget.Heading(title, a.Link("Open in Profile", app.ShowProfile{Kind: kind.ID})),
 		v.graph.Render(a, flame.Options{
 			Label: title, Spec: protocol.ProfileSpec{Selection: a.Selection},
-			Empty: widget.Empty("No samples here", "Widen the selection, or record with `settings=profile`."),
+			Empty: v.noSamples(),
 		}))
+}
+
+func (v *view) noSamples() *ui.Node {
+	if s := v.app.Selection; s.Range.IsAll() && !s.HasThreads() && s.Where == "" {
+		return widget.Empty("No samples were recorded", "To see where the time goes, record with `settings=profile`.")
+	}
+	return widget.Empty("No samples in this selection", "Widen the selection, or record with `settings=profile`.")
 }
 
 // ownEvents lists the application's event types that have events.
 func (v *view) ownEvents() *ui.Node {
 	a := v.app
-	q := protocol.Aggregate{Selection: a.Selection, GroupBy: []string{"eventType"}, Measures: []protocol.Measure{{}, {Op: protocol.OpMax, Path: "duration"}}}
-	for i := range a.Recording.Types {
-		if t := &a.Recording.Types[i]; t.Custom && t.Count > 0 {
-			q.Events = append(q.Events, t.Name)
-		}
-	}
+	q := protocol.Aggregate{Selection: a.Selection, Events: a.OwnTypes(), GroupBy: []string{"eventType"}, Measures: []protocol.Measure{{}, {Op: protocol.OpMax, Path: "duration"}}}
 	if q.Events == nil {
 		return nil
 	}

@@ -18,3 +18,13 @@ func TestMarkdownKeepsRecordedTextAsText(t *testing.T) {
 		t.Errorf("got:\n%s", text)
 	}
 }
+
+func TestAllClearSaysWhenMostChecksCouldNotRun(t *testing.T) {
+	few, many := make([]protocol.Check, 5), make([]protocol.Check, 27)
+	if got := allClear(&protocol.FindingList{Passed: few, NotRun: many}); !strings.Contains(got, "most checks could not run") {
+		t.Errorf("with 5 of 32 checks run: %q", got)
+	}
+	if got := allClear(&protocol.FindingList{Passed: many, NotRun: few}); got != "No faults found." {
+		t.Errorf("with 27 of 32 checks run: %q", got)
+	}
+}

@@ -38,15 +38,6 @@ var series = [...]Color{
 // Series returns the colour of a chart's series by its place, from zero.
 func Series(index int) Color { return series[index%len(series)] }
 
-// Named returns a series colour that depends on nothing but the name.
-func Named(name string) Color {
-	hash := uint32(2166136261)
-	for i := range len(name) {
-		hash = (hash ^ uint32(name[i])) * 16777619
-	}
-	return Series(int(hash >> 16))
-}
-
 // Mix returns the colour that lies a fraction of the way from c to other, in steps of 2%.
 func (c Color) Mix(other Color, fraction float64) Color {
 	percent := 2 * int(min(max(fraction, 0), 1)*50+0.5)

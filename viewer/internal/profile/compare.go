@@ -105,7 +105,7 @@ func (v *view) comparisonChips() []*ui.Node {
 	if name == "" {
 		return nil
 	}
-	against := chip("Compared with", name, func() { v.compareWith(nothing) })
+	against := widget.Chip("Compared with", name, func() { v.compareWith(nothing) })
 	if v.otherSide() == nil {
 		return []*ui.Node{against, ui.Span("muted", "Now drag on the timeline to select the range to look at.")}
 	}

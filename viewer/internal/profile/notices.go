@@ -1,6 +1,8 @@
 package profile
 
 import (
+	"sort"
+
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
@@ -49,8 +51,8 @@ func (v *view) empty() *ui.Node {
 		}
 	}
 	if kind.Events == 0 {
-		for _, other := range v.allKinds() {
-			offer(other.BuiltIn && other.Events > 0 && len(ways) < 4, "Show "+other.Label, func() { v.setKind(other.ID) })
+		for _, other := range alternatives(v.allKinds()) {
+			offer(len(ways) < 4, "Show "+other.Label, func() { v.setKind(other.ID) })
 		}
 		return widget.Empty(kind.Label+": nothing was recorded", kind.Enable, ways...)
 	}
@@ -61,4 +63,20 @@ func (v *view) empty() *ui.Node {
 	offer(!a.Selection.Range.IsAll(), "Select all the time", func() { a.SelectRange(protocol.Range{}) })
 	advice := "The recording has " + units.Plural(kind.Events, "event") + " of this kind, but none of them counts here."
 	return widget.Empty(kind.Label+": nothing in this selection", advice, ways...)
+}
+
+// alternatives returns the built-in kinds that have events, and then the application's own, most frequent first.
+func alternatives(kinds []protocol.ProfileKind) []protocol.ProfileKind {
+	var builtIn, own []protocol.ProfileKind
+	for _, kind := range kinds {
+		switch {
+		case kind.Events == 0:
+		case kind.BuiltIn:
+			builtIn = append(builtIn, kind)
+		case kind.Custom:
+			own = append(own, kind)
+		}
+	}
+	sort.SliceStable(own, func(i, j int) bool { return own[i].Events > own[j].Events })
+	return append(builtIn, own...)
 }

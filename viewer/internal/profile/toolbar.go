@@ -167,25 +167,20 @@ func (v *view) displayMenu() []app.Command {
 func (v *view) chips() *ui.Node {
 	chips := v.comparisonChips()
 	if v.During.Event != "" {
-		chips = append(chips, chip("During", describeDuring(v.During), func() { v.During = protocol.During{} }))
+		chips = append(chips, widget.Chip("During", describeDuring(v.During), func() { v.During = protocol.During{} }))
 	}
 	if v.Group != protocol.Ungrouped {
-		chips = append(chips, chip("Grouped by", [...]string{"", "thread", "thread pool"}[v.Group], func() { v.setGroup(protocol.Ungrouped) }))
+		chips = append(chips, widget.Chip("Grouped by", [...]string{"", "thread", "thread pool"}[v.Group], func() { v.setGroup(protocol.Ungrouped) }))
 	}
 	if v.Granularity != protocol.Methods {
-		chips = append(chips, chip("Frames are", strings.ToLower(v.symbolNoun().plural), func() { v.setGranularity(protocol.Methods) }))
+		chips = append(chips, widget.Chip("Frames are", strings.ToLower(v.symbolNoun().plural), func() { v.setGranularity(protocol.Methods) }))
 	}
 	for _, step := range v.Steps {
-		chips = append(chips, chip(stepNames[step.Transform.Op], step.label(), func() { v.toggleStep(step) }))
+		chips = append(chips, widget.Chip(stepNames[step.Transform.Op], step.label(), func() { v.toggleStep(step) }))
 	}
 	if len(chips) == 0 {
 		return nil
 	}
 	return ui.Div("profile-chips", chips...).Role("group").Label("Shape of the profile").
 		Add(ui.If(len(v.Steps) > 1, ui.Button("link", "Undo all steps", func() { v.Steps = nil })))
-}
-
-func chip(kind, text string, remove func()) *ui.Node {
-	return ui.Div("chip", ui.Span("chip-kind", kind), ui.Span("chip-text", text),
-		widget.IconButton(widget.CloseIcon, "Remove: "+kind+" "+text, remove)).Key(kind + text).Tip(text)
 }

@@ -49,7 +49,7 @@ func text(s string) protocol.Value {
 type longest struct{ eventTable }
 
 var longestColumns = []widget.Column{
-	{Label: "Type", Width: 240},
+	{Label: "Type", Width: 240, Code: true},
 	{Label: "Duration", Unit: protocol.Duration},
 	{Label: "Start", Unit: protocol.Instant},
 	{Label: "Thread", Width: 180},

@@ -2,6 +2,7 @@ package threads
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
@@ -102,7 +103,17 @@ func (v *view) nameNode(row *protocol.ThreadRow) *ui.Node {
 		arrow.Add(icon.Render()).OnClick(func() { v.toggle(row.Name) })
 		size = ui.Span("thread-count", units.Count(int64(row.Threads)))
 	}
-	return ui.Div("thread-name", arrow, ui.Span("thread-text", row.Name), size).ClassIf(row.InPool, "in-pool").ClassIf(row.Threads > 0, "pool")
+	return ui.Div("thread-name", arrow, threadText(row), size).ClassIf(row.InPool, "in-pool").ClassIf(row.Threads > 0, "pool")
+}
+
+// threadText keeps a long name's first number in view, as that tells it from its pool's others.
+func threadText(row *protocol.ThreadRow) *ui.Node {
+	const longName, shortestStem = 24, 8
+	number := strings.IndexAny(row.Name, "0123456789")
+	if len(row.Name) < longName || number < shortestStem {
+		return ui.Span("thread-text", row.Name)
+	}
+	return ui.El("span", "thread-text numbered", ui.Span("", row.Name[:number]), ui.Span("", row.Name[number:]))
 }
 
 // isSelected reports whether a row is among the threads that narrow every view.

@@ -108,7 +108,7 @@ func (w *why) bar(split *protocol.TimeParts) *ui.Node {
 }
 
 var ownColumns = []widget.Column{
-	{Label: "Event"},
+	{Label: "Event", Code: true},
 	{Label: "Duration", Unit: protocol.Duration},
 	{Label: "Start", Unit: protocol.Instant},
 	{Label: "About", Code: true},

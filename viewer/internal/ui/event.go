@@ -80,9 +80,9 @@ type Box struct {
 
 // Geometry is where an element is, in CSS pixels.
 type Geometry struct {
-	Left, Top             float64 // in the window
-	Width, Height         float64 // inside borders and scroll bars
-	ScrollLeft, ScrollTop float64
+	Left, Top     float64 // in the window
+	Width, Height float64 // inside borders and scroll bars
+	ScrollTop     float64
 }
 
 // A Request is something to do to an element once it is on the page.
@@ -101,7 +101,6 @@ const (
 	SelectText
 	PlaceCaret
 	ScrollDown
-	ScrollRight
 	Reveal
 	Press
 )
@@ -128,12 +127,6 @@ func (b *Box) Click() { b.request(Press, 0) }
 func (b *Box) ScrollTo(top float64) {
 	b.ScrollTop = max(top, 0)
 	b.request(ScrollDown, top)
-}
-
-// ScrollLeftTo scrolls the element's content sideways.
-func (b *Box) ScrollLeftTo(left float64) {
-	b.ScrollLeft = max(left, 0)
-	b.request(ScrollRight, left)
 }
 
 func (b *Box) request(action Action, amount float64) {

@@ -169,8 +169,6 @@ func (h handle) Do(request ui.Request) {
 		h.page.Focused = h.Element
 	case ui.ScrollDown:
 		h.geometry.ScrollTop = max(request.Amount, 0)
-	case ui.ScrollRight:
-		h.geometry.ScrollLeft = max(request.Amount, 0)
 	default:
 	}
 }

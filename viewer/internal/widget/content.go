@@ -57,12 +57,6 @@ func Tip(title string, labelsAndValues ...string) *ui.Node {
 	return ui.Div("tip", ui.Tag("div", "tip-title", title), Facts(labelsAndValues...))
 }
 
-// Figure returns a key figure, for a div of the class "figures".
-func Figure(label, value, note string) *ui.Node {
-	return ui.Div("figure", ui.Span("figure-label", label), ui.Span("figure-value", value),
-		ui.If(note != "", ui.Span("figure-note", note)))
-}
-
 // Swatch returns a label after a square of colour, for a div of the class "legend".
 func Swatch(color paint.Color, label string) *ui.Node {
 	return ui.Span("swatch", label).Style("--swatch", string(color))

@@ -146,3 +146,9 @@ func (s *Search) Render(a *app.App, label string, text *string) *ui.Node {
 			s.Box.Focus()
 		}))).ClassIf(s.Invalid, "invalid")
 }
+
+// Chip shows something that narrows or reshapes a view, with a button that removes it.
+func Chip(kind, text string, remove func()) *ui.Node {
+	return ui.Div("chip", ui.Span("chip-kind", kind), ui.Span("chip-text", text),
+		IconButton(CloseIcon, "Remove: "+kind+" "+text, remove)).Key(kind + text).Tip(text)
+}
