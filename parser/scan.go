@@ -113,7 +113,7 @@ func (s *scanner) scanAny(pos int) (next int, ok bool) {
 		entry := &s.index[t.index]
 		if n := len(entry.offsets); n == cap(entry.offsets) && n >= 4096 {
 			// A type that floods the chunk gets room for as many more as its rate so far suggests.
-			entry.offsets = slices.Grow(entry.offsets, n/4+min(16*n, n*(len(s.data)-pos)/pos))
+			entry.offsets = slices.Grow(entry.offsets, n/4+n*(len(s.data)-pos)/pos*9/8)
 		}
 		entry.offsets, entry.bytes = append(entry.offsets, uint32(pos)), entry.bytes+r.end-pos
 	case r.id == checkpointRecord:

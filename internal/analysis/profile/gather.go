@@ -39,7 +39,7 @@ type gathered struct {
 }
 
 func gather(ctx context.Context, rec *store.Recording, table *symbols, k *kind, spec protocol.ProfileSpec) (*gathered, error) {
-	g := &gathered{weigher: weigher{rec: rec, spec: spec}, table: table, byPlace: map[place]int32{}}
+	g := &gathered{weigher: weigher{rec: rec, spec: spec, folds: true}, table: table, byPlace: map[place]int32{}}
 	err := g.each(ctx, k, g.add)
 	g.byStack, g.byPlace = nil, nil
 	for i := range g.samples {
@@ -76,9 +76,9 @@ func (g *gathered) add(b *Weighed) {
 		}
 		g.samples[index-1].weight += b.Weights[i]
 	}
-	g.events += int64(len(b.Rows))
+	g.events += b.CountRows()
 	for i := 0; i < len(b.Weights) && g.spec.Baseline != nil; i++ {
-		g.squares += float64(b.Weights[i]) * float64(b.Weights[i])
+		g.squares += float64(b.Weights[i]) * float64(b.Weights[i]) / float64(b.Count(b.Rows[i]))
 	}
 }
 

@@ -29,6 +29,7 @@ type source struct {
 	weight string // an integer field, byDuration, or empty to count events
 	leaf   string
 	rule   rule
+	folds  bool // it can have millions of events that differ only in their weight
 }
 
 // byDuration weighs an event by the part of its duration that is selected.
@@ -83,8 +84,8 @@ var kinds = []kind{
 		families: [][]source{
 			{{event: "jdk.ObjectAllocationSample", weight: "weight", leaf: "objectClass", rule: notFirstSample}},
 			{
-				{event: "jdk.ObjectAllocationInNewTLAB", weight: "tlabSize", leaf: "objectClass", rule: tlabOrObject},
-				{event: "jdk.ObjectAllocationOutsideTLAB", weight: "allocationSize", leaf: "objectClass"},
+				{event: "jdk.ObjectAllocationInNewTLAB", weight: "tlabSize", leaf: "objectClass", rule: tlabOrObject, folds: true},
+				{event: "jdk.ObjectAllocationOutsideTLAB", weight: "allocationSize", leaf: "objectClass", folds: true},
 			},
 			{{event: "datadog.ObjectSample", weight: "size", leaf: "objectClass", rule: sizeTimesWeight}},
 		},

@@ -23,11 +23,15 @@ func EventTypes(rec *store.Recording, id string, jvm protocol.JVMID) (types []st
 
 // Source hands the events of a built-in kind to [query.RunOver], weighed as its flame graph weighs them.
 func Source(ctx context.Context, rec *store.Recording, spec protocol.ProfileSpec) query.Source {
-	return query.Source{Unit: builtIn(spec.Kind).unit, Scan: func(visit func(*store.Batch, func(int32) int64) error) (failed error) {
+	return query.Source{Unit: builtIn(spec.Kind).unit, Scan: scanOf(ctx, rec, spec, false), ScanFolded: scanOf(ctx, rec, spec, true)}
+}
+
+func scanOf(ctx context.Context, rec *store.Recording, spec protocol.ProfileSpec, folds bool) query.SourceScan {
+	return func(visit func(*store.Batch, func(int32) int64) error) (failed error) {
 		var byRow []int64
 		var first int32
 		weight := func(row int32) int64 { return byRow[row-first] }
-		_, err := Each(ctx, rec, spec, func(b *Weighed) {
+		_, err := each(ctx, rec, spec, folds, func(b *Weighed) {
 			if failed != nil {
 				return
 			}
@@ -42,7 +46,7 @@ func Source(ctx context.Context, rec *store.Recording, spec protocol.ProfileSpec
 			return failed
 		}
 		return err
-	}}
+	}
 }
 
 // Limits puts the period, threshold and throttle of an event type into words.

@@ -34,11 +34,15 @@ func (w *Weighed) Spread(row int32) protocol.Nanos {
 // Each visits the events of a spec's kind, selection and During, weighed as its
 // flame graph weighs them. It returns the unit of the weights.
 func Each(ctx context.Context, rec *store.Recording, spec protocol.ProfileSpec, visit func(*Weighed)) (protocol.Unit, error) {
+	return each(ctx, rec, spec, false, visit)
+}
+
+func each(ctx context.Context, rec *store.Recording, spec protocol.ProfileSpec, folds bool, visit func(*Weighed)) (protocol.Unit, error) {
 	k, err := kindOf(ctx, rec, &spec)
 	if err != nil {
 		return 0, err
 	}
-	w := weigher{rec: rec, spec: spec}
+	w := weigher{rec: rec, spec: spec, folds: folds}
 	return k.unit, w.each(ctx, k, visit)
 }
 
@@ -49,6 +53,7 @@ type weigher struct {
 	during       spans // nil without a During
 	duringEvents int
 	weights      []int64
+	folds        bool // the visitor heeds Batch.Count
 
 	leftOut, leftOutWeight, failed, biased int64 // for the notes
 }
@@ -102,6 +107,9 @@ func (w *weigher) plan(ctx context.Context, p part, visit func(*Weighed)) (store
 	}
 	if w.spec.Leaf && p.leaf != "" {
 		scope.Labels = []string{p.leaf}
+	}
+	if w.folds && p.folds && w.during == nil && !w.spec.Outside && w.spec.Selection.Where == "" {
+		scope.Fold = store.Fold{Sum: p.weight, By: p.leaf}
 	}
 	adjust, err := w.prepare(ctx, p, &scope)
 	if w.spec.Outside {

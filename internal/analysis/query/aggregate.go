@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/filter"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
@@ -35,8 +36,13 @@ const Weight = "[weight]"
 // A Source hands out batches that it has picked itself, and a weight for each of their rows.
 type Source struct {
 	Unit protocol.Unit
-	Scan func(visit func(b *store.Batch, weight func(row int32) int64) error) error
+	Scan SourceScan
+	// ScanFolded, if set, may give rows that stand for many events with one thread, stack and objectClass.
+	ScanFolded SourceScan
 }
+
+// A SourceScan visits the batches of a Source.
+type SourceScan func(visit func(b *store.Batch, weight func(row int32) int64) error) error
 
 // RunOver is Run over a source, which takes the place of q's selection, filter and Keep.
 func RunOver(ctx context.Context, rec *store.Recording, q protocol.Aggregate, source Source) (protocol.Groups, error) {
@@ -179,9 +185,26 @@ func (e *engine) scan(ctx context.Context, visit func(*store.Batch) error) error
 		}
 		return visit(b)
 	}
-	if e.source.Scan != nil {
+	if e.source.ScanFolded != nil && e.canFold() {
+		return e.source.ScanFolded(bindAndVisit)
+	} else if e.source.Scan != nil {
 		return e.source.Scan(bindAndVisit)
 	}
 	scope := store.Scope{Selection: e.Selection, Types: e.Events}
 	return ScanWhere(ctx, e.rec, scope, e.Where, func(b *store.Batch) error { return bindAndVisit(b, nil) })
+}
+
+// canFold reports whether the question asks only for counts and summed weights, by what folded events share.
+func (e *engine) canFold() bool {
+	for _, m := range e.Measures {
+		if m.Where != "" || (m.Op != protocol.OpCount || m.Path != "") && (m.Op != protocol.OpSum || m.Path != Weight) {
+			return false
+		}
+	}
+	for _, path := range e.GroupBy {
+		if !strings.HasPrefix(path, "stackTrace.") && path != "eventThread" && path != "objectClass" {
+			return false
+		}
+	}
+	return !e.Each && e.histogram == nil && e.only == nil
 }

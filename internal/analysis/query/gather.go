@@ -19,7 +19,7 @@ type group struct {
 
 func (e *engine) gather(b *store.Batch) error {
 	for _, row := range b.Rows {
-		g, start, end := e.groupAt(row), b.Start[row], b.End(row)
+		g, start, end := e.groupAt(row, b.Count(row)), b.Start[row], b.End(row)
 		if e.total.note(b, row, start, end); g != nil {
 			g.note(b, row, start, end)
 		}
@@ -64,7 +64,7 @@ func (e *engine) gatherSeries(b *store.Batch) error {
 }
 
 // groupAt returns nil for an event that counts in the total alone.
-func (e *engine) groupAt(row int32) *group {
+func (e *engine) groupAt(row int32, events int64) *group {
 	room, number := len(e.groups) < e.maxGroups, 0
 	switch {
 	case e.Each && room:
@@ -76,7 +76,7 @@ func (e *engine) groupAt(row int32) *group {
 		number = int(e.keys.numberAt(row, room))
 	}
 	if number == 0 {
-		e.ungrouped++
+		e.ungrouped += events
 		return nil
 	} else if number > len(e.groups) {
 		e.groups = append(e.groups, &group{keys: e.keys.valuesAt(row), stats: make([]stat, len(e.gathered))})
@@ -85,9 +85,10 @@ func (e *engine) groupAt(row int32) *group {
 }
 
 func (g *group) note(b *store.Batch, row int32, start, end protocol.Nanos) {
-	if g.events++; g.events == 1 {
+	if g.events == 0 {
 		g.span, g.length = protocol.Range{From: start, To: end + 1}, -1
 	}
+	g.events += b.Count(row)
 	g.span.From, g.span.To = min(g.span.From, start), max(g.span.To, end+1)
 	if end-start > g.length {
 		g.longest, g.length = b.Ref(row), end-start

@@ -22,6 +22,7 @@ type measure struct {
 
 	paths   []*filter.Path
 	where   *filter.Filter
+	batch   *store.Batch
 	readers []*filter.Reader
 	matches func(row int32) bool
 	weight  func(row int32) int64
@@ -99,7 +100,7 @@ func (m *measure) bind(b *store.Batch, weight func(int32) int64) (err error) {
 	if m.Path == Weight {
 		m.weight = weight
 	}
-	m.readers = m.readers[:0]
+	m.batch, m.readers = b, m.readers[:0]
 	for _, path := range m.paths {
 		reader, err := path.Bind(b)
 		if err != nil {
@@ -119,7 +120,7 @@ func (m *measure) valueAt(row int32) protocol.Value {
 	case m.weight != nil:
 		return protocol.IntValue(m.weight(row))
 	case len(m.readers) == 0:
-		return protocol.IntValue(1)
+		return protocol.IntValue(m.batch.Count(row))
 	case len(m.readers) == 1:
 		return m.readers[0].At(row)
 	}

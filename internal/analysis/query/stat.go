@@ -76,6 +76,11 @@ type stat struct {
 
 func (s *stat) add(m *measure, v protocol.Value, at protocol.Nanos) {
 	switch m.Op {
+	case protocol.OpCount:
+		if m.Path == "" {
+			s.n += v.Int() // how many events the row stands for
+			return
+		}
 	case protocol.OpSum, protocol.OpMean:
 		if !v.IsNumber() {
 			return

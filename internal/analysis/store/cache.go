@@ -80,11 +80,14 @@ func (s *slot[T]) get(c *cache) (T, bool) {
 	return s.value, s.element != nil
 }
 
-func (s *slot[T]) put(c *cache, value T, size int64, group string) {
+func (s *slot[T]) drop(c *cache) {
 	if s.element != nil {
 		c.remove(s.element)
 	}
-	if c.makeRoom(size, group) {
+}
+
+func (s *slot[T]) put(c *cache, value T, size int64, group string) {
+	if s.drop(c); c.makeRoom(size, group) {
 		e := &entry{size: size, group: group, drop: func() { *s = slot[T]{} }}
 		c.account(e, 1)
 		s.value, s.element = value, c.listOf(group).PushFront(e)

@@ -50,6 +50,8 @@ type typeData struct {
 	first, last protocol.Nanos // of starts and ends
 	bounded     bool           // first and last are known
 	columns     slot[*columns]
+	folded      slot[*folded]
+	unfoldable  bool
 	building    *builder // while any question fills columns
 }
 

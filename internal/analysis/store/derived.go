@@ -19,15 +19,16 @@ func (d *Derived) size() int64 {
 }
 
 type derivedKey struct {
-	data *typeData
-	name string
+	data   *typeData
+	name   string
+	folded bool
 }
 
 // Derive returns the named column, from the cache if it is there. Otherwise it
 // calls begin for a function that appends a row, and calls that for each row in turn.
 func (b *Batch) Derive(name string, begin func(*Derived) (func(row int32), error)) (*Derived, error) {
 	rec := b.Chunk.rec
-	cached := Memo(rec, derivedKey{b.data, name}, func() *slot[*Derived] { return new(slot[*Derived]) })
+	cached := Memo(rec, derivedKey{b.data, name, b.folded != nil}, func() *slot[*Derived] { return new(slot[*Derived]) })
 	if column, ok := cached.get(&rec.cache); ok {
 		return column, nil
 	}
@@ -36,8 +37,8 @@ func (b *Batch) Derive(name string, begin func(*Derived) (func(row int32), error
 	if err != nil {
 		return nil, err
 	}
-	for from := 0; from < b.data.count; from += blockRows {
-		addRows(add, from, min(from+blockRows, b.data.count))
+	for from := 0; from < len(b.Start); from += blockRows {
+		addRows(add, from, min(from+blockRows, len(b.Start)))
 		if err := pace.Step(b.ctx); err != nil {
 			return nil, err
 		}

@@ -1,0 +1,139 @@
+package store
+
+import (
+	"context"
+	"slices"
+
+	"github.com/jfrscope/jfrscope/internal/protocol"
+)
+
+// A recording of every TLAB has millions of events on a few hundred stacks. Their
+// columns are larger than the file, and nearly all that is asked of them is sums.
+// So events that differ only in their numbers, and by a moment, are folded into
+// one row. That stays in memory for good, and stands in for the columns whenever
+// the selection covers the chunk. Sums and counts are exact; a chart can show an
+// event up to one slice of its chunk too early.
+const (
+	foldSlices  = 1024
+	leastFolded = 12 // events per row, for a fold to be worth keeping
+	// A larger number could overflow its row's sum, and is no size anyway.
+	largestFolded = 1 << 32
+)
+
+// A Fold says how a scan may fold events: see Scope.Fold.
+type Fold struct {
+	Sum string // an integer field, whose column then holds each row's sum
+	By  string // a field, as for Scope.Labels, that the events of a row agree in
+}
+
+type folded struct {
+	Fold
+	columns *columns
+	first   []int32 // by row: the event that stands for the others
+	count   []int32
+}
+
+// event returns the first event of a row. Without a fold, that is the row.
+func (f *folded) event(row int) int {
+	if f == nil {
+		return row
+	}
+	return int(f.first[row])
+}
+
+// foldOf returns nil if the events of t must be visited one by one.
+func (c *Chunk) foldOf(ctx context.Context, t *typeData, how Fold, within protocol.Range) (*folded, error) {
+	from, to := within.Bounds()
+	covered := func() bool { return from <= t.first && t.last < to }
+	if how == (Fold{}) || !t.bulk || t.unfoldable || t.bounded && !covered() || DurationField(t.declared) != nil {
+		return nil, nil //nolint:nilnil // no fold is no failure
+	}
+	f, ok := t.folded.get(&c.rec.cache)
+	if !ok {
+		_, wanted := t.columns.get(&c.rec.cache)
+		all, err := c.columnsOf(ctx, t, nil, needs{stacks: true, fields: []string{how.Sum}, labels: []string{how.By}}, c.batch(ctx, t).load)
+		if err != nil {
+			return nil, err
+		}
+		if f, ok = t.folded.get(&c.rec.cache); !ok { // another question may have been sooner
+			if f = fold(all, how, (t.last-t.first)/foldSlices); f == nil {
+				t.unfoldable = true
+				return nil, nil //nolint:nilnil // as above
+			}
+			t.folded.put(&c.rec.cache, f, f.columns.size()+8*int64(len(f.count)), cores)
+		}
+		if !wanted && covered() {
+			t.columns.drop(&c.rec.cache)
+		}
+	}
+	if f.Fold != how || !covered() {
+		return nil, nil //nolint:nilnil // as above
+	}
+	return f, nil
+}
+
+// fold returns nil if that would not make far fewer rows.
+func fold(all *columns, how Fold, slice protocol.Nanos) *folded {
+	if all.stack == nil || all.thread == nil || all.ints[how.Sum] == nil || all.labels[how.By] == nil {
+		return nil
+	}
+	f := folder{all: all, numbers: all.ints[how.Sum], labels: all.labels[how.By], slice: slice, most: len(all.start) / leastFolded}
+	for from := 0; from < len(all.start); from += blockRows {
+		if !f.add(from, min(from+blockRows, len(all.start))) {
+			return nil
+		}
+	}
+	return &folded{Fold: how, first: slices.Clone(f.first), count: slices.Clone(f.count), columns: &columns{
+		start: picked(all.start, f.first), thread: picked(all.thread, f.first), stack: picked(all.stack, f.first),
+		ints:   map[string][]int64{how.Sum: slices.Clone(f.sums)},
+		labels: map[string][]LabelID{how.By: picked(f.labels, f.first)},
+	}}
+}
+
+func picked[T any](column []T, rows []int32) []T {
+	out := make([]T, len(rows))
+	for i, row := range rows {
+		out[i] = column[row]
+	}
+	return out
+}
+
+type folder struct {
+	all     *columns
+	numbers []int64
+	labels  []LabelID
+	slice   protocol.Nanos
+	most    int
+
+	first, count []int32
+	sums         []int64
+	// One more than the latest row, by a hash of its stack and label. A thread's
+	// events come in runs of rising time, so older rows would seldom match.
+	latest [1 << 10]int32
+}
+
+func (f *folder) add(from, to int) bool {
+	starts, threads, stacks := f.all.start, f.all.thread, f.all.stack
+	for event := from; event < to; event++ {
+		number := f.numbers[event]
+		if number <= 0 || number > largestFolded {
+			return false
+		}
+		latest := &f.latest[(uint32(stacks[event])+uint32(f.labels[event])<<16)*0x9e3779b1>>22]
+		if row := *latest - 1; row >= 0 && f.count[row] < 1<<20 {
+			first := f.first[row]
+			if stacks[first] == stacks[event] && threads[first] == threads[event] && f.labels[first] == f.labels[event] &&
+				uint64(starts[event]-starts[first]) <= uint64(f.slice) {
+				f.count[row]++
+				f.sums[row] += number
+				continue
+			}
+		}
+		if len(f.first) == f.most {
+			return false
+		}
+		f.first, f.count, f.sums = append(f.first, int32(event)), append(f.count, 1), append(f.sums, number)
+		*latest = int32(len(f.first))
+	}
+	return true
+}
