@@ -201,6 +201,16 @@ func TestThemeFollowsTheSystemUntilItIsChosen(t *testing.T) {
 	page.WaitUntil(`document.documentElement.dataset.theme === 'light'`)
 }
 
+// The widths differ only in a system font with proportional figures, so the cause is checked too.
+func TestCanvasTextIsAsWideAsItWasMeasured(t *testing.T) {
+	page := browser.Open(t, fixture.Shop25)
+	page.WaitUntil(`(canvas => {
+		const context = Object.assign(canvas.getContext('2d'), { font: jfrscopePlayer.resolve('font', '11px var(--sans)') });
+		return Math.abs(context.measureText('1').width - jfrscopePlayer.measure('11px var(--sans)', '1')) < 0.01 &&
+			getComputedStyle(canvas).fontVariantNumeric === 'normal';
+	})(document.querySelector('.strip canvas'))`)
+}
+
 func TestAboutAndOfflineCopy(t *testing.T) {
 	page := browser.Open(t, fixture.Shop25)
 	page.Click("text=About jfrscope")
