@@ -85,7 +85,7 @@ func Quote(text string) string { return `"` + escapes.Replace(text) + `"` }
 func And(filters ...string) string {
 	var parts []string
 	for _, filter := range filters {
-		if filter = strings.TrimSpace(filter); filter != "" && !slices.Contains(parts, filter) {
+		if filter = strings.TrimFunc(filter, IsBlank); filter != "" && !slices.Contains(parts, filter) {
 			parts = append(parts, filter)
 		}
 	}
@@ -102,6 +102,9 @@ func And(filters ...string) string {
 	return strings.Join(parts, " and ")
 }
 
+// IsBlank reports whether r is space in a filter, as are the invisible characters that come along with pasted text.
+func IsBlank(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' }
+
 // FilterQuotes are the characters that start a string: straight, curly and low quotes, and guillemets.
 const FilterQuotes = "\"'`“”„‘’«"
 
@@ -112,7 +115,7 @@ func IsPlainText(filter string) bool {
 	if strings.ContainsAny(filter, "=<>~≠≤≥\"“”„«") || strings.Contains(filter, "&&") || strings.Contains(filter, "||") {
 		return false
 	}
-	words := strings.Fields(strings.ToLower(filter))
+	words := strings.FieldsFunc(strings.ToLower(filter), IsBlank)
 	for i, word := range words {
 		if strings.IndexAny(word, FilterQuotes) == 0 || i == 0 && word[0] == '!' ||
 			len(words) > 1 && (word == "and" || word == "or" || word == "not" && i == 0 || word == "missing" && i == len(words)-1) {

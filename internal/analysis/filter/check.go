@@ -55,7 +55,7 @@ func (f *Filter) check(text string) (problem *Error) {
 
 // checkPlainText refuses a comparison that has lost its operator, such as "duration 20ms".
 func checkPlainText(types []*parser.Type, text string) *Error {
-	words := strings.FieldsFunc(text, func(r rune) bool { return isBlank(r) || r == ':' })
+	words := strings.FieldsFunc(text, func(r rune) bool { return protocol.IsBlank(r) || r == ':' })
 	if len(words) < 2 || !slices.ContainsFunc(types, func(t *parser.Type) bool { return Resolve(t, words[0]) != nil }) {
 		return nil
 	}

@@ -189,7 +189,7 @@ func TestFilterAgreesWithTheJDK(t *testing.T) {
 }
 
 func FuzzFilter(f *testing.F) {
-	for _, seed := range []string{`duration > 20ms and path ~ "jo\"urnal"`, `not (id = 0x1 || big <= -1.5e3)`, `“a” or load ≥ 5 %`, `eventThread.pool missing`, "journal"} {
+	for _, seed := range []string{`duration > 20ms and path ~ "jo\"urnal"`, `not (id = 0x1 || big <= -1.5e3)`, `“a” or load ≥ 5 %`, `eventThread.pool missing`, "journal", "\u200b0"} {
 		f.Add(seed, 3)
 	}
 	rec := reads(f)

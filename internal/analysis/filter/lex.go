@@ -2,7 +2,6 @@ package filter
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
@@ -55,11 +54,8 @@ var spellings = map[string]string{
 	"<": "<", "<=": "<=", "≤": "<=", ">": ">", ">=": ">=", "≥": ">=", "~": "~", "=~": "~", "!~": "!~",
 }
 
-// isBlank includes the invisible characters that come along with pasted text.
-func isBlank(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' }
-
 func endsWord(r rune) bool {
-	return isBlank(r) || strings.ContainsRune(operatorRunes+"()&|\"“”„«", r)
+	return protocol.IsBlank(r) || strings.ContainsRune(operatorRunes+"()&|\"“”„«", r)
 }
 
 func lengthWhile(text string, in func(rune) bool) int {
@@ -68,10 +64,10 @@ func lengthWhile(text string, in func(rune) bool) int {
 
 // lex returns the tokens up to the first mistake, and then an endToken.
 func lex(text string) (tokens []token, err *Error) {
-	for at := lengthWhile(text, isBlank); at < len(text) && err == nil; {
+	for at := lengthWhile(text, protocol.IsBlank); at < len(text) && err == nil; {
 		var next token
 		next, err = lexOne(text, at)
-		tokens, at = append(tokens, next), next.to+lengthWhile(text[next.to:], isBlank)
+		tokens, at = append(tokens, next), next.to+lengthWhile(text[next.to:], protocol.IsBlank)
 	}
 	return append(tokens, token{from: len(text), to: len(text)}), err
 }

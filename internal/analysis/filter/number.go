@@ -83,7 +83,7 @@ func parseNumber(text string, unit protocol.Unit, origin int64) (n number, ok bo
 			return numberOf(int64(at.Sub(time.Unix(0, origin)))), true
 		}
 	}
-	text = strings.ToLower(strings.Replace(strings.TrimFunc(text, isBlank), "−", "-", 1))
+	text = strings.ToLower(strings.Replace(strings.TrimFunc(text, protocol.IsBlank), "−", "-", 1))
 	if text == "forever" && unit == protocol.Duration {
 		return numberOf(math.MaxInt64), true
 	}
@@ -127,7 +127,7 @@ func (n *number) parseDecimal(text string, unit protocol.Unit) bool {
 		}
 		power, suffix = power+int(exponent), rest[length:]
 	}
-	if suffix = strings.TrimFunc(suffix, isBlank); unit == protocol.BytesPerSecond {
+	if suffix = strings.TrimFunc(suffix, protocol.IsBlank); unit == protocol.BytesPerSecond {
 		suffix = strings.TrimSuffix(suffix, "/s")
 	}
 	scales, _ := scalesOf(unit)

@@ -27,7 +27,7 @@ type grammar struct {
 
 // parse returns nil for an empty filter.
 func parse(text string) (*node, *Error) {
-	trimmed := strings.TrimFunc(text, isBlank)
+	trimmed := strings.TrimFunc(text, protocol.IsBlank)
 	if trimmed == "" {
 		return nil, nil
 	}

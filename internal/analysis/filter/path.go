@@ -134,6 +134,10 @@ func (p *Path) bind(r *Reader, b *store.Batch) error {
 	case fromStack:
 		return p.bindStack(r, b)
 	case fromEvents:
+		if classes := b.Labels(r.Name); classes != nil && r.Name == "objectClass" {
+			p.useLabels(r, classes) // folded events have it at hand, and would need their chunk read again
+			return nil
+		}
 		column, err := b.Derive(r.Name, func(out *store.Derived) (func(int32), error) {
 			d, err := newDecoder(p.rec, b, r.Field)
 			if err != nil {
@@ -160,6 +164,16 @@ func (r *Reader) use(column *store.Derived) {
 			return protocol.Value{}
 		}
 		return protocol.TextValue(column.Texts[code])
+	}
+}
+
+func (p *Path) useLabels(r *Reader, labels []store.LabelID) {
+	r.Code, r.Domain = func(row int32) uint32 { return uint32(labels[row]) }, &p.rec.Labels
+	r.Value = func(code uint32) protocol.Value {
+		if code == 0 {
+			return protocol.Value{}
+		}
+		return protocol.TextValue(p.rec.Labels.Text(store.LabelID(code)))
 	}
 }
 

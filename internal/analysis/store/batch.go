@@ -157,14 +157,31 @@ func (b *Batch) Ref(row int32) protocol.EventRef {
 	return protocol.EventRef{Chunk: int32(b.Chunk.Index), Part: int32(b.data.part), Row: int32(b.folded.event(int(row)))}
 }
 
-// BatchOf is the way back to an event that a scan found. Rows holds that event alone.
-func (r *Recording) BatchOf(ctx context.Context, ref protocol.EventRef) (*Batch, error) {
+func (r *Recording) partOf(ref protocol.EventRef) (*typeData, error) {
 	if uint(ref.Chunk) < uint(len(r.Chunks)) {
-		if c := r.Chunks[ref.Chunk]; uint(ref.Part) < uint(len(c.parts)) && uint(ref.Row) < uint(c.parts[ref.Part].count) {
-			b := c.batch(ctx, c.parts[ref.Part])
-			b.Rows = []int32{ref.Row}
-			return b, b.Need(false)
+		if parts := r.Chunks[ref.Chunk].parts; uint(ref.Part) < uint(len(parts)) && uint(ref.Row) < uint(parts[ref.Part].count) {
+			return parts[ref.Part], nil
 		}
 	}
 	return nil, errors.New("the recording has no such event")
+}
+
+// TypeOf returns the type of an event that a scan found. It reads nothing.
+func (r *Recording) TypeOf(ref protocol.EventRef) (*parser.Type, error) {
+	t, err := r.partOf(ref)
+	if err != nil {
+		return nil, err
+	}
+	return t.declared, nil
+}
+
+// BatchOf is the way back to an event that a scan found. Rows holds that event alone.
+func (r *Recording) BatchOf(ctx context.Context, ref protocol.EventRef) (*Batch, error) {
+	t, err := r.partOf(ref)
+	if err != nil {
+		return nil, err
+	}
+	b := r.Chunks[ref.Chunk].batch(ctx, t)
+	b.Rows = []int32{ref.Row}
+	return b, b.Need(false)
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
@@ -66,7 +67,7 @@ func (j *job) aggregate(ctx context.Context, t *table, panel *protocol.Panel) er
 	}
 	for i := range groups.Rows {
 		if g := &groups.Rows[i]; g.Events > 0 {
-			lead, err := j.leadOf(ctx, t, &groups, g)
+			lead, err := j.leadOf(t, &groups, g)
 			if err != nil {
 				return err
 			}
@@ -131,23 +132,23 @@ func spell(v protocol.Value) string {
 	return units.Exact(v, protocol.Plain)
 }
 
-func (j *job) leadOf(ctx context.Context, t *table, groups *protocol.Groups, g *protocol.Group) (protocol.RowLead, error) {
-	b, err := j.rec.BatchOf(ctx, g.Longest)
+func (j *job) leadOf(t *table, groups *protocol.Groups, g *protocol.Group) (protocol.RowLead, error) {
+	eventType, err := j.rec.TypeOf(g.Longest)
 	if err != nil {
 		return protocol.RowLead{}, err
 	}
-	lead := protocol.RowLead{Type: b.Type.ModernName, Where: g.Where, Profile: t.profile, Several: g.Events > 1}
+	lead := protocol.RowLead{Type: eventType.ModernName, Where: g.Where, Profile: t.profile, Several: g.Events > 1}
 	if at := slices.IndexFunc(groups.Columns, func(c protocol.Column) bool { return c.Unit == protocol.Instant }); t.each && at >= 0 {
 		lead.Where = protocol.Equals(groups.Columns[at], g.Values[at]) // a moment is enough to tell an event
 	}
 	if groups.Filtered {
 		lead.Where = protocol.And(j.selection.Where, lead.Where)
 	}
-	if b.Type.Field("stackTrace") != nil {
+	if eventType.Field("stackTrace") != nil {
 		example := g.Longest
 		lead.Example, lead.Profile = &example, cmp.Or(t.profile, lead.Type)
 	}
-	if t.each && b.Duration != nil && t.keep == protocol.InRange && t.profile != "leak" {
+	if t.each && store.DurationField(eventType) != nil && t.keep == protocol.InRange && t.profile != "leak" {
 		lead.Span = g.Span
 	}
 	for i, column := range groups.Columns {
@@ -188,7 +189,7 @@ func latencies(ctx context.Context, j *job, t *table, panel *protocol.Panel) err
 	if err != nil || len(groups.Bins) == 0 {
 		return err
 	}
-	b, err := j.rec.BatchOf(ctx, groups.Total.Longest)
+	eventType, err := j.rec.TypeOf(groups.Total.Longest)
 	if err != nil {
 		return err
 	}
@@ -203,7 +204,7 @@ func latencies(ctx context.Context, j *job, t *table, panel *protocol.Panel) err
 		if groups.Filtered {
 			bin.Where = protocol.And(j.selection.Where, bin.Where)
 		}
-		addRow(panel, protocol.RowLead{Type: b.Type.ModernName, Where: bin.Where}, protocol.TextValue("< "+roundDuration(bin.To)),
+		addRow(panel, protocol.RowLead{Type: eventType.ModernName, Where: bin.Where}, protocol.TextValue("< "+roundDuration(bin.To)),
 			protocol.IntValue(bin.Count), protocol.IntValue(bin.From), protocol.IntValue(bin.To))
 	}
 	return nil
