@@ -88,7 +88,7 @@ func (c *comparison) bind(b *store.Batch) (test, error) {
 	numbers, kind, accepted := r.Numbers, r.Kind, accepts[c.op]
 	return func(row int32) bool {
 		value := numbers[row]
-		return (value != store.MissingInt || kind == protocol.Uint) && accepted[1+n.compare(kind, value)]
+		return (value != store.MissingInt || r.At(row).Kind != protocol.Missing) && accepted[1+n.compare(kind, value)]
 	}, nil
 }
 

@@ -73,11 +73,13 @@ func (d *decoder) appender(out *store.Derived) func(row int32) {
 	}
 }
 
+func (d *decoder) value(v parser.Value) protocol.Value {
+	return Number(d.rec, d.events, d.steps[len(d.steps)-1], v)
+}
+
 func (d *decoder) number(v parser.Value) int64 {
-	n := Number(d.rec, d.events, d.steps[len(d.steps)-1], v)
-	if n.Kind == protocol.Missing && d.Kind == protocol.Uint {
-		return 0
-	} else if n.Kind == protocol.Missing {
+	n := d.value(v)
+	if n.Kind == protocol.Missing {
 		return store.MissingInt
 	}
 	return int64(n.Bits)

@@ -3,6 +3,7 @@ package filter_test
 import (
 	"encoding/json"
 	"errors"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -211,4 +212,31 @@ func FuzzFilter(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAnAbsentUnsignedNumberIsMissing(t *testing.T) {
+	c := jfrwrite.New()
+	c.Declare("demo.Space", "long size @Unsigned", "long free")
+	c.DeclareEvent("demo.Heap", "*demo.Space space", "long size @Unsigned")
+	c.Constant("demo.Space", 1, math.MinInt64, 0)
+	c.Event("demo.Heap", 1, 1, math.MinInt64)
+	c.Event("demo.Heap", 2, 0) // no space, and the record ends early
+	rec := analysistest.OpenBytes(t, store.Options{}, c.Bytes())
+	for _, text := range []string{"size", "space.size"} {
+		var got []protocol.Value
+		path := filter.NewPath(rec, text)
+		for _, where := range []string{text + " >= 0", text + " = missing"} {
+			each(t, rec, "demo.Heap", where, func(b *store.Batch, row int32) {
+				reader, err := path.Bind(b)
+				one, errOne := path.One(b, row)
+				if err != nil || errOne != nil {
+					t.Fatal(err, errOne)
+				}
+				got = append(got, reader.At(row), one)
+			})
+		}
+		if half := protocol.UintValue(1 << 63); !slices.Equal(got, []protocol.Value{half, half, {}, {}}) {
+			t.Errorf("%s gives %v", text, got)
+		}
+	}
 }

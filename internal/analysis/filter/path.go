@@ -4,6 +4,7 @@ package filter
 
 import (
 	"math"
+	"slices"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/javaname"
@@ -44,10 +45,12 @@ type Reader struct {
 	*Field
 
 	// Exactly one of Numbers and Code is set.
-	Numbers []int64                // the bits of each value, or store.MissingInt: see Number
+	Numbers []int64                // the bits of each value, or store.MissingInt: see At
 	Code    func(row int32) uint32 // small numbers: rows with equal codes have equal values
 	Value   func(code uint32) protocol.Value
 	Domain  any // codes keep their meaning from batch to batch while this stays equal
+
+	exact *decoder // for unsigned numbers, one of which has the bits of store.MissingInt
 }
 
 // At returns a row's value.
@@ -57,17 +60,13 @@ func (r *Reader) At(row int32) protocol.Value {
 		return protocol.Value{}
 	case r.Code != nil:
 		return r.Value(r.Code(row))
+	case r.Numbers[row] != store.MissingInt:
+		return protocol.Value{Kind: r.Kind, Bits: uint64(r.Numbers[row])}
+	case r.exact != nil:
+		return r.exact.value(r.exact.rest(r.exact.first(row)))
 	default:
-		return r.Number(r.Numbers[row])
-	}
-}
-
-// Number returns the value that an entry of Reader.Numbers stands for.
-func (f *Field) Number(bits int64) protocol.Value {
-	if bits == store.MissingInt && f.Kind != protocol.Uint {
 		return protocol.Value{}
 	}
-	return protocol.Value{Kind: f.Kind, Bits: uint64(bits)}
 }
 
 // Bind returns a reader of the batch's column, or nil if its type has no such
@@ -79,7 +78,11 @@ func (p *Path) Bind(b *store.Batch) (*Reader, error) {
 	var reader *Reader
 	if field := p.In(b.Type); field != nil {
 		reader = &Reader{Field: field}
-		if err := p.bind(reader, b); err != nil {
+		err := p.bind(reader, b)
+		if err == nil && field.Kind == protocol.Uint && slices.Contains(reader.Numbers, store.MissingInt) {
+			reader.exact, err = newDecoder(p.rec, b, field)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -101,7 +104,7 @@ func (p *Path) One(b *store.Batch, row int32) (protocol.Value, error) {
 	}
 	v := d.rest(d.first(row))
 	if field.Kind != protocol.Text {
-		return field.Number(d.number(v)), nil
+		return d.value(v), nil
 	}
 	if text, ok := d.text(v); ok {
 		return protocol.TextValue(string(text)), nil
