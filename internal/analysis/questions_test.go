@@ -149,8 +149,8 @@ func TestTheExaminerAsksEveryQuestion(t *testing.T) {
 	}
 }
 
-// Each question is cancelled at some step, and then asked again while its twin
-// runs in the midst of it, as happens when a user drags a range.
+// Each question is cancelled at ever later steps, and then asked again while its
+// twin runs in the midst of it, as happens when a user drags a range.
 func TestCancelledAndInterleavedQuestionsLeaveNoTrace(t *testing.T) {
 	data := slices.Concat(fixture.Bytes(t, fixture.Stuck), fixture.Bytes(t, fixture.Shop21ZGC))
 	calm, info, err := newExaminer(t.Context(), store.Options{}, data)
@@ -159,8 +159,7 @@ func TestCancelledAndInterleavedQuestionsLeaveNoTrace(t *testing.T) {
 		t.Fatal(err, errBusy)
 	}
 	random, answer := rand.New(rand.NewPCG(1, 2)), calm.answer
-	atSomeStep := func(ctx context.Context, act func()) context.Context {
-		left := 1 + random.IntN(1<<random.IntN(8))
+	atStep := func(ctx context.Context, left int, act func()) context.Context {
 		return pace.With(ctx, func() {
 			if left--; left == 0 {
 				act()
@@ -174,11 +173,13 @@ func TestCancelledAndInterleavedQuestionsLeaveNoTrace(t *testing.T) {
 				t.Errorf("%s %q differs %s: %v", request.Name, request.Body, how, err)
 			}
 		}
-		ctx, cancel := context.WithCancel(t.Context())
-		defer cancel()
-		// A cancelled question may still finish, and then its answer is dropped.
-		_, _ = busy.session.Answer(atSomeStep(ctx, cancel), request)
-		got, err := busy.session.Answer(atSomeStep(t.Context(), func() {
+		for step, cancelled := 1, true; cancelled && step < 100; step += 1 + step/16 {
+			ctx, cancel := context.WithCancel(t.Context())
+			_, _ = busy.session.Answer(atStep(ctx, step, cancel), request) // the page drops this answer
+			cancelled = ctx.Err() != nil
+			cancel()
+		}
+		got, err := busy.session.Answer(atStep(t.Context(), 1+random.IntN(1<<random.IntN(6)), func() {
 			twin, err := busy.answer(request)
 			check("in the midst of its twin", twin, err)
 		}), request)
