@@ -26,7 +26,7 @@ func TestOverviewFitsOneScreenAndNamesTheCause(t *testing.T) {
 	if text := page.Clipboard(); !strings.Contains(text, `### Warning: Threads waited`) || !strings.Contains(text, `Shop\$Ledger`) || strings.Contains(text, fixture.Secrets[0]) {
 		t.Errorf("copied:\n%s", text)
 	}
-	page.Click("summary >> text=could not run")
+	page.Click(".checks >> text=could not run")
 	page.WaitText(".checks[open]", "jdk.SafepointLatency")
 }
 

@@ -43,7 +43,9 @@ func (h *host) listen() {
 		a.Revisit(index, strings.TrimPrefix(window.get("location").get("hash").text(), "#"))
 	}))
 	window.call("addEventListener", "beforeunload", listener(func(event value) {
-		if h.frame.HoldsRecording() {
+		// On a page that only a script has used, browsers refuse to ask, and log an error.
+		activation := window.get("navigator").get("userActivation")
+		if h.frame.HoldsRecording() && (activation.absent() || activation.get("hasBeenActive").truth()) {
 			event.call("preventDefault")
 			event.set("returnValue", true) // what Chrome before 119 goes by
 		}
