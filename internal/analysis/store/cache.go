@@ -47,12 +47,12 @@ func (c *cache) account(e *entry, sign int64) {
 
 // makeRoom evicts entries until size more bytes fit, and reports whether to keep them.
 //
-// Whole chunks go first and never take more than half, being large and quick to
+// Whole chunks go first and never take more than a third, being large and quick to
 // read again. The latest stays, over the budget if need be. Cores, which every
 // view needs, never go. No column evicts one of its own type: a scan too large
 // for the cache would push out each chunk just before the next scan came to it.
 func (c *cache) makeRoom(size int64, group string) bool {
-	for c.used+c.uncached()+size > c.budget || group == wholeChunks && c.inWholes+size > c.budget/2 {
+	for c.used+c.uncached()+size > c.budget || group == wholeChunks && c.inWholes+size > c.budget/3 {
 		switch oldest := c.columns.Back(); {
 		case c.wholes.Len() > 1 || c.wholes.Len() == 1 && group == wholeChunks:
 			c.remove(c.wholes.Back())

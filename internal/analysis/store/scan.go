@@ -65,6 +65,7 @@ type scanner struct {
 
 func (s *scanner) scan(ctx context.Context, c *Chunk, t *typeData, visit func(*Batch) error) (err error) {
 	b := c.batch(ctx, t)
+	defer func() { b.parsed = nil }() // a visitor that remembers the batch must not keep its whole chunk alive
 	if b.folded, err = c.foldOf(ctx, t, s.Fold, s.Selection.Range); err != nil {
 		return err
 	} else if b.folded != nil {

@@ -111,7 +111,7 @@ func (s *Stacks) push(n Node) StackID {
 		s.slots[slot], s.branches = next, s.branches+1
 	}
 	if len(s.Nodes) == cap(s.Nodes) {
-		s.Nodes = append(make([]Node, 0, 2*len(s.Nodes)), s.Nodes...)
+		s.Nodes = append(make([]Node, 0, 1024+len(s.Nodes)*3/2), s.Nodes...)
 	}
 	s.Nodes = append(s.Nodes, n)
 	return next
