@@ -46,7 +46,7 @@ var memory = page{
 		{id: "heap", title: "Heap", series: []series{
 			{label: "Used", source: heapReadings, value: "max(heapUsed|used)", low: "min(heapUsed|used)", shape: protocol.AreaSeries, tone: protocol.Teal},
 			{label: "After GC", source: heapSummaries, value: `min(heapUsed) if when = "After GC"`, shape: protocol.DotSeries, tone: protocol.Purple},
-			{label: "Committed", source: heapReadings, value: "max(heapSpace.committedSize|committed)", tone: protocol.Grey},
+			{label: "Committed", source: heapReadings, value: "max(heapSpace.committedSize|committed)", low: lastCommitted, tone: protocol.Grey},
 		}},
 		{id: "pauses", title: "GC pauses", series: []series{
 			{label: "Longest pause", source: pauses, value: "max(longestPause|duration)", shape: protocol.BarSeries, tone: protocol.Purple},
@@ -61,7 +61,7 @@ var memory = page{
 		}},
 		{id: "process-memory", title: "Process memory", needs: "ResidentSetSize NativeMemoryUsageTotal ContainerMemoryUsage", series: []series{
 			{label: "Resident", source: residentSize, value: "max(size)", shape: protocol.AreaSeries},
-			{label: "Heap committed", source: heapReadings, value: "max(heapSpace.committedSize|committed)", tone: protocol.Teal},
+			{label: "Heap committed", source: heapReadings, value: "max(heapSpace.committedSize|committed)", low: lastCommitted, tone: protocol.Teal},
 			{label: "All committed", source: source{events: "NativeMemoryUsageTotal"}, value: "max(committed)", tone: protocol.Orange},
 			{label: "Container", source: source{events: "ContainerMemoryUsage"}, value: "max(memoryUsage)", tone: protocol.Pink},
 			{label: "Limit", source: containerLimits, value: "last(memoryLimit) if memoryLimit > 0", shape: protocol.LimitSeries, tone: protocol.Grey},
@@ -136,3 +136,6 @@ func listCollections(ctx context.Context, j *job, _ *table, panel *protocol.Pane
 	}
 	return err
 }
+
+// lastCommitted lets a line drop where a collection shrank the heap, and not slope down to the next reading.
+const lastCommitted = "last(heapSpace.committedSize|committed)"

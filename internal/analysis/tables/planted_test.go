@@ -193,3 +193,15 @@ func TestAProfilersHeapReadingsAreNotAfterCollections(t *testing.T) {
 		t.Errorf("%+v, %+v", figures, lines)
 	}
 }
+
+func TestCommittedHeapDropsAtTheCollectionThatShrankIt(t *testing.T) {
+	open := store.Slots{written(t, func(c *jfrwrite.Chunk) {
+		c.DeclareEvent("jdk.GCHeapMemoryUsage", "long used @DataAmount(BYTES)", "long committed @DataAmount(BYTES)")
+		c.Event("jdk.GCHeapMemoryUsage", 1000, 30, 500)
+		c.Event("jdk.GCHeapMemoryUsage", 2000, 10, 100)
+	})}
+	lines := ask(t, open, "heap", protocol.Selection{}).Series
+	if line := lines[len(lines)-1]; line.Label != "Committed" || line.Values[0] != 500 || line.Low == nil || line.Low[0] != 100 {
+		t.Errorf("%+v", line)
+	}
+}
