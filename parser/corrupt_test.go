@@ -23,6 +23,8 @@ func exercise(data []byte) (total int) {
 		w := walker{}
 		for _, t := range chunk.EventTypes() {
 			events := chunk.EventsOf(t)
+			events.Ints(0, len(t.Fields), make([]int64, 16*len(t.Fields)))
+			events.Ints(events.Len()-1, 1, make([]int64, 4))
 			for i := 0; i < events.Len(); i += 1 + events.Len()/4 {
 				event := events.At(i)
 				_, _, _ = event.Start(), event.Duration(), event.Ints(make([]int64, len(t.Fields)))

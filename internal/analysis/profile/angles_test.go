@@ -271,3 +271,17 @@ func TestPprofReadsTheExport(t *testing.T) {
 		t.Errorf("want %d samples, %d of them in priceBasket:\n%s", total(stacks), holding, output)
 	}
 }
+
+func TestABaselineWithoutTheChosenFieldWeighsNothing(t *testing.T) {
+	var open store.Slots
+	for slot, field := range []string{"long rows", "long other"} {
+		c := newChunk()
+		c.DeclareEvent("app.Query", jfrwrite.StackTrace, field)
+		c.Event("app.Query", 1, c.Stack("A.run"), 7)
+		open[slot] = opened(t, c)[0]
+	}
+	spec := protocol.ProfileSpec{Kind: "app.Query", Weight: "rows", Baseline: &protocol.Comparison{Selection: protocol.Selection{Slot: protocol.Baseline}}}
+	if flame, err := Flame(t.Context(), open, protocol.Flame{Spec: spec}); err != nil || flame.Summary.Total != 7 || flame.Summary.BaseTotal != 0 {
+		t.Errorf("got %+v (%v), want 7 rows against none", flame.Summary, err)
+	}
+}

@@ -145,7 +145,7 @@ func eventKind(rec *store.Recording, name, weight string) (*kind, error) {
 	if !t.HasStack {
 		return nil, fmt.Errorf("%s events have no stack traces, so they make no profile", name)
 	}
-	k := &kind{id: t.Name, unit: protocol.Count, noun: "event", families: only(source{event: t.Name, weight: weight})}
+	k := &kind{id: t.Name, unit: protocol.Count, noun: "event", families: only(source{event: t.Name, weight: weight, chosen: weight != ""})}
 	if weight == "" {
 		return k, nil
 	}

@@ -27,6 +27,7 @@ type kind struct {
 type source struct {
 	event  string
 	weight string // an integer field, byDuration, or empty to count events
+	chosen bool   // the user picked the weight
 	leaf   string
 	rule   rule
 	folds  bool // it can have millions of events that differ only in their weight

@@ -148,6 +148,8 @@ func (w *weigher) weigh(p part, b *Weighed) {
 			b.Weights[i] = w.selectedTime(b.ThreadAt(row), b.Start[row], b.End(row))
 		}
 		return
+	case column == nil && p.chosen:
+		clear(b.Weights) // a baseline, or another chunk, can lack the field
 	case column == nil:
 		for i := range b.Weights {
 			b.Weights[i] = 1

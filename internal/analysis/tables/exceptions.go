@@ -52,7 +52,11 @@ var exceptions = page{
 
 // listThrows says so if there are only errors, which is what JDKs before 25 record by default.
 func listThrows(ctx context.Context, j *job, t *table, panel *protocol.Panel) error {
-	if j.rec.Count(j.selection.JVM, "jdk.JavaExceptionThrow") == 0 {
+	settings, err := j.rec.Settings(ctx, j.selection)
+	if err != nil {
+		return err
+	}
+	if j.rec.Count(j.selection.JVM, "jdk.JavaExceptionThrow") == 0 && settings.Get("jdk.JavaExceptionThrow", "enabled") != "true" {
 		panel.Notes = append(panel.Notes, "Only errors: for exceptions, record with `jdk.JavaExceptionThrow#enabled=true`")
 	}
 	return j.aggregate(ctx, t, panel)
