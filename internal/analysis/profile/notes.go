@@ -33,6 +33,9 @@ func (g *gathered) summarize(ctx context.Context, k *kind) (protocol.ProfileSumm
 	note(g.leftOut, "first sample", " ("+units.Bytes(g.leftOutWeight)+") left out, as a thread's first can hold bytes from before the recording")
 	note(g.failed, "sample", " failed")
 	note(g.biased, "sample", " taken at a safepoint, where the leaf may be off")
+	if jvm := g.spec.Selection.JVM; k.id == "cpu" && g.rec.Count(jvm, "datadog.ExecutionSample") > 0 {
+		note(g.rec.Count(jvm, "jdk.ExecutionSample"), "sample", " of the JVM's own left out for Datadog's, and offered as the event type jdk.ExecutionSample")
+	}
 	if k.id == "cputime" {
 		lost, err := g.lostSamples(ctx)
 		note(lost, "sample", " lost ("+units.Share(lost, lost+g.events)+")")

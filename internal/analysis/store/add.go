@@ -129,6 +129,9 @@ func (l *loader) reveal() {
 	if more := len(l.warnings) - maxWarnings; more > 0 {
 		l.Info.Warnings = append(l.Info.Warnings, fmt.Sprintf("%d more places are damaged.", more))
 	}
+	if l.wrongClock != "" {
+		l.Info.Warnings = append(l.Info.Warnings, l.wrongClock)
+	}
 	if l.lostData > 0 {
 		l.Info.Warnings = append(l.Info.Warnings, "The JVM dropped "+units.Bytes(l.lostData)+
 			" of events because its buffers were full (jdk.DataLoss), so every count may be low.")

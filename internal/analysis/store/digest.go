@@ -101,7 +101,7 @@ func lastEnd(data *parser.Chunk) (last protocol.Nanos) {
 
 // SampleTypes are the event types that profilers sample stacks with, best first.
 var SampleTypes = []string{
-	"jdk.ExecutionSample", "datadog.ExecutionSample", "jdk.CPUTimeSample", "profiler.WallClockSample", "datadog.MethodSample",
+	"datadog.ExecutionSample", "jdk.ExecutionSample", "jdk.CPUTimeSample", "profiler.WallClockSample", "datadog.MethodSample",
 }
 
 // firstSamples returns the type that the first picture is drawn from, or nil.

@@ -62,6 +62,9 @@ func (l *loader) assignJVM(c *Chunk, data *parser.Chunk) {
 		l.jvms = append(l.jvms, &jvm{JVM: protocol.JVM{Span: c.Span}})
 	}
 	index = min(index, len(l.jvms)-1)
+	if previous := l.jvms[index].latest[c.Producer]; previous != nil {
+		l.wrongClock = cmp.Or(l.wrongClock, clockWarning(&previous.Header, &c.Header))
+	}
 	c.JVM, l.jvms[index].latest[c.Producer] = protocol.JVMID(index+1), c
 
 	info := l.jvms[index]
@@ -93,13 +96,6 @@ func (j *jvm) wrote(c *Chunk, found *protocol.JVM) bool {
 		}
 	}
 	return false
-}
-
-// sameClock reports whether the later chunk's ticks go on from the earlier one's.
-func sameClock(earlier, later *parser.Header) bool {
-	byWall := later.Start.Sub(earlier.Start).Seconds()
-	byTicks := float64(later.StartTicks-earlier.StartTicks) / float64(earlier.TicksPerSecond)
-	return math.Abs(byWall-byTicks) <= 0.01+byWall/200
 }
 
 func describeJVM(data *parser.Chunk) protocol.JVM {

@@ -39,14 +39,15 @@ func cacheBudget(recordingSize int64) int64 { return min(56<<20+recordingSize/4,
 type loader struct {
 	*Recording
 	Options
-	added    []*Chunk // Chunks, and those that are not yet revealed
-	jvms     []*jvm
-	several  bool // files, so that a warning must name its own
-	types    map[string]*protocol.EventType
-	declared map[*parser.Type]*protocol.EventType
-	warnings []string
-	refusal  error // the first reason why something was left out
-	lostData int64
+	added      []*Chunk // Chunks, and those that are not yet revealed
+	jvms       []*jvm
+	several    bool // files, so that a warning must name its own
+	types      map[string]*protocol.EventType
+	declared   map[*parser.Type]*protocol.EventType
+	warnings   []string
+	refusal    error  // the first reason why something was left out
+	wrongClock string // the first such warning
+	lostData   int64
 }
 
 // Open reads files as one recording. It calls publish once the recording can

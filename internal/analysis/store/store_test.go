@@ -200,3 +200,17 @@ func TestHelpersChangeNothingEvenIfOneDies(t *testing.T) {
 		}
 	}
 }
+
+func TestAClockThatRunsFastIsOneJVMAndAWarning(t *testing.T) {
+	var files [][]byte
+	for i := range int64(2) {
+		c := jfrwrite.New()
+		c.Start, c.StartTicks = c.Start.Add(time.Duration(i)*c.Duration), i*12_800e6
+		c.DeclareJava()
+		files = append(files, c.Bytes())
+	}
+	info := analysistest.OpenBytes(t, store.Options{}, files...).Info
+	if len(info.JVMs) != 1 || len(info.Warnings) != 1 || !strings.Contains(info.Warnings[0], "counted 12.8 s while the time of day advanced by 10.0 s") {
+		t.Errorf("%d JVMs, and the warnings %q", len(info.JVMs), info.Warnings)
+	}
+}
