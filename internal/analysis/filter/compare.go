@@ -98,7 +98,12 @@ func (c *comparison) frameTest(field *Field) func(store.Method) bool {
 		if part.ofAny == nil {
 			return passes(protocol.TextValue(MethodName(m)))
 		}
-		return !part.skip(m) && passes(protocol.TextValue(part.ofAny(m)))
+		name := part.ofAny(m)
+		if !part.skip(m) && passes(protocol.TextValue(name)) {
+			return true
+		}
+		exact, differs := withAddress(name, m)
+		return differs && c.op == "=" && passes(protocol.TextValue(exact))
 	}
 }
 

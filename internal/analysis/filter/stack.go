@@ -35,6 +35,13 @@ var stackParts = []stackPart{
 	{name: "truncated", label: "Truncated"},
 }
 
+// withAddress puts a generated class's address back into the name of that class or of its method.
+func withAddress(name string, m store.Method) (exact string, differs bool) {
+	rest, inClass := strings.CutPrefix(name, javaname.Class(m.Class))
+	exact = javaname.ExactClass(m.Class) + rest
+	return exact, inClass && exact != name
+}
+
 func skipNone(store.Method) bool { return false }
 
 func isHidden(m store.Method) bool { return m.Hidden }

@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/analysistest"
@@ -21,6 +22,24 @@ func TestALinkKeepsExactlyTheSamplesOfItsRow(t *testing.T) {
 			kept, err := engine.Flame(t.Context(), open, protocol.Flame{Spec: protocol.ProfileSpec{Selection: protocol.Selection{Where: where}}, MinShare: 1})
 			if err != nil || where != "" && kept.Summary.Total != row.Total {
 				t.Errorf("%s keeps %d samples of %d: %v", where, kept.Summary.Total, row.Total, err)
+			}
+		}
+	}
+}
+
+func TestALinkFindsALambdaByItsAddress(t *testing.T) {
+	open := analysistest.Open(t, fixture.Shop25)
+	for _, granularity := range []protocol.Granularity{protocol.Methods, protocol.Classes} {
+		spec := protocol.ProfileSpec{Granularity: granularity, Raw: true}
+		table, err := engine.Methods(t.Context(), open, protocol.MethodTable{Spec: spec, Search: protocol.Search{Text: "$$Lambda"}, Order: protocol.ByTotalWeight, Limit: 5})
+		if err != nil || len(table.Rows) == 0 {
+			t.Fatal(table, err)
+		}
+		for _, row := range table.Rows {
+			spec.Selection.Where = filterFor(row.Symbol)
+			kept, err := engine.Flame(t.Context(), open, protocol.Flame{Spec: spec, MinShare: 1})
+			if err != nil || !strings.Contains(spec.Selection.Where, "0x") || kept.Summary.Total != row.Total {
+				t.Errorf("%s keeps %d samples of %d: %v", spec.Selection.Where, kept.Summary.Total, row.Total, err)
 			}
 		}
 	}
