@@ -112,3 +112,12 @@ func TestTicksStayFewAndDistinct(t *testing.T) {
 		}
 	}
 }
+
+func TestSetting(t *testing.T) {
+	for value, want := range map[string]string{
+		"5ms": "5 ms", "5 ms": "5 ms", "5000000 ns": "5 ms", "1500 ns": "1500 ns", "1000 ms": "1000 ms", "150/s": "150/s",
+		"0 ms": "", "0": "", "": "", "off": "", "everyChunk": "",
+	} {
+		expect(t, Setting(value), want)
+	}
+}

@@ -11,6 +11,7 @@ import (
 	"github.com/jfrscope/jfrscope/internal/analysis/query"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/units"
 	"github.com/jfrscope/jfrscope/parser"
 )
 
@@ -151,18 +152,18 @@ func limits(ctx context.Context, rec *store.Recording, selection protocol.Select
 }
 
 func limitNote(setting, value string) string {
-	switch {
+	switch amount := units.Setting(value); {
 	case value == "beginChunk":
 		return "recorded at the start of each chunk"
 	case value == "endChunk":
 		return "recorded at the end of each chunk"
-	case strings.IndexAny(strings.TrimLeft(value, "0"), "123456789") != 0: // zero, "off" or "everyChunk"
+	case amount == "":
 		return ""
 	case setting == "threshold":
-		return "only those of at least " + value + " were recorded"
-	case strings.Contains(value, "/"):
-		return "throttled to " + value + ", so counts are lower bounds"
+		return "only those of at least " + amount + " were recorded"
+	case strings.Contains(amount, "/"):
+		return "throttled to " + amount + ", so counts are lower bounds"
 	default:
-		return "recorded every " + value
+		return "recorded every " + amount
 	}
 }

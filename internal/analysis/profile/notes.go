@@ -94,18 +94,7 @@ func limitsOf(settings store.Settings, s source) (limits []string) {
 	case byProfiler && (s.rule == cpuEngine || s.rule == wallEngine || s.rule == batched):
 		return []string{"every " + units.Duration(ProfilerInterval(settings, s.rule != cpuEngine))}
 	}
-	// A setting that holds no amount, or zero, sets no limit.
-	amount := func(name string) string {
-		value := settings.Get(s.event, name)
-		if number := strings.TrimLeft(value, "0"); number == "" || number[0] < '1' || number[0] > '9' {
-			return ""
-		}
-		// "1ms" reads as "1 ms", and compares equal to it.
-		if unit := strings.TrimLeft(value, "0123456789"); unit != "" && unit[0] >= 'a' {
-			return value[:len(value)-len(unit)] + " " + unit
-		}
-		return value
-	}
+	amount := func(name string) string { return units.Setting(settings.Get(s.event, name)) }
 	if period := amount("period"); period != "" {
 		limits = append(limits, "every "+period)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/jfrscope/jfrscope/internal/analysis/profile"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/units"
 )
 
 const usualRows = 10
@@ -154,7 +155,7 @@ func (j *job) advice(ctx context.Context, events string) string {
 	case enabled != "true":
 		return "Record with `" + name + "#enabled=true`."
 	case slices.ContainsFunc(profile.Limits(settings, name), func(limit string) bool { return strings.HasPrefix(limit, "of at least") }):
-		return "None took " + settings.Get(name, "threshold") + " or longer. To see shorter ones, lower `" + name + "#threshold`."
+		return "None took " + units.Setting(settings.Get(name, "threshold")) + " or longer. To see shorter ones, lower `" + name + "#threshold`."
 	case strings.ContainsAny(settings.Get(name, "period"), "0123456789"):
 		return "The recording ended before `" + name + "` was due. To see it sooner, shorten its `period`."
 	default:
