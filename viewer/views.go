@@ -1,5 +1,7 @@
 // Package viewer is the page: it turns answers into pixels, and input into questions.
-// It is part of the jfrscope program, not an API. README.md says how to add a view.
+// README.md says how to add a view.
+//
+// It is internal to the jfrscope program: its API may change at any time.
 package viewer
 
 import (
@@ -16,22 +18,16 @@ import (
 // first that has data.
 func views() []app.Entry {
 	return []app.Entry{
-		// overview
 		overview.Entry,
 
-		// profile
 		profile.Entry,
 
-		// threads
 		threads.Entry,
 
-		// events
 		events.Entry,
 
-		// memory, leaks, io, locks, exceptions, vm, environment
 		jvm.Memory, jvm.Leaks, jvm.IO, jvm.Locks, jvm.Exceptions, jvm.VM, jvm.Environment,
 
-		// changes
 		jvm.Changes,
 
 		// without a place in the navigation

@@ -138,6 +138,14 @@ func (a *App) SelectThreads(label string, ids []protocol.ThreadID, names []strin
 	a.Selection.Threads, a.Selection.ThreadNames, a.ThreadLabel = ids, names, label
 }
 
+// SelectedThreads names the selected threads by their label, or else counts them.
+func (a *App) SelectedThreads() string {
+	if a.ThreadLabel != "" {
+		return a.ThreadLabel
+	}
+	return units.Plural(int64(len(a.Selection.Threads)+len(a.Selection.ThreadNames)), "thread")
+}
+
 // SelectJVM selects one JVM, or all. Threads belong to a JVM, so it selects all threads.
 func (a *App) SelectJVM(jvm protocol.JVMID) {
 	a.Selection.JVM = jvm

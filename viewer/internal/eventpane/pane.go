@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/jfrscope/jfrscope/internal/javaname"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
@@ -16,6 +15,8 @@ import (
 type Pane struct {
 	// Filter narrows the events by a comparison. If nil, the pane leads to the Events view with it.
 	Filter func(comparison string)
+	// InThreads leaves out the link to the Threads view.
+	InThreads bool
 
 	frame   widget.Pane
 	stack   widget.Stack
@@ -43,17 +44,16 @@ func (p *Pane) Render(a *app.App, ref protocol.EventRef, dismiss func(), extra .
 	copyMenu := widget.MenuButton(a, "button quiet", "Copy", func() []app.Command {
 		return []app.Command{{Label: "Copy as text", Run: copyAs(false)}, {Label: "Copy as JSON", Run: copyAs(true)}}
 	})
-	content := ui.Div("event-details", links(a, facts)).Add(extra...).
+	content := ui.Div("event-details", p.links(a, facts)).Add(extra...).
 		Add(ui.El("section", "section", widget.Heading("Fields", copyMenu), p.fields(a, facts)))
 	if t.HasStack {
 		p.stack.Kind = facts.Type
-		frames, truncated := framesOf(facts.Stack)
-		content.Add(p.stack.Render(a, frames, truncated))
+		content.Add(p.stack.Render(a, facts.Stack))
 	}
 	return p.frame.Render(a, cmp.Or(t.Label, t.Name), dismiss, p.facts.Show(content))
 }
 
-func links(a *app.App, facts *protocol.EventFacts) *ui.Node {
+func (p *Pane) links(a *app.App, facts *protocol.EventFacts) *ui.Node {
 	span, lasts, hasThread := facts.Span, facts.Span.Length() > 0, facts.Thread != protocol.NoThread
 	margin := max(span.Length(), a.Whole().Length()/200, 1)
 	around := protocol.Range{From: span.From - margin, To: span.To + margin}
@@ -62,23 +62,7 @@ func links(a *app.App, facts *protocol.EventFacts) *ui.Node {
 	}
 	return widget.Actions(
 		ui.If(lasts, ui.Button("button", "Why was this slow?", func() { a.Go(app.ShowThreads{Lane: facts.Thread, Span: span, Event: facts.Type}) })),
-		ui.If(hasThread, a.Link("Show in Threads", app.ShowThreads{Lane: facts.Thread, Span: around})),
+		ui.If(hasThread && !p.InThreads, a.Link("Show in Threads", app.ShowThreads{Lane: facts.Thread, Span: around})),
 		ui.Button("link", "Select its time", func() { a.SelectRange(span) }),
 		ui.If(hasThread, ui.Button("link", "Select its thread", func() { a.SelectThreads(facts.ThreadName, []protocol.ThreadID{facts.Thread}, nil) })))
-}
-
-var frameNotes = [protocol.FrameKinds]string{protocol.Inlined: "inlined", protocol.Native: "native", protocol.CPlusPlus: "C++", protocol.Kernel: "kernel"}
-
-func framesOf(stack []protocol.Frame) (frames []widget.StackFrame, truncated bool) {
-	for _, frame := range stack {
-		if frame.Class == "" && frame.Method == "[truncated]" {
-			truncated = true
-		} else if !frame.Hidden {
-			frames = append(frames, widget.StackFrame{
-				Method: javaname.Method(frame.Class, frame.Method), Line: frame.Line, Note: frameNotes[frame.Kind],
-				Own: !javaname.IsLibrary(frame.Class) && !javaname.IsPlatform(frame.Class),
-			})
-		}
-	}
-	return frames, truncated
 }

@@ -26,11 +26,7 @@ func (f *Frame) selectionBar() *ui.Node {
 		add(app.RangeChip, widget.Chip("Time", a.Clock.Range(r)+" ("+units.Duration(r.Length())+")", func() { a.SelectRange(protocol.Range{}) }))
 	}
 	if selection.HasThreads() {
-		label := a.ThreadLabel
-		if label == "" {
-			label = units.Plural(int64(len(selection.Threads)+len(selection.ThreadNames)), "thread")
-		}
-		add(app.ThreadsChip, widget.Chip("Threads", label, func() { a.SelectThreads("", nil, nil) }))
+		add(app.ThreadsChip, widget.Chip("Threads", a.SelectedThreads(), func() { a.SelectThreads("", nil, nil) }))
 	}
 	if selection.Where != "" {
 		add(app.FilterChip, widget.Chip("Filter", selection.Where, func() { a.SetFilter("") }))

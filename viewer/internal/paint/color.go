@@ -6,7 +6,7 @@ import "strconv"
 // follow the theme; the same value works in a style.
 type Color string
 
-// The colours of the frame. Critical and Warning are for findings alone.
+// The colours of the frame.
 const (
 	Ink        Color = "var(--ink)"
 	Muted      Color = "var(--muted)"
@@ -15,10 +15,6 @@ const (
 	Border     Color = "var(--border)"
 	Grid       Color = "var(--grid)"
 	Accent     Color = "var(--accent)"
-	OnAccent   Color = "var(--on-accent)"
-	Selected   Color = "var(--selected)"
-	Critical   Color = "var(--critical)"
-	Warning    Color = "var(--warning)"
 )
 
 // The colours of things that appear in several views.

@@ -3,7 +3,6 @@ package panel
 import (
 	"strings"
 
-	"github.com/jfrscope/jfrscope/internal/javaname"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
@@ -91,14 +90,8 @@ func (d *details) render(a *app.App, lead *protocol.RowLead) *ui.Node {
 		all.Add(ui.El("section", "section", widget.Heading("Path to the GC root", copyPath), path))
 	}
 	if len(facts.Frames) > 0 {
-		var frames []widget.StackFrame
-		for _, frame := range facts.Frames {
-			if !frame.Hidden {
-				frames = append(frames, widget.StackFrame{Method: javaname.Method(frame.Class, frame.Method), Line: frame.Line, Own: !javaname.IsPlatform(frame.Class)})
-			}
-		}
 		d.stack.Kind = lead.Profile
-		all.Add(d.stack.Render(a, frames, false))
+		all.Add(d.stack.Render(a, facts.Frames))
 	}
 	if facts.Dump != "" {
 		reader := &dumpReader{dump: facts.Dump, search: lead.ThreadName}

@@ -45,7 +45,7 @@ func (v *view) caption(summary *protocol.ProfileSummary) string {
 		}
 	}
 	add(!a.Selection.Range.IsAll(), a.Clock.Range(a.Span()))
-	add(a.Selection.HasThreads(), "threads: "+a.ThreadLabel)
+	add(a.Selection.HasThreads(), "threads: "+a.SelectedThreads())
 	add(a.Selection.Where != "" && summary.Filtered, "where "+a.Selection.Where)
 	add(v.During.Event != "", "during "+describeDuring(v.During))
 	add(v.otherSide() != nil, "compared with "+v.otherSideName()+", "+summary.ScaledPer)

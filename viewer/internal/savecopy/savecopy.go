@@ -113,7 +113,7 @@ func (d *dialog) renderScope() *ui.Node {
 		parts = append(parts, a.Recording.JVMs[jvm-1].Name)
 	}
 	if a.Selection.HasThreads() {
-		parts = append(parts, a.ThreadLabel)
+		parts = append(parts, a.SelectedThreads())
 	}
 	if a.Selection.Where != "" {
 		parts = append(parts, a.Selection.Where)

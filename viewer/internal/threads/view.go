@@ -58,7 +58,7 @@ type view struct {
 }
 
 func newView(a *app.App) app.View {
-	v := &view{app: a, state: state{Pools: true}}
+	v := &view{app: a, state: state{Pools: true}, pane: eventpane.Pane{InThreads: true}}
 	v.lanes.view = v
 	a.Track(&v.state)
 	return v

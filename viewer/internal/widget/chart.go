@@ -22,7 +22,7 @@ type Plot struct {
 	Series []Series
 	// Top is the least that the value axis reaches, such as 1 for all processors.
 	Top float64
-	// Height is that of the picture, 120 unless set. A negative one fills the parent, a flex column.
+	// Height is that of the picture, 120 unless set.
 	Height float64
 	// Empty is shown if no series has a reading.
 	Empty string
@@ -80,8 +80,7 @@ func (c *Chart) Render(a *app.App, plot Plot) *ui.Node {
 		a.Tooltip(c.brush.PageX, c.brush.PageY, Readings(a, axis, shown, unit))
 	}
 	return ui.Div("chart", ui.Div("chart-head", ui.Tag("h2", "", plot.Title), legend, plot.Controls), picture,
-		ui.If(len(shown) > 0, ReadingsTable(a, plot.Title, axis.Span, shown, unit))).
-		ClassIf(plot.Height < 0, "fill")
+		ui.If(len(shown) > 0, ReadingsTable(a, plot.Title, axis.Span, shown, unit)))
 }
 
 func (c *Chart) draw(a *app.App, list *paint.List, plot *Plot, axis TimeAxis) {
