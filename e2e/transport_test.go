@@ -82,7 +82,7 @@ func TestWrappersOpen(t *testing.T) {
 			t.Errorf("%s: %q", name, opened.Warnings)
 		}
 	}
-	page.Workers(2) // the recording's and a spare: the other five have given their memory back
+	page.Workers(1) // the recording's: the other five have given their memory back
 }
 
 func TestDroppedFolderOpensWithoutItsOtherFiles(t *testing.T) {
@@ -134,7 +134,7 @@ func TestCancelEndsTheWorker(t *testing.T) {
 	page.Click("text=Cancel")
 	page.WaitGone("text=Cancel")
 	opensWhole(t, page, fixture.Values25, fixture.Path(t, fixture.Values25))
-	if browser.Eval[bool](page.Workers(2)[0], "'stalled' in self") {
+	if browser.Eval[bool](page.Workers(1)[0], "'stalled' in self") {
 		t.Error("the cancelled worker still runs")
 	}
 }

@@ -21,7 +21,7 @@ type program struct {
 // coldPackages have no loop over events or bytes. Built without inlining, they
 // take about a fifth less of the page.
 var coldPackages = []string{
-	"./viewer/...", "./wasm/...", "./internal/analysis", "./internal/analysis/findings/...", "./internal/analysis/tables/...",
+	"./viewer/internal/savecopy", "./viewer/internal/jvm", "./viewer/internal/overview", "./wasm/...", "./internal/analysis", "./internal/analysis/findings/...", "./internal/analysis/tables/...",
 	"./internal/analysis/vitals", "./internal/units", "./parser/unpack",
 	"fmt", "regexp/syntax", "os", "syscall", "log", "context", "crypto/...", "math/big", "internal/bisect", "internal/godebug",
 }
