@@ -6,8 +6,8 @@ import (
 )
 
 // Subset returns a finished chunk that holds only the events of the given
-// types, and only the stack traces that they use. All other constants are
-// carried over, so it saves memory but hides nothing.
+// types. Where stack traces take much room, it leaves out those that these events
+// do not use. All other constants are carried over: it saves memory but hides nothing.
 func (c *Chunk) Subset(types []*Type) []byte {
 	wanted := make([]bool, len(c.meta.types))
 	size := headerSize + len(c.metaRecord) + checkpointOverhead
@@ -51,9 +51,16 @@ func finishChunk(out []byte, checkpoint int) []byte {
 }
 
 // stacksUsedBy marks entries of the pool of stack traces. It returns nil, for
-// "all of them", if anything but an event's own field can refer to one.
+// "all of them", if they are small, or anything but an event's own field can refer to one.
 func (c *Chunk) stacksUsedBy(wanted []bool) []bool {
 	pool := c.Pool(c.meta.stacks)
+	size := 0
+	for i := range pool.Len() {
+		size += int(pool.entries[i].end - pool.entries[i].start)
+	}
+	if size < len(c.data)/64 {
+		return nil
+	}
 	used := make([]bool, pool.Len())
 	var ints []int64
 	for _, t := range c.meta.types {

@@ -12,8 +12,8 @@ const (
 	// shrinks. A worker's heap is mostly numbers, which a collection need not
 	// read, so collecting after this much, or a tenth of the heap, is cheap.
 	garbageAllowed = 8 << 20
-	// Go first collects at 4 MB for each 100 percent: this lets a small recording open without.
-	firstPercent = 700
+	// Go first collects at 4 MB for each 100 percent: this lets a recording of some 40 MB open without.
+	firstPercent = 1200
 )
 
 func tuneCollector() {

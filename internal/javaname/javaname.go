@@ -22,7 +22,7 @@ func ExactClass(recorded string) string {
 			return name
 		}
 	}
-	return strings.ReplaceAll(recorded, "/", ".")
+	return dotted(recorded)
 }
 
 // fieldType reads one type from the start of a descriptor. It returns "" if there is none.
@@ -39,7 +39,7 @@ func fieldType(descriptor string) (name, rest string) {
 	if element[0] != 'L' || !ok || class == "" {
 		return "", ""
 	}
-	return strings.ReplaceAll(class, "/", ".") + brackets, rest
+	return dotted(class) + brackets, rest
 }
 
 const digits = "0123456789"
@@ -143,7 +143,7 @@ var (
 // IsPlatform reports whether a recorded or readable class name belongs to the
 // JDK or a language's runtime, and not to the application or its libraries.
 func IsPlatform(class string) bool {
-	class = strings.ReplaceAll(class, "/", ".")
+	class = dotted(class)
 	if rest, ok := strings.CutPrefix(class, "com.sun."); ok {
 		return !startsWithAny(rest, sunLibraries)
 	}
@@ -189,4 +189,16 @@ func Pool(thread string) string {
 		thread = rest
 	}
 	return pool.String() + thread
+}
+
+// dotted is strings.ReplaceAll for slashes. That function is large, and a browser
+// would stop to optimise it just as the first flame graph is being made.
+func dotted(name string) string {
+	letters := []byte(name)
+	for i, letter := range letters {
+		if letter == '/' {
+			letters[i] = '.'
+		}
+	}
+	return string(letters)
 }

@@ -117,7 +117,7 @@ func firstSamples(data *parser.Chunk) *parser.Type {
 func isBulk(data *parser.Chunk, t *parser.Type, limit, constants int) bool {
 	count, size := data.Count(t)
 	field := StackField(t)
-	if size > limit || field == nil || !field.Pooled {
+	if size > limit || constants <= limit || field == nil || !field.Pooled {
 		return size > limit
 	}
 	stacks := data.Pool(field.Type).Len()

@@ -15,7 +15,7 @@ import (
 // event up to one slice of its chunk too early.
 const (
 	foldSlices  = 1024
-	leastFolded = 12 // events per row, for a fold to be worth keeping
+	leastFolded = 4 // events per row, for a fold to be worth keeping
 	// A larger number could overflow its row's sum, and is no size anyway.
 	largestFolded = 1 << 32
 )

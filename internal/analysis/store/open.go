@@ -172,10 +172,10 @@ func (l *loader) readAll(ctx context.Context, chunks []*Chunk, publish func(*Rec
 		}
 		progress.Done, progress.Partial = progress.Done+c.place.Size, nil
 		// Each partial picture costs a pass over all that is read, so they come ever more rarely.
-		if elapsed := time.Since(began); elapsed > partialAfter && len(l.added) > 0 && 4*i < 3*len(chunks) {
+		if elapsed := time.Since(began); elapsed > partialAfter && len(l.added) > 0 && 4*(i+1) <= 3*len(chunks) {
 			l.reveal()
 			publish(l.Recording)
-			progress.Partial, partialAfter = &l.Info, elapsed*3/2+firstPartial
+			progress.Partial, partialAfter = &l.Info, 2*(elapsed+firstPartial)
 		}
 		if l.Progress != nil {
 			l.Progress(progress)
