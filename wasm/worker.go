@@ -17,7 +17,15 @@ import (
 func runWorker(js safejs.Value) {
 	tuneCollector()
 	host := workerHost{js: js, turns: make(chan struct{})}
-	jobs := server.New(host, analysis.NewSession())
+	session := analysis.NewSession()
+	if example := must(js.Get("rehearsal")); !example.IsUndefined() {
+		packed := make([]byte, must(example.Length()))
+		must(safejs.CopyBytesToGo(packed, example))
+		if err := server.Rehearse(session, packed); err != nil {
+			host.LogError("The rehearsal failed: " + err.Error())
+		}
+	}
+	jobs := server.New(host, session)
 	jobs.UseCores(starter{js}, must(must(js.Get("cores")).Int()))
 	must(js.Call("listen", receiver(jobs.Receive), callback(func([]safejs.Value) { host.turns <- struct{}{} })))
 }

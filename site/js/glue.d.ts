@@ -11,6 +11,8 @@ interface WorkerPort {
 interface WorkerProgram {
   module: WebAssembly.Module;
   source: string;
+  /** A small recording to warm up on. */
+  rehearsal?: Uint8Array;
 }
 
 interface PageHost {
@@ -23,6 +25,7 @@ interface PageHost {
 interface WorkerHost {
   startWorker: PageHost['startWorker'];
   cores: number;
+  rehearsal?: Uint8Array;
   listen(receive: Receiver, resume: () => void): void;
   post(address: number, length: number, blobs: Blob[]): void;
   /** Calls resume once the messages that have arrived were received. */

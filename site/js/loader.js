@@ -77,7 +77,8 @@
   async function run() {
     const offlineCopy = rememberPage();
     const module = await compile();
-    globalThis.jfrscopeHost = { startWorker: workersOf({ module, source: textOf('go-runtime') + textOf('worker') }), offlineCopy };
+    const program = { module, source: textOf('go-runtime') + textOf('worker'), rehearsal: decode(textOf('example')) };
+    globalThis.jfrscopeHost = { startWorker: workersOf(program), offlineCopy };
     const go = new Go();
     go.argv = ['jfrscope', 'page'];
     const instance = await WebAssembly.instantiate(module, go.importObject);

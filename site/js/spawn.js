@@ -21,6 +21,7 @@ function workersOf(program) { // eslint-disable-line no-unused-vars
         crashed(event.message || 'the worker did not start');
       };
       worker.postMessage(program);
+      delete program.rehearsal; // workers share their compiled code, so the first is enough
     } catch (error) {
       queueMicrotask(() => crashed(String(error)));
     }

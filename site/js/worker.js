@@ -18,7 +18,8 @@ function hostOf(memory, program) {
 
   /** @type {WorkerHost} */
   const host = {
-    startWorker: workersOf(program),
+    startWorker: workersOf({ module: program.module, source: program.source }),
+    rehearsal: program.rehearsal,
     cores: navigator.hardwareConcurrency || 1,
     listen(receive, resume) {
       self.onmessage = ({ data }) => receive(data.bytes, data.blobs);
