@@ -39,12 +39,29 @@ func floodOfAllocations() (files [][]byte, planted []allocation) {
 	return files, planted
 }
 
+// largestBudget is the most with which the files are not kept whole.
+func largestBudget(files [][]byte) int64 { return 2*int64(len(files[0])+len(files[1])) - 2 }
+
 func TestFoldedEventsSumAndCountExactly(t *testing.T) {
 	files, planted := floodOfAllocations()
-	rec := analysistest.OpenBytes(t, store.Options{CacheBudget: 4 << 20}, files...)
-	for _, selection := range []protocol.Selection{
-		{}, {ThreadNames: []string{"b"}}, {Range: protocol.Range{From: 3e9 + 1, To: 30e9}}, {Where: "tlabSize > 1000"}, {},
-	} {
+	selections := []protocol.Selection{
+		{Range: protocol.Range{From: 3e9 + 1, To: 30e9}}, {}, {ThreadNames: []string{"b"}}, {Where: "tlabSize > 1000"},
+		{Range: protocol.Range{From: planted[100].at, To: planted[101].at}},
+	}
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 12 {
+		from := random.Int64N(19e9)
+		selections = append(selections, protocol.Selection{Range: protocol.Range{From: from, To: from + 1e6 + random.Int64N(20e9>>random.IntN(12))}})
+	}
+	// The smaller budget has no room for the members of every fold.
+	for _, budget := range []int64{1 << 20, largestBudget(files)} {
+		sumExactly(t, analysistest.OpenBytes(t, store.Options{CacheBudget: budget}, files...), selections, planted)
+	}
+}
+
+func sumExactly(t *testing.T, rec *store.Recording, selections []protocol.Selection, planted []allocation) {
+	t.Helper()
+	for _, selection := range selections {
 		stacks, classes := map[string]int64{}, map[string][2]int64{}
 		for _, a := range planted {
 			if selection.Range.Overlaps(a.at, a.at) && (!selection.HasThreads() || a.thread == "b") && (selection.Where == "" || a.bytes > 1000) {
@@ -66,8 +83,26 @@ func TestFoldedEventsSumAndCountExactly(t *testing.T) {
 			t.Errorf("%+v by class gives %v (%v), want %v", selection, got, err, classes)
 		}
 	}
-	rows := 0
-	if _, err := each(t.Context(), rec, protocol.ProfileSpec{Kind: "alloc"}, true, func(b *Weighed) { rows += len(b.Rows) }); err != nil || rows*10 > len(planted) {
-		t.Errorf("%d events fold into %d rows (%v)", len(planted), rows, err)
+}
+
+func TestARangeCutsThroughFoldsAndKeepsTheirMoments(t *testing.T) {
+	files, planted := floodOfAllocations()
+	rec := analysistest.OpenBytes(t, store.Options{CacheBudget: largestBudget(files)}, files...)
+	for _, c := range []struct {
+		within       protocol.Range
+		eventsPerRow int64
+	}{{protocol.Range{}, 10}, {protocol.Range{From: 3e9, To: 16e9}, 10}, {protocol.Range{From: 3e9, To: 3e9 + 50e6}, 1}} {
+		var rows, events, wanted int64
+		for _, a := range planted {
+			if c.within.Overlaps(a.at, a.at) {
+				wanted++
+			}
+		}
+		spec := protocol.ProfileSpec{Kind: "alloc", Selection: protocol.Selection{Range: c.within}}
+		_, err := each(t.Context(), rec, spec, true, func(b *Weighed) { rows, events = rows+int64(len(b.Rows)), events+b.CountRows() })
+		// In the short range, a thread's events are further apart than a slice.
+		if err != nil || events != wanted || rows*c.eventsPerRow > events || c.eventsPerRow == 1 && rows != events {
+			t.Errorf("%+v: %d events in %d rows, want %d events (%v)", c.within, events, rows, wanted, err)
+		}
 	}
 }

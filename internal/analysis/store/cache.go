@@ -6,6 +6,7 @@ import "container/list"
 const (
 	wholeChunks = " whole"
 	cores       = " core"
+	foldMembers = " members"
 )
 
 // cache holds what can be rebuilt from the file, within a budget of bytes.

@@ -51,6 +51,7 @@ type typeData struct {
 	bounded     bool           // first and last are known
 	columns     slot[*columns]
 	folded      slot[*folded]
+	members     slot[*members] // of folded
 	unfoldable  bool
 	building    *builder // while any question fills columns
 }

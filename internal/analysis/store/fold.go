@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
@@ -10,14 +11,13 @@ import (
 // A recording of every TLAB has millions of events on a few hundred stacks. Their
 // columns are larger than the file, and nearly all that is asked of them is sums.
 // So events that differ only in their numbers, and by a moment, are folded into
-// one row. That stays in memory for good, and stands in for the columns whenever
-// the selection covers the chunk. Sums and counts are exact; a chart can show an
-// event up to one slice of its chunk too early.
+// one row. That stays in memory for good, and stands in for the columns. Sums and
+// counts are exact; a chart can show an event up to one slice too early.
 const (
 	foldSlices  = 1024
 	leastFolded = 4 // events per row, for a fold to be worth keeping
-	// A larger number could overflow its row's sum, and is no size anyway.
-	largestFolded = 1 << 32
+	// Of a member's number and delay. A larger number is no size anyway.
+	largestFolded = math.MaxUint32
 )
 
 // A Fold says how a scan may fold events: see Scope.Fold.
@@ -28,6 +28,7 @@ type Fold struct {
 
 type folded struct {
 	Fold
+	slice   protocol.Nanos // no event of a row is later than its start by more
 	columns *columns
 	first   []int32 // by row: the event that stands for the others
 	count   []int32
@@ -43,51 +44,71 @@ func (f *folded) event(row int) int {
 
 // foldOf returns nil if the events of t must be visited one by one.
 func (c *Chunk) foldOf(ctx context.Context, t *typeData, how Fold, within protocol.Range) (*folded, error) {
-	from, to := within.Bounds()
-	covered := func() bool { return from <= t.first && t.last < to }
-	if how == (Fold{}) || !t.bulk || t.unfoldable || t.bounded && !covered() || DurationField(t.declared) != nil {
+	if how == (Fold{}) || !t.bulk || t.unfoldable || DurationField(t.declared) != nil {
 		return nil, nil //nolint:nilnil // no fold is no failure
 	}
 	f, ok := t.folded.get(&c.rec.cache)
 	if !ok {
-		_, wanted := t.columns.get(&c.rec.cache)
-		all, err := c.columnsOf(ctx, t, nil, needs{stacks: true, fields: []string{how.Sum}, labels: []string{how.By}}, c.batch(ctx, t).load)
-		if err != nil {
+		var err error
+		if f, err = c.makeFold(ctx, t, how); err != nil {
 			return nil, err
 		}
-		if f, ok = t.folded.get(&c.rec.cache); !ok { // another question may have been sooner
-			if f = fold(all, how, (t.last-t.first)/foldSlices); f == nil {
-				t.unfoldable = true
-				return nil, nil //nolint:nilnil // as above
-			}
-			t.folded.put(&c.rec.cache, f, f.columns.size()+8*int64(len(f.count)), cores)
+	}
+	if f != nil && f.Fold == how {
+		if from, to := within.Bounds(); from <= t.first && t.last < to {
+			return f, nil
 		}
-		if !wanted && covered() {
-			t.columns.drop(&c.rec.cache)
+		if m, ok := t.members.get(&c.rec.cache); ok {
+			return f.cut(m, within), nil
 		}
 	}
-	if f.Fold != how || !covered() {
-		return nil, nil //nolint:nilnil // as above
+	return nil, nil //nolint:nilnil // as above
+}
+
+func (c *Chunk) makeFold(ctx context.Context, t *typeData, how Fold) (*folded, error) {
+	cache := &c.rec.cache
+	_, wanted := t.columns.get(cache)
+	all, err := c.columnsOf(ctx, t, nil, needs{stacks: true, fields: []string{how.Sum}, labels: []string{how.By}}, c.batch(ctx, t).load)
+	if err != nil {
+		return nil, err
+	}
+	f, ok := t.folded.get(cache) // another question may have been sooner
+	var m *members
+	if !ok {
+		if f, m = fold(all, how, min((t.last-t.first)/foldSlices, largestFolded)); f == nil {
+			t.unfoldable = true
+			return nil, nil //nolint:nilnil // no fold is no failure
+		}
+	}
+	if !wanted {
+		t.columns.drop(cache)
+	}
+	if !ok {
+		t.folded.put(cache, f, f.columns.size()+8*int64(len(f.count)), cores)
+		t.members.put(cache, m, m.size(), foldMembers)
 	}
 	return f, nil
 }
 
 // fold returns nil if that would not make far fewer rows.
-func fold(all *columns, how Fold, slice protocol.Nanos) *folded {
+func fold(all *columns, how Fold, slice protocol.Nanos) (*folded, *members) {
 	if all.stack == nil || all.thread == nil || all.ints[how.Sum] == nil || all.labels[how.By] == nil {
-		return nil
+		return nil, nil
 	}
-	f := folder{all: all, numbers: all.ints[how.Sum], labels: all.labels[how.By], slice: slice, most: len(all.start) / leastFolded}
+	f := folder{
+		all: all, numbers: all.ints[how.Sum], labels: all.labels[how.By], slice: slice, most: len(all.start) / leastFolded,
+		rowOf: make([]int32, len(all.start)),
+	}
 	for from := 0; from < len(all.start); from += blockRows {
 		if !f.add(from, min(from+blockRows, len(all.start))) {
-			return nil
+			return nil, nil
 		}
 	}
-	return &folded{Fold: how, first: slices.Clone(f.first), count: slices.Clone(f.count), columns: &columns{
+	return &folded{Fold: how, slice: slice, first: slices.Clone(f.first), count: slices.Clone(f.count), columns: &columns{
 		start: picked(all.start, f.first), thread: picked(all.thread, f.first), stack: picked(all.stack, f.first),
 		ints:   map[string][]int64{how.Sum: slices.Clone(f.sums)},
 		labels: map[string][]LabelID{how.By: picked(f.labels, f.first)},
-	}}
+	}}, f.members()
 }
 
 func picked[T any](column []T, rows []int32) []T {
@@ -107,6 +128,7 @@ type folder struct {
 
 	first, count []int32
 	sums         []int64
+	rowOf        []int32 // by event
 	// One more than the latest row, by a hash of its stack and label. A thread's
 	// events come in runs of rising time, so older rows would seldom match.
 	latest [1 << 10]int32
@@ -126,12 +148,14 @@ func (f *folder) add(from, to int) bool {
 				uint64(starts[event]-starts[first]) <= uint64(f.slice) {
 				f.count[row]++
 				f.sums[row] += number
+				f.rowOf[event] = row
 				continue
 			}
 		}
 		if len(f.first) == f.most {
 			return false
 		}
+		f.rowOf[event] = int32(len(f.first))
 		f.first, f.count, f.sums = append(f.first, int32(event)), append(f.count, 1), append(f.sums, number)
 		*latest = int32(len(f.first))
 	}

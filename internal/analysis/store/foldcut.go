@@ -1,0 +1,84 @@
+package store
+
+import "github.com/jfrscope/jfrscope/internal/protocol"
+
+// members holds what the events of a fold differ in, row after row. It takes under
+// a third of their columns, and spares reading the chunk when a range ends inside it.
+type members struct{ events []member }
+
+type member struct {
+	delay  uint32 // after the start of its row
+	number uint32
+}
+
+func (m *members) size() int64 { return 8 * int64(len(m.events)) }
+
+func (f *folder) members() *members {
+	next, sum := make([]int32, len(f.count)), int32(0)
+	for row, count := range f.count {
+		next[row], sum = sum, sum+count
+	}
+	m := &members{make([]member, sum)}
+	for from := 0; from < len(f.rowOf); from += blockRows {
+		f.place(m.events, next, from, min(from+blockRows, len(f.rowOf)))
+	}
+	return m
+}
+
+//go:noinline
+func (f *folder) place(events []member, next []int32, from, to int) {
+	starts := f.all.start
+	for event := from; event < to; event++ {
+		row := f.rowOf[event]
+		events[next[row]] = member{delay: uint32(starts[event] - starts[f.first[row]]), number: uint32(f.numbers[event])}
+		next[row]++
+	}
+}
+
+// cut returns the fold of the events within a range, in slices that suit its length.
+func (f *folded) cut(m *members, within protocol.Range) *folded {
+	c := cutter{Range: within, slice: min(f.slice, protocol.Nanos(uint64(within.Length())/foldSlices)), sums: []int64{}}
+	rest, sums := m.events, f.columns.ints[f.Sum]
+	for row, start := range f.columns.start {
+		events := rest[:f.count[row]]
+		switch rest = rest[len(events):]; {
+		case !within.Overlaps(start, start+f.slice):
+		case c.slice == f.slice && within.From <= start && start+f.slice < within.To:
+			c.add(int32(row), start, f.count[row], sums[row])
+		default:
+			c.split(int32(row), start, events)
+		}
+	}
+	return &folded{Fold: f.Fold, slice: c.slice, first: picked(f.first, c.rows), count: c.count, columns: &columns{
+		start: c.start, thread: picked(f.columns.thread, c.rows), stack: picked(f.columns.stack, c.rows),
+		ints:   map[string][]int64{f.Sum: c.sums},
+		labels: map[string][]LabelID{f.By: picked(f.columns.labels[f.By], c.rows)},
+	}}
+}
+
+type cutter struct {
+	protocol.Range
+	slice protocol.Nanos
+
+	rows, count []int32 // rows says which of the uncut fold each comes from
+	start, sums []int64
+}
+
+func (c *cutter) add(row int32, start protocol.Nanos, count int32, sum int64) {
+	c.rows, c.count, c.start, c.sums = append(c.rows, row), append(c.count, count), append(c.start, start), append(c.sums, sum)
+}
+
+func (c *cutter) split(row int32, start protocol.Nanos, events []member) {
+	last := -1
+	for _, event := range events {
+		switch at := start + int64(event.delay); {
+		case at < c.From || at >= c.To:
+		case last >= 0 && uint64(at-c.start[last]) <= uint64(c.slice):
+			c.count[last]++
+			c.sums[last] += int64(event.number)
+		default:
+			last = len(c.rows)
+			c.add(row, at, 1, int64(event.number))
+		}
+	}
+}
