@@ -24,6 +24,7 @@ type Clock struct {
 	Mode   TimeMode
 	Start  int64          // Unix nanoseconds of moment zero
 	Offset protocol.Nanos // of local time from UTC
+	Length protocol.Nanos // of the recording, so that all the moments in a column have one shape
 }
 
 const (
@@ -61,7 +62,7 @@ func (c Clock) Date(at protocol.Nanos) string {
 }
 
 // Time writes a moment to the millisecond: "6.042 s", "12:06.042" or "14:03:22.120".
-func (c Clock) Time(at protocol.Nanos) string { return c.moment(at, 3, at) }
+func (c Clock) Time(at protocol.Nanos) string { return c.moment(at, 3, max(at, -at, c.Length)) }
 
 // TimeWithin writes a moment with the digits that tell apart moments a resolution apart.
 func (c Clock) TimeWithin(at, resolution protocol.Nanos) string {

@@ -62,6 +62,7 @@ func TestClock(t *testing.T) {
 	expect(t, utc.Time(second), "22:13:21.250")
 	expect(t, local.ExactTime(1), "2023-11-14 18:43:20.250000001 UTC-03:30")
 	expect(t, Clock{}.Time(-1500e6), "-1.500 s")
+	expect(t, Clock{Length: 5 * minute}.Time(2*second), "0:02.000")
 	expect(t, Clock{}.Time(hour+2*second), "1:00:02.000")
 	expect(t, Clock{}.Range(protocol.Range{From: 6 * second, To: 9 * second}), "6.0–9.0 s")
 	expect(t, Clock{}.Range(protocol.Range{From: 30 * second, To: 200 * second}), "0:30–3:20")

@@ -84,10 +84,7 @@ func rate(perSecond float64) string { return units.Number(perSecond, protocol.Co
 
 // threshold says which events the recorder left out, or is empty.
 func (p *probe) threshold(event string) string {
-	if threshold := p.settings.Span("jdk."+event, "threshold"); threshold > 0 {
-		return units.Duration(threshold)
-	}
-	return ""
+	return units.Setting(p.settings.Get("jdk."+event, "threshold"))
 }
 
 var (

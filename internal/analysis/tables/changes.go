@@ -27,7 +27,8 @@ var changes = page{
 }
 
 var compared = []figure{
-	{label: "JVM CPU", source: cpuLoad, value: "mean(jvmUser+jvmSystem)"},
+	{label: "JVM CPU, of the machine", source: cpuLoad, value: "mean(jvmUser+jvmSystem)"},
+	{label: "JVM CPU, of the quota", source: cpuLoad, compute: shareOfQuota},
 	{label: "Machine CPU", source: cpuLoad, value: "mean(machineTotal)"},
 	{label: "Allocation", source: allocations, value: "sum([weight])/s"},
 	{label: "Time in GC pauses", source: pauses, value: "sum(sumOfPauses|duration)/s"},
@@ -45,6 +46,15 @@ var compared = []figure{
 	{label: "Throwables", source: throwableCounts, value: "difference(throwables)/s"},
 	{label: "Compilations", source: compilerCounts, value: "difference(compileCount)/s"},
 	{label: "Deoptimisations", source: deoptimizations, value: "count/s"},
+}
+
+// shareOfQuota is the Overview's figure in a container, and missing outside one.
+func shareOfQuota(ctx context.Context, j *job, f *protocol.KeyFigure) error {
+	f.Unit = protocol.Fraction
+	if _, scale, err := j.quota(ctx); scale <= 0 {
+		return err
+	}
+	return meanCPU(ctx, j, f)
 }
 
 // sides returns the whole baseline and the selected range. Threads and filters would narrow only one of them.

@@ -171,6 +171,14 @@ func TestCPUIsDrawnAgainstAContainersQuota(t *testing.T) {
 	if fmt.Sprint(peaks) != "map[JVM:0.75 Quota:1 Throttled time:0.25]" {
 		t.Error(peaks)
 	}
+	open[protocol.Baseline] = open[protocol.Current]
+	changed := map[string]float64{}
+	for _, row := range ask(t, open, "changed-figures", protocol.Selection{}).Rows {
+		changed[row[0].Text] = row[2].Float()
+	}
+	if changed["JVM CPU, of the quota"] != 0.75 || changed["JVM CPU, of the machine"] != 1.5/16 {
+		t.Error(changed)
+	}
 }
 
 func TestHeapsOfTwoJVMsAreNotSummed(t *testing.T) {

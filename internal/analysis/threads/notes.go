@@ -1,7 +1,6 @@
 package threads
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
@@ -18,7 +17,7 @@ func (r *reader) notes() []string {
 	if err != nil {
 		r.err = err
 	}
-	var thresholds []protocol.Nanos
+	thresholds := map[protocol.Nanos]string{} // with their spelling
 	var off []string
 	throttled := false
 	for _, s := range waits {
@@ -27,17 +26,18 @@ func (r *reader) notes() []string {
 		case settings.Get(s.name, "enabled") == "false":
 			off = append(off, strings.TrimPrefix(s.name, "jdk."))
 		case settings.Get(s.name, "threshold") != "":
-			thresholds = append(thresholds, settings.Span(s.name, "threshold"))
+			thresholds[settings.Span(s.name, "threshold")] = units.Setting(settings.Get(s.name, "threshold"))
 			throttled = throttled || strings.Contains(settings.Get(s.name, "throttle"), "/")
 		}
 	}
-	if thresholds != nil && slices.Max(thresholds) > 0 {
-		low, high := slices.Min(thresholds), slices.Max(thresholds)
-		if low == high {
-			notes = append(notes, "waits under "+units.Duration(high)+" are not recorded")
-		} else {
-			notes = append(notes, "waits under "+units.Duration(high)+" may be missing")
-		}
+	var highest protocol.Nanos
+	for threshold := range thresholds {
+		highest = max(highest, threshold)
+	}
+	if highest > 0 && len(thresholds) == 1 {
+		notes = append(notes, "waits under "+thresholds[highest]+" are not recorded")
+	} else if highest > 0 {
+		notes = append(notes, "waits under "+thresholds[highest]+" may be missing")
 	}
 	if throttled {
 		notes = append(notes, "I/O events are throttled")

@@ -91,7 +91,7 @@ func (a *App) SetRecording(recording *protocol.Recording, partial bool) {
 		a.forgetHistory()
 		return
 	}
-	a.Clock.Start, a.Clock.Offset = recording.Start, a.host.UTCOffset(recording.Start)
+	a.Clock.Start, a.Clock.Offset, a.Clock.Length = recording.Start, a.host.UTCOffset(recording.Start), recording.Span().To
 	if a.views == nil {
 		a.createViews()
 	}
@@ -117,12 +117,7 @@ func (a *App) SetBaseline(baseline *protocol.Recording) {
 func (a *App) Span() protocol.Range { return a.Selection.Range.Or(a.Whole()) }
 
 // Whole returns all the time of the selected JVM, or of the recording.
-func (a *App) Whole() protocol.Range {
-	if jvm := int(a.Selection.JVM); jvm > 0 && len(a.Recording.JVMs) > 1 && a.Recording.JVMs[jvm-1].Span.Length() > 0 {
-		return a.Recording.JVMs[jvm-1].Span
-	}
-	return a.Recording.Span()
-}
+func (a *App) Whole() protocol.Range { return a.Recording.SpanOf(a.Selection.JVM) }
 
 // SelectRange selects a range of time; the zero Range selects all of it.
 func (a *App) SelectRange(r protocol.Range) {
