@@ -92,22 +92,33 @@ func (b *brancher) trunk(from symbolID) branch {
 	return trunk
 }
 
-// children opens a branch, once. They come heaviest first.
-func (b *brancher) children(parent *branch) (children []branch) {
+// children opens a branch, once, and appends those to list that weigh at least
+// least on either side. They come heaviest first.
+func (b *brancher) children(list []branch, parent *branch, least weights) []branch {
+	first := len(list)
 	if b.inverted {
-		children = b.callers(parent.climbs)
+		for _, caller := range b.callers(parent.climbs) {
+			if caller.total.reaches(least) {
+				list = append(list, caller)
+			}
+		}
 	} else {
 		for id := b.firstChild[parent.node]; id != root; id = b.after[id] {
-			children = append(children, b.of(id))
+			if b.total[id].reaches(least) {
+				list = append(list, b.of(id))
+			}
 		}
 	}
-	slices.SortFunc(children, func(x, y branch) int {
+	if len(list)-first < 2 {
+		return list
+	}
+	slices.SortFunc(list[first:], func(x, y branch) int {
 		if x.total != y.total {
 			return cmp.Or(cmp.Compare(y.total[now], x.total[now]), cmp.Compare(y.total[before], x.total[before]))
 		}
 		return cmp.Compare(b.table.list[x.symbol].Key, b.table.list[y.symbol].Key)
 	})
-	return children
+	return list
 }
 
 // callers groups climbs by the frame they have reached, and moves each up by one.

@@ -27,7 +27,7 @@ func Flame(ctx context.Context, open store.Slots, q protocol.Flame) (protocol.Fl
 	}
 	var w flameWriter
 	for _, sharpRows := range [...]float64{math.Inf(1), 64, 16, 4} {
-		w = flameWriter{profile: p, brancher: brancher, matches: matches, numbers: map[symbolID]int32{}}
+		w = flameWriter{profile: p, brancher: brancher, matches: matches, numbers: make([]int32, len(p.table.list))}
 		if w.descend(w.zoom(brancher.trunk(from), q.Zoom), q.MinShare, sharpRows, newOpenPaths(p.table, q.Open)) {
 			break
 		}
@@ -47,14 +47,14 @@ type flameWriter struct {
 	profile  *profile
 	brancher *brancher
 	matches  []bool
-	numbers  map[symbolID]int32 // in Symbols
+	numbers  []int32 // by symbolID: one more than its index in Symbols
 }
 
 func (w *flameWriter) add(b *branch, parent int32) int32 {
-	number, ok := w.numbers[b.symbol]
-	if !ok {
+	number := w.numbers[b.symbol] - 1
+	if number < 0 {
 		number = int32(len(w.Symbols))
-		w.numbers[b.symbol], w.Symbols = number, append(w.Symbols, w.profile.table.list[b.symbol])
+		w.numbers[b.symbol], w.Symbols = number+1, append(w.Symbols, w.profile.table.list[b.symbol])
 		if w.matches != nil {
 			w.Matches = append(w.Matches, w.matches[b.symbol])
 		}
@@ -83,7 +83,7 @@ func (w *flameWriter) zoom(at branch, path []string) branch {
 	for _, key := range path {
 		symbol, probe := w.profile.table.find(key), at
 		probe.climbs = slices.Clone(at.climbs) // opening uses them up, and the path may end here
-		children := w.brancher.children(&probe)
+		children := w.brancher.children(nil, &probe, weights{})
 		next := slices.IndexFunc(children, func(child branch) bool { return child.symbol == symbol })
 		if next < 0 {
 			break
@@ -121,33 +121,40 @@ func newOpenPaths(table *symbols, paths [][]string) openPaths {
 // descend adds the zoomed node's descendants in preorder, and reports whether they fit.
 // From sharpRows on, a node must be heavier in proportion to its depth.
 func (w *flameWriter) descend(zoomed branch, minShare, sharpRows float64, open openPaths) bool {
+	// A level's branches are the last of the list, from first on.
 	type level struct {
-		children []branch
-		parent   int32
-		open     openPaths
+		first, next int
+		parent      int32
+		open        openPaths
 	}
-	levels := []level{{children: w.brancher.children(&zoomed), parent: w.Zoomed, open: open}}
-	heavy := func(b *branch, side int) bool {
-		share := minShare * max(1, float64(len(levels))/sharpRows)
-		return b.total[side] > 0 && float64(b.total[side]) >= min(share, max(minShare, 0.5))*float64(zoomed.total[side])
+	var list []branch
+	var levels []level
+	enter := func(b branch, node int32, below openPaths) {
+		var least weights
+		if open == nil {
+			share := min(minShare*max(1, float64(len(levels)+1)/sharpRows), max(minShare, 0.5))
+			for side, total := range zoomed.total {
+				least[side] = max(1, int64(math.Ceil(share*float64(total))))
+			}
+		}
+		levels = append(levels, level{first: len(list), next: len(list), parent: node, open: below})
+		list = w.brancher.children(list, &b, least)
 	}
+	enter(zoomed, w.Zoomed, open)
 	for len(levels) > 0 {
 		top := &levels[len(levels)-1]
-		if len(top.children) == 0 {
-			levels = levels[:len(levels)-1]
+		if top.next == len(list) {
+			levels, list = levels[:len(levels)-1], slices.Delete(list, top.first, len(list))
 			continue
 		}
-		child := &top.children[0]
-		top.children = top.children[1:]
-		if open == nil && !heavy(child, now) && !heavy(child, before) {
-			continue
-		}
+		child := &list[top.next]
+		top.next++
 		node := w.add(child, top.parent)
 		if open == nil && minShare > 0 && node > maxNodes {
 			return false
 		}
 		if below := top.open[child.symbol]; open == nil || below != nil {
-			levels = append(levels, level{children: w.brancher.children(child), parent: node, open: below})
+			enter(*child, node, below)
 		}
 	}
 	return true

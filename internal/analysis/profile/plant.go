@@ -14,12 +14,12 @@ const (
 	samplesPerStep = 4 << 10
 )
 
-// catchUp names the recorded frames that are new since it last did. It is done
-// once, so that another range or filter costs only a pass over the paths.
-func (n *namer) catchUp(ctx context.Context) error {
-	for len(n.pathOf) < len(n.stacks.Nodes) {
-		n.pathOf = slices.Grow(n.pathOf, len(n.stacks.Nodes)-len(n.pathOf))
-		n.addPaths(n.stacks.Nodes[len(n.pathOf):min(len(n.pathOf)+framesPerStep, len(n.stacks.Nodes))])
+// catchUp names the recorded frames up to a stack's, as far as it has not yet. It is
+// done once, so that another range or filter costs only a pass over the paths.
+func (n *namer) catchUp(ctx context.Context, last store.StackID) error {
+	for end := int(last) + 1; len(n.pathOf) < end; {
+		n.pathOf = slices.Grow(n.pathOf, end-len(n.pathOf))
+		n.addPaths(n.stacks.Nodes[len(n.pathOf):min(len(n.pathOf)+framesPerStep, end)])
 		if err := pace.Step(ctx); err != nil {
 			return err
 		}
@@ -38,11 +38,7 @@ func (n *namer) addPaths(frames []store.Node) {
 }
 
 // mixesOf returns, by path, how the samples' frames were running.
-func (n *namer) mixesOf(samples []sample) []mix {
-	last := store.NoStack
-	for i := range samples {
-		last = max(last, samples[i].stack)
-	}
+func (n *namer) mixesOf(samples []sample, last store.StackID) []mix {
 	through, mixes := make([]float32, last+1), make([]mix, len(n.paths.edges))
 	for i := range samples {
 		through[samples[i].stack] += float32(samples[i].weight)
@@ -80,10 +76,14 @@ type planter struct {
 type placement struct{ node, top nodeID }
 
 func (p *profile) plant(ctx context.Context, samples []sample, names *namer, side int) error {
-	if err := names.catchUp(ctx); err != nil {
+	last := store.NoStack
+	for i := range samples {
+		last = max(last, samples[i].stack)
+	}
+	if err := names.catchUp(ctx, last); err != nil {
 		return err
 	}
-	pl := planter{names: names, pathMixes: names.mixesOf(samples), placed: make([]placement, len(names.paths.edges))}
+	pl := planter{names: names, pathMixes: names.mixesOf(samples, last), placed: make([]placement, len(names.paths.edges))}
 	if p.tree == nil {
 		used := 0
 		for _, m := range pl.pathMixes {

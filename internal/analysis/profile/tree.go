@@ -16,6 +16,10 @@ type weights [2]int64
 
 func (w *weights) add(other weights) { w[now], w[before] = w[now]+other[now], w[before]+other[before] }
 
+func (w *weights) reaches(least weights) bool {
+	return w[now] >= least[now] || w[before] >= least[before]
+}
+
 // A mix finds the kind of frame that holds most of a weight, by a running vote.
 // It is exact if one kind has more than half, which is all that a colour needs.
 type mix struct {
