@@ -16,6 +16,8 @@ func optimize(module []byte) []byte {
 		id := r.number()
 		section := r.bytes(r.number())
 		switch id {
+		case memorySection:
+			section = roomyMemory(section)
 		case codeSection:
 			section = directJumps(section)
 		case dataSection:
@@ -30,6 +32,21 @@ func optimize(module []byte) []byte {
 		return module
 	}
 	return joined
+}
+
+// firstPages of 64 KiB are what the page's heap comes to anyway. Each growth of
+// a memory brings a collection of the browser's own, of some 20 ms, closer.
+const firstPages = 24 << 4
+
+// roomyMemory returns a memory section that starts with at least firstPages, or nil.
+func roomyMemory(section []byte) []byte {
+	r := wasmReader{rest: section}
+	oneUnbounded := []byte{1, 0}
+	found, pages := r.skip(oneUnbounded...), r.number()
+	if !found || r.failed {
+		return nil
+	}
+	return binary.AppendUvarint(oneUnbounded, max(pages, firstPages))
 }
 
 // oneSegment returns a data section that fills memory as section does, or nil.

@@ -7,18 +7,20 @@ import (
 
 const (
 	wasmHeader  = "\x00asm\x01\x00\x00\x00"
-	otherParts  = "\x05\x03\x01\x00\x01" // one memory
+	onePage     = "\x05\x03\x01\x00\x01" // of memory
+	roomy       = "\x05\x04\x01\x00\x80\x03"
 	twoSegments = "\x0b\x0e\x02" + "\x00\x41\x01\x0b\x02ab" + "\x00\x41\x05\x0b\x01c"
 )
 
-func TestSegmentsAreJoined(t *testing.T) {
-	const want = wasmHeader + otherParts + "\x0b\x0c\x01" + "\x00\x41\x00\x0b\x06" + "\x00ab\x00\x00c"
-	if got := optimize([]byte(wasmHeader + otherParts + twoSegments)); string(got) != want {
+func TestSegmentsAreJoinedInARoomyMemory(t *testing.T) {
+	const want = wasmHeader + roomy + "\x0b\x0c\x01" + "\x00\x41\x00\x0b\x06" + "\x00ab\x00\x00c"
+	if got := optimize([]byte(wasmHeader + onePage + twoSegments)); string(got) != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	for name, module := range map[string]string{
 		"counted segments":  wasmHeader + "\x0c\x01\x02" + twoSegments,
 		"a passive segment": wasmHeader + "\x0b\x05\x01" + "\x01\x02ab",
+		"a bounded memory":  wasmHeader + "\x05\x04\x01\x01\x01\x02" + twoSegments,
 		"cut short":         wasmHeader + twoSegments[:9],
 	} {
 		if got := optimize([]byte(module)); string(got) != module {
@@ -28,7 +30,7 @@ func TestSegmentsAreJoined(t *testing.T) {
 }
 
 func FuzzOptimize(f *testing.F) {
-	f.Add([]byte(wasmHeader + otherParts + twoSegments))
+	f.Add([]byte(wasmHeader + onePage + twoSegments))
 	f.Fuzz(func(t *testing.T, module []byte) {
 		if once := optimize(module); !bytes.Equal(optimize(once), once) {
 			t.Errorf("a second pass changes %q", module)

@@ -6,6 +6,7 @@ import "encoding/binary"
 const (
 	wasmHeaderSize = 8
 
+	memorySection    = 5
 	codeSection      = 10
 	dataSection      = 11
 	dataCountSection = 12

@@ -8,6 +8,8 @@ globalThis.jfrscopePlayer = (() => {
   /** @param {HTMLCanvasElement} canvas */
   const contextOf = canvas => /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
   const ruler = contextOf(document.createElement('canvas'));
+  // It stays in the head, where a change of its style costs no layout.
+  const probe = document.createElement('meta');
 
   /** @param {string} color a computed colour; a mixed one comes in a form that SVG tools do not read */
   function plainColor(color) {
@@ -20,11 +22,11 @@ globalThis.jfrscopePlayer = (() => {
   function resolve(property, value) {
     let plain = resolved.get(value);
     if (plain === undefined) {
-      const probe = document.body.appendChild(document.createElement('i'));
+      if (!probe.isConnected) document.head.append(probe);
+      probe.style.removeProperty(property);
       probe.style.setProperty(property, value);
       const style = getComputedStyle(probe);
       plain = property === 'font' ? `${style.fontWeight} ${style.fontSize} ${style.fontFamily}` : plainColor(style.color);
-      probe.remove();
       resolved.set(value, plain);
     }
     return plain;

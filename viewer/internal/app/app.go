@@ -95,6 +95,9 @@ func (a *App) SetRecording(recording *protocol.Recording, partial bool) {
 	if a.views == nil {
 		a.createViews()
 	}
+	for _, v := range a.views {
+		v.empty = v.HasData != nil && !v.HasData(recording)
+	}
 	if !a.navigated {
 		a.current = a.firstWithData()
 	}
@@ -152,16 +155,10 @@ func (a *App) SetFilter(where string) { a.Selection.Where = where }
 
 // MainJVM returns the selected JVM, or else the one with the most events.
 func (a *App) MainJVM() protocol.JVMID {
-	chosen := a.Selection.JVM
-	if chosen != protocol.AllJVMs {
-		return chosen
+	if a.Selection.JVM != protocol.AllJVMs {
+		return a.Selection.JVM
 	}
-	for i, jvm := range a.Recording.JVMs {
-		if chosen == protocol.AllJVMs || jvm.Events > a.Recording.JVMs[chosen-1].Events {
-			chosen = protocol.JVMID(i + 1)
-		}
-	}
-	return chosen
+	return a.Recording.MainJVM()
 }
 
 // OneJVM returns the selection narrowed to [App.MainJVM], for what must never be

@@ -48,13 +48,14 @@ type Instance struct {
 	View  View
 	app   *App
 	state any
+	empty bool
 }
 
 // Listed reports whether the view is in the navigation.
 func (v *Instance) Listed() bool { return v.Title != "" && (!v.NeedsBaseline || v.app.Baseline != nil) }
 
 // Empty reports whether the recording has nothing for the view.
-func (v *Instance) Empty() bool { return v.HasData != nil && !v.HasData(v.app.Recording) }
+func (v *Instance) Empty() bool { return v.empty }
 
 // Views returns the views of the open recording.
 func (a *App) Views() []*Instance { return a.views }

@@ -18,25 +18,26 @@ const idProperty = "jfrscopeID"
 // element implements ui.Element.
 type element struct {
 	value
-	host *host
+	host  *host
+	style value // undefined until it is needed
 }
 
 func (e *element) Create(tag string) ui.Element {
-	created, document := &element{host: e.host}, e.host.document
+	created, document, dom := &element{host: e.host}, e.host.document, &e.host.dom
 	switch tag {
 	case "":
-		created.value = document.call("createTextNode", "")
+		created.value = dom.createText.invoke(document, dom.word(""))
 	case "svg", "path":
 		created.value = document.call("createElementNS", "http://www.w3.org/2000/svg", tag)
 	default:
-		created.value = document.call("createElement", tag)
+		created.value = dom.createElement.invoke(document, dom.word(tag))
 	}
 	return created
 }
 
 func (e *element) Insert(child, before ui.Element) {
 	if before == nil {
-		e.call("append", child.(*element).value)
+		e.host.dom.append.invoke(e.value, child.(*element).value)
 	} else {
 		e.call("insertBefore", child.(*element).value, before.(*element).value)
 	}
@@ -44,16 +45,22 @@ func (e *element) Insert(child, before ui.Element) {
 
 func (e *element) Remove() { e.call("remove") }
 
-func (e *element) SetText(text string) { e.set("textContent", text) }
+func (e *element) SetText(text string) { e.host.dom.setText.invoke(e.value, text) }
 
 func (e *element) Set(channel ui.Channel, name, to string) {
+	dom := &e.host.dom
 	switch {
 	case channel == ui.Style:
-		e.get("style").call("setProperty", name, to)
+		if e.style.absent() {
+			e.style = e.get("style")
+		}
+		dom.setStyle.invoke(e.style, dom.word(name), to)
 	case channel == ui.Attribute && to == "":
 		e.call("removeAttribute", name)
+	case channel == ui.Attribute && (name == "class" || name == "role"):
+		dom.setAttribute.invoke(e.value, dom.word(name), dom.word(to))
 	case channel == ui.Attribute:
-		e.call("setAttribute", name, to)
+		dom.setAttribute.invoke(e.value, dom.word(name), to)
 	case name == "checked":
 		e.set(name, to != "")
 	case e.get(name).text() != to: // setting a field's value would move its caret
@@ -64,7 +71,7 @@ func (e *element) Set(channel ui.Channel, name, to string) {
 // Listen shares one callback per kind among all elements, so there is none to release.
 func (e *element) Listen(kind ui.EventKind, id int) {
 	e.set(idProperty, id)
-	e.call("addEventListener", ui.EventNames[kind], e.host.listeners[kind], e.host.active)
+	e.host.dom.listen.invoke(e.value, e.host.dom.word(ui.EventNames[kind]), e.host.listeners[kind], e.host.active)
 }
 
 func (e *element) ShowModal(shown bool) {

@@ -23,6 +23,7 @@ const themeKey = "jfrscope-theme"
 type host struct {
 	frame            *frame.Frame
 	document, player value
+	dom              dom
 	prefersDark      value
 	active           value // the options of a listener that may prevent the default
 	listeners        [len(ui.EventNames)]safejs.Func
@@ -36,7 +37,7 @@ func Start(backend protocol.Backend, views []app.Entry) {
 	debug.SetGCPercent(400) // the heap is small and each frame makes garbage, so the default would collect every few frames
 	h := &host{
 		document: window.get("document"), player: window.get("jfrscopePlayer"),
-		prefersDark: window.call("matchMedia", "(prefers-color-scheme: dark)"), active: construct("Object"),
+		prefersDark: window.call("matchMedia", "(prefers-color-scheme: dark)"), active: construct("Object"), dom: newDOM(),
 	}
 	h.active.set("passive", false)
 	h.drawFrame = listener(func(value) { h.frame.App.Frame() })
@@ -49,7 +50,7 @@ func Start(backend protocol.Backend, views []app.Entry) {
 
 func (h *host) byID(id string) value { return h.document.call("getElementById", id) }
 
-func (h *host) Root() ui.Element { return &element{h.byID("app"), h} }
+func (h *host) Root() ui.Element { return &element{value: h.byID("app"), host: h} }
 
 func (h *host) RequestFrame() {
 	if h.document.get("hidden").truth() { // a hidden tab gets no frames, but its scripts still wait for them
@@ -124,7 +125,7 @@ func (h *host) Blob(data []byte, mediaType string) protocol.Handle {
 }
 
 func (h *host) PNG(picture *paint.List, done func(protocol.Handle, error)) {
-	canvas := &element{h.document.call("createElement", "canvas"), h}
+	canvas := &element{value: h.document.call("createElement", "canvas"), host: h}
 	canvas.Paint(picture)
 	canvas.call("toBlob", once(func(blob value) {
 		if blob.absent() {

@@ -52,7 +52,7 @@ func (v value) call(method string, args ...any) value {
 }
 
 //go:noinline
-func (v value) invoke(args ...any) { checked(v.js.Invoke(unwrap(args)...)) }
+func (v value) invoke(args ...any) value { return checked(v.js.Invoke(unwrap(args)...)) }
 
 //go:noinline
 func construct(class string, args ...any) value {

@@ -22,6 +22,7 @@ type typeTree struct {
 	table  widget.Table
 	counts app.Query[protocol.EventCounts]
 
+	ordered   []int // the recording's types, in the order of the tree
 	rows      []treeRow
 	builtFrom treeSource
 	marked    string // the type whose row was last selected
@@ -75,7 +76,10 @@ func inTreeOrder(a, b *protocol.EventType) int {
 		}
 		return "~" + title(t)
 	}
-	return cmp.Or(slices.Compare(categories(a), categories(b)), cmp.Compare(word(a), word(b)), cmp.Compare(a.Name, b.Name))
+	if order := slices.Compare(categories(a), categories(b)); order != 0 {
+		return order
+	}
+	return cmp.Or(cmp.Compare(word(a), word(b)), cmp.Compare(a.Name, b.Name))
 }
 
 // firstType returns the type to open on: the application's first, or else the most frequent.
@@ -91,13 +95,16 @@ func firstType(types []protocol.EventType) (first *protocol.EventType) {
 }
 
 func (tree *typeTree) matches(t *protocol.EventType) bool {
+	if tree.search == "" {
+		return t.Count > 0 || tree.showEmpty
+	}
 	text := strings.ToLower(t.Name + " " + t.Label + " " + strings.Join(t.Category, " "))
 	for word := range strings.FieldsSeq(strings.ToLower(tree.search)) {
 		if !strings.Contains(text, word) {
 			return false
 		}
 	}
-	return t.Count > 0 || tree.showEmpty || tree.search != ""
+	return true
 }
 
 func (tree *typeTree) isClosed(key string) bool {
@@ -120,24 +127,31 @@ func (tree *typeTree) uncover(t *protocol.EventType) {
 	tree.showEmpty, tree.marked = tree.showEmpty || t.Count == 0, ""
 }
 
-func (tree *typeTree) build(types []protocol.EventType, counts *protocol.EventCounts) {
-	var leaves []treeRow
-	anyFiltered := counts != nil && slices.Contains(counts.Filtered, true)
+// ordered returns the indexes of types in the order of the tree, each name once.
+func ordered(types []protocol.EventType) (indexes []int) {
 	for i := range types {
-		if t := &types[i]; tree.matches(t) && (i == 0 || t.Name != types[i-1].Name) {
-			leaf := treeRow{eventType: t, label: title(t), count: t.Count}
-			if counts != nil && len(counts.Counts) == len(types) {
-				leaf.count, leaf.unfiltered = counts.Counts[i], anyFiltered && t.Count > 0 && !counts.Filtered[i]
-			}
-			leaves = append(leaves, leaf)
+		if i == 0 || types[i].Name != types[i-1].Name {
+			indexes = append(indexes, i)
 		}
 	}
-	slices.SortFunc(leaves, func(a, b treeRow) int { return inTreeOrder(a.eventType, b.eventType) })
+	slices.SortFunc(indexes, func(a, b int) int { return inTreeOrder(&types[a], &types[b]) })
+	return indexes
+}
 
+func (tree *typeTree) build(types []protocol.EventType, counts *protocol.EventCounts) {
+	anyFiltered := counts != nil && slices.Contains(counts.Filtered, true)
 	tree.rows = nil
 	rowOf := map[string]int{}
-	for _, leaf := range leaves {
-		path, hidden := categories(leaf.eventType), false
+	for _, i := range tree.ordered {
+		t := &types[i]
+		if !tree.matches(t) {
+			continue
+		}
+		leaf := treeRow{eventType: t, label: title(t), count: t.Count}
+		if counts != nil && len(counts.Counts) == len(types) {
+			leaf.count, leaf.unfiltered = counts.Counts[i], anyFiltered && t.Count > 0 && !counts.Filtered[i]
+		}
+		path, hidden := categories(t), false
 		for depth := 0; depth < len(path) && !hidden; depth++ {
 			key := keyOf(path[:depth+1])
 			if _, ok := rowOf[key]; !ok {
@@ -164,6 +178,9 @@ func (tree *typeTree) render(a *app.App, current string, wait bool, choose func(
 		if source.search != tree.builtFrom.search || source.showEmpty != tree.builtFrom.showEmpty {
 			tree.table.Reset()
 			tree.marked = ""
+		}
+		if source.recording != tree.builtFrom.recording {
+			tree.ordered = ordered(a.Recording.Types)
 		}
 		tree.builtFrom = source
 		tree.build(a.Recording.Types, counts)

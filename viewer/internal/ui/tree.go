@@ -131,9 +131,17 @@ func (n *Node) identity() identity {
 	return identity{n.tag, n.key, class, n.box}
 }
 
+// isLike compares identities. It runs for each node of each frame, and most keep all their classes.
+func (n *Node) isLike(other *Node) bool {
+	if n.class == other.class {
+		return n.box == other.box && n.tag == other.tag && n.key == other.key
+	}
+	return n.identity() == other.identity()
+}
+
 func (t *Tree) updateChildren(parent *mount, nodes []*Node) {
 	same := 0
-	for same < len(nodes) && same < len(parent.children) && parent.children[same].node.identity() == nodes[same].identity() {
+	for same < len(nodes) && same < len(parent.children) && parent.children[same].node.isLike(nodes[same]) {
 		t.update(parent.children[same], nodes[same])
 		same++
 	}
