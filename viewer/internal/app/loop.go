@@ -43,8 +43,7 @@ func (a *App) Frame() {
 	a.dirty, a.inFrame = false, true
 	a.guard(func() {
 		for range maxRenders {
-			a.Declared, a.asked = Declared{}, a.asked[:0]
-			if !a.tree.Update(a.page()) {
+			if a.render(); !a.tree.Measure() {
 				break
 			}
 		}
@@ -54,6 +53,21 @@ func (a *App) Frame() {
 	a.guard(a.record)
 	a.sendQuestions()
 	a.inFrame = false
+}
+
+// Prepare does the first part of a large frame in this task: it renders, which asks
+// the Lead question, and builds the elements. The frame then has layout and paint left.
+func (a *App) Prepare() {
+	if a.Invalidate(); !a.inFrame {
+		a.inFrame = true
+		a.guard(a.render)
+		a.inFrame = false
+	}
+}
+
+func (a *App) render() {
+	a.Declared, a.asked = Declared{}, a.asked[:0]
+	a.tree.Update(a.page())
 }
 
 // Dispatch hands an event to the handlers of an element.

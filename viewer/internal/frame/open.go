@@ -98,7 +98,7 @@ func (f *Frame) show(l *load, recording protocol.Recording, sources []Source) {
 	}
 	a.SetRecording(&recording, false)
 	a.AfterFirstPicture(func() { f.finish(protocol.Current, recording, nil) })
-	a.Frame() // now, so that the first question does not wait for the screen's next refresh
+	a.Prepare()
 }
 
 func (f *Frame) advance(slot protocol.Slot, l *load, progress protocol.Progress) {
@@ -112,6 +112,7 @@ func (f *Frame) advance(slot protocol.Slot, l *load, progress protocol.Progress)
 	}
 	if slot == protocol.Current && progress.Partial != nil {
 		f.App.SetRecording(progress.Partial, true)
+		f.App.Prepare()
 	}
 	f.App.Invalidate()
 }

@@ -50,14 +50,18 @@ func NewTree(root Element) *Tree {
 	return &Tree{root: mount{element: root}, listeners: map[int]*mount{}, spare: new(paint.List)}
 }
 
-// Update shows a node, and reports whether a Box was resized or scrolled by it.
-func (t *Tree) Update(node *Node) (changed bool) {
+// Update shows a node.
+func (t *Tree) Update(node *Node) {
 	t.boxed = t.boxed[:0]
 	t.updateChildren(&t.root, []*Node{node})
 	for _, m := range t.dialogs {
 		m.element.ShowModal(true)
 	}
 	t.dialogs = nil
+}
+
+// Measure has the page laid out, and reports whether a Box was resized or scrolled.
+func (t *Tree) Measure() (changed bool) {
 	for _, m := range t.boxed {
 		requests := m.node.box.requests
 		m.node.box.requests = nil
