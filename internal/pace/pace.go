@@ -9,16 +9,21 @@ import "context"
 
 type key struct{}
 
-// With returns a context under which Step calls yield. It is yield's job to
-// return at once unless enough time has passed since it last gave way.
-func With(ctx context.Context, yield func()) context.Context {
+// With returns a context under which Step and GiveWay call yield. Unless told to give
+// way now, it is yield's job to return at once if it did so only a moment ago.
+func With(ctx context.Context, yield func(now bool)) context.Context {
 	return context.WithValue(ctx, key{}, yield)
 }
 
 // Step gives way to other work if it is time to, and returns ctx's error.
-func Step(ctx context.Context) error {
-	if yield, ok := ctx.Value(key{}).(func()); ok {
-		yield()
+func Step(ctx context.Context) error { return step(ctx, false) }
+
+// GiveWay is a Step that lets other work run, however short this turn has been.
+func GiveWay(ctx context.Context) error { return step(ctx, true) }
+
+func step(ctx context.Context, now bool) error {
+	if yield, ok := ctx.Value(key{}).(func(bool)); ok {
+		yield(now)
 	}
 	return ctx.Err()
 }

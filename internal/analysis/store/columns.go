@@ -67,7 +67,7 @@ func (c *columns) meets(t *parser.Type, need needs) bool {
 
 // columnsOf returns have with whatever it lacks, and leaves that in the cache.
 func (c *Chunk) columnsOf(ctx context.Context, t *typeData, have *columns, need needs, from func() (*parsed, error)) (*columns, error) {
-	for {
+	for gaveWay := false; ; {
 		if cached, ok := t.columns.get(&c.rec.cache); ok && (have == nil || cached.meets(t.declared, need)) {
 			have = cached
 		}
@@ -76,6 +76,14 @@ func (c *Chunk) columnsOf(ctx context.Context, t *typeData, have *columns, need 
 		}
 		// Questions that come together often want the same columns, so they share the work.
 		b := t.building
+		if b == nil && c.rec.stragglers > 0 && !gaveWay {
+			// Until they move on, their chunk and its columns would take memory beside these.
+			if err := pace.GiveWay(ctx); err != nil {
+				return nil, err
+			}
+			gaveWay = true
+			continue
+		}
 		if b == nil {
 			p, err := from()
 			if err != nil {
@@ -117,12 +125,16 @@ func (c *Chunk) build(ctx context.Context, t *typeData, b *builder) error {
 		if b.users--; b.users == 0 && t.building == b {
 			t.building = nil
 		}
+		if b.finished {
+			c.rec.stragglers--
+		}
 	}()
 	for b.filled < t.count {
 		if b.fill(min(b.filled+blockRows, t.count)); b.filled == t.count {
 			if t.building = nil; b.fillsTimes {
 				t.first, t.last, t.bounded = b.first, b.last, true
 			}
+			b.finished, c.rec.stragglers = true, c.rec.stragglers+b.users
 			t.columns.put(&c.rec.cache, b.out, b.out.size(), t.declared.ModernName)
 		}
 		if err := pace.Step(ctx); err != nil {

@@ -32,7 +32,7 @@ func TestQuestionsDuringALoadSeeOneStateOfIt(t *testing.T) {
 		}
 	}
 	partials, slowStart := 0, 450*time.Millisecond
-	ctx := pace.With(t.Context(), check)
+	ctx := pace.With(t.Context(), func(bool) { check() })
 	options := store.Options{Progress: func(protocol.Progress) {
 		time.Sleep(slowStart) // only a slow load shows partial pictures
 		slowStart = 0

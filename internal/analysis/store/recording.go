@@ -38,6 +38,7 @@ type Recording struct {
 	parser       parser.Parser
 	cache        cache
 	largestChunk int64
+	stragglers   int // paused questions that still hold a finished builder
 	memos        map[any]any
 }
 

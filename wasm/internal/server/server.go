@@ -96,8 +96,8 @@ func (s *Server) takeTurn() {
 	s.turnEnds = time.Now().Add(turnLength)
 }
 
-func (s *Server) step() {
-	if time.Until(s.turnEnds) <= 0 {
+func (s *Server) step(now bool) {
+	if now || time.Until(s.turnEnds) <= 0 {
 		s.await(s.host.Yield)
 	}
 }
