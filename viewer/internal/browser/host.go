@@ -5,6 +5,7 @@ package browser
 import (
 	"encoding/base64"
 	"errors"
+	"runtime"
 	"runtime/debug"
 	"strings"
 
@@ -30,6 +31,7 @@ type host struct {
 	drawFrame        safejs.Func
 	ops              value // a Uint8Array that carries display lists
 	opsSize          int
+	drewRecording    bool
 }
 
 // Start shows the page in #app and defines window.jfrscope.
@@ -40,12 +42,21 @@ func Start(backend protocol.Backend, views []app.Entry) {
 		prefersDark: window.call("matchMedia", "(prefers-color-scheme: dark)"), active: construct("Object"), dom: newDOM(),
 	}
 	h.active.set("passive", false)
-	h.drawFrame = listener(func(value) { h.frame.App.Frame() })
+	h.drawFrame = listener(func(value) { h.draw() })
 	h.frame = frame.New(h, backend, views)
 	h.listen()
 	h.acceptDrops()
 	h.frame.App.Frame()
 	h.defineScripting()
+}
+
+func (h *host) draw() {
+	h.frame.App.Frame()
+	holds := h.frame.HoldsRecording()
+	if h.drewRecording && !holds {
+		runtime.GC() // the browser keeps a closed recording's elements until Go has collected its references to them
+	}
+	h.drewRecording = holds
 }
 
 func (h *host) byID(id string) value { return h.document.call("getElementById", id) }
