@@ -177,7 +177,7 @@ func TestLanesByKeyboard(t *testing.T) {
 	page := openThreads(t, fixture.Shop25)
 	page.Press("k", browser.Ctrl)
 	page.Type("ledger-au")
-	page.WaitText("[role=option]", "ledger-audit")
+	page.WaitMatch("[role=option]:first-child", "^ledger-audit") // until threads are found, a finding that names it comes first
 	page.Press("Enter")
 	page.WaitText(".lane.cursor", "ledger-audit")
 	page.Press("/")

@@ -20,6 +20,7 @@ import (
 
 	"github.com/jfrscope/jfrscope/e2e/browser"
 	"github.com/jfrscope/jfrscope/internal/fixture"
+	"github.com/jfrscope/jfrscope/internal/jfrwrite"
 )
 
 // opensWhole opens paths, and checks that they hold the events that the JDK counts in a fixture.
@@ -140,8 +141,14 @@ func TestCancelEndsTheWorker(t *testing.T) {
 }
 
 func TestWorkerTroubleBecomesAMessage(t *testing.T) {
-	for name, c := range map[string]struct{ fault, message string }{
-		"out of memory": {`(resume => {
+	chunk := jfrwrite.New()
+	chunk.DeclareEvent("app.Note", "java.lang.String text")
+	for range 32 { // more than the memory that a worker starts with
+		chunk.Event("app.Note", 1, strings.Repeat("x", 1<<20))
+	}
+	small, large := fixture.Path(t, fixture.Shop25), browser.File(t, "large.jfr", chunk.Bytes())
+	for name, c := range map[string]struct{ file, fault, message string }{
+		"out of memory": {large, `(resume => {
 			Go.prototype._resume = function () {
 				const { mem } = this._inst.exports;
 				mem.grow(65536 - mem.buffer.byteLength / 65536);
@@ -149,16 +156,16 @@ func TestWorkerTroubleBecomesAMessage(t *testing.T) {
 				resume.call(this);
 			};
 		})(Go.prototype._resume)`, "ran out of memory"},
-		"fatal panic":     {`jfrscopeHost.post = () => { throw new Error('planted'); }`, "crashed"},
-		"trap":            {`Go.prototype._resume = () => { throw new RangeError('planted'); }`, "crashed"},
-		"panic in a load": {`jfrscopeHost.join = () => { throw new Error('planted'); }`, "a fault of its own"},
-		"no room":         {`self.Blob = class { slice() { return null; } }`, "no room left"},
+		"fatal panic":     {small, `jfrscopeHost.post = () => { throw new Error('planted'); }`, "crashed"},
+		"trap":            {small, `Go.prototype._resume = () => { throw new RangeError('planted'); }`, "crashed"},
+		"panic in a load": {small, `jfrscopeHost.join = () => { throw new Error('planted'); }`, "a fault of its own"},
+		"no room":         {small, `self.Blob = class { slice() { return null; } }`, "no room left"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			page := browser.Start(t)
 			page.ExpectProblems() // the worker's last words
 			browser.Eval[any](page.Workers(1)[0], "void ("+c.fault+")")
-			if _, err := page.TryOpen(browser.Options{}, fixture.Path(t, fixture.Shop25)); err == nil || !strings.Contains(err.Error(), c.message) {
+			if _, err := page.TryOpen(browser.Options{}, c.file); err == nil || !strings.Contains(err.Error(), c.message) {
 				t.Errorf("the answer was %v", err)
 			}
 			page.WaitText("body", c.message)
