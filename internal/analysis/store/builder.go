@@ -15,14 +15,13 @@ const decodedRows = 512
 // block of events into rows of numbers, and then runs a tight loop per column.
 type builder struct {
 	*parsed
-	events   parser.EventList
-	out      *columns
-	raw      []int64 // a row of width numbers for each event of the current block
-	width    int
-	origin   int64
-	filled   int // rows
-	users    int
-	finished bool
+	events parser.EventList
+	out    *columns
+	raw    []int64 // a row of width numbers for each event of the current block
+	width  int
+	origin int64
+	filled int // rows
+	users  int
 
 	fillsTimes              bool
 	start, duration, thread *parser.Field

@@ -125,7 +125,7 @@ func (c *Chunk) build(ctx context.Context, t *typeData, b *builder) error {
 		if b.users--; b.users == 0 && t.building == b {
 			t.building = nil
 		}
-		if b.finished {
+		if b.filled == t.count {
 			c.rec.stragglers--
 		}
 	}()
@@ -134,7 +134,7 @@ func (c *Chunk) build(ctx context.Context, t *typeData, b *builder) error {
 			if t.building = nil; b.fillsTimes {
 				t.first, t.last, t.bounded = b.first, b.last, true
 			}
-			b.finished, c.rec.stragglers = true, c.rec.stragglers+b.users
+			c.rec.stragglers += b.users
 			t.columns.put(&c.rec.cache, b.out, b.out.size(), t.declared.ModernName)
 		}
 		if err := pace.Step(ctx); err != nil {
