@@ -33,17 +33,50 @@
     return bytes;
   }
 
+  /** Ends this task, so that no step of starting holds the page for long. A timer would be throttled. */
+  const nextTask = () => new Promise(resolve => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = resolve;
+    port2.postMessage(null);
+  });
+  const bytesPerTask = 1 << 19;
+
+  /** @param {Uint8Array<ArrayBuffer>} packed */
+  async function inflate(packed) {
+    const slices = new ReadableStream({
+      async pull(controller) {
+        await nextTask();
+        controller.enqueue(packed.subarray(0, bytesPerTask));
+        packed = packed.subarray(bytesPerTask);
+        if (packed.length === 0) controller.close();
+      },
+    }, { highWaterMark: 0 });
+    return new Uint8Array(await new Response(slices.pipeThrough(new DecompressionStream('gzip'))).arrayBuffer());
+  }
+
   /**
    * The reverse of splitStreams in site/streams.go, which explains it.
    * @param {Uint8Array<ArrayBuffer>} split
    */
-  function rejoin(split) {
+  async function rejoin(split) {
     const next = new Int32Array(split.buffer.slice(0, 32)); // where each stream goes on
     const wasm = new Uint8Array(split.length - 32);
-    const streamOf = new Uint8Array(256);
-    [0x0c, 0x0d, 0x10, 0x41, 0x42].forEach((op, i) => { streamOf[op] = i + 1; });
     wasm.set(split.subarray(next[7]), next[7] - 32);
-    for (let main = next[0], end = next[1], at = 0, lastReturn = 0; main < end;) {
+    const place = { at: 0, lastReturn: 0 };
+    for (const end = next[1]; next[0] < end;) {
+      await nextTask();
+      rejoinUpTo(Math.min(next[0] + bytesPerTask, end), split, next, wasm, place);
+    }
+    return wasm;
+  }
+
+  const streamOf = new Uint8Array(256);
+  [0x0c, 0x0d, 0x10, 0x41, 0x42].forEach((op, i) => { streamOf[op] = i + 1; });
+
+  /** @type {(end: number, split: Uint8Array, next: Int32Array, wasm: Uint8Array, place: {at: number, lastReturn: number}) => void} */
+  function rejoinUpTo(end, split, next, wasm, place) {
+    let { at, lastReturn } = place;
+    for (let main = next[0]; main < end;) {
       const op = wasm[at++] = split[main++];
       const stream = streamOf[op];
       if (op === 0x42 && wasm[at - 5] === 0x24 && wasm[at - 3] === 0x20) {
@@ -54,13 +87,8 @@
         while ((wasm[at++] = split[next[stream]++]) & 0x80);
       }
     }
-    return wasm;
-  }
-
-  async function compile() {
-    const packed = /** @type {ReadableStream} */ (new Response(decode(textOf('wasm'))).body);
-    const split = await new Response(packed.pipeThrough(new DecompressionStream('gzip'))).arrayBuffer();
-    return WebAssembly.compile(rejoin(new Uint8Array(split)));
+    next[0] = end;
+    Object.assign(place, { at, lastReturn });
   }
 
   /**
@@ -76,12 +104,13 @@
 
   async function run() {
     const offlineCopy = rememberPage();
-    const module = await compile();
+    const module = await WebAssembly.compile(await rejoin(await inflate(decode(textOf('wasm')))));
     const program = { module, source: textOf('go-runtime') + textOf('worker'), rehearsal: decode(textOf('example')) };
     globalThis.jfrscopeHost = { startWorker: workersOf(program), offlineCopy };
     const go = new Go();
     go.argv = ['jfrscope', 'page'];
     const instance = await WebAssembly.instantiate(module, go.importObject);
+    await nextTask();
     notice.remove();
     await go.run(instance);
     fail('jfrscope stopped because of a fault of its own. Reload the page to go on; the browser’s console has the details for a bug report.');

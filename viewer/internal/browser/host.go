@@ -43,11 +43,14 @@ func Start(backend protocol.Backend, views []app.Entry) {
 	}
 	h.active.set("passive", false)
 	h.drawFrame = listener(func(value) { h.draw() })
-	h.frame = frame.New(h, backend, views)
-	h.listen()
-	h.acceptDrops()
-	h.frame.App.Frame()
-	h.defineScripting()
+	// The browser compiles each function on its first call, which is too much for one task.
+	h.After(0, func() {
+		h.frame = frame.New(h, backend, views)
+		h.listen()
+		h.acceptDrops()
+		h.frame.App.Prepare()
+		h.defineScripting()
+	})
 }
 
 func (h *host) draw() {
