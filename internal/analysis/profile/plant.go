@@ -94,14 +94,6 @@ func (p *profile) plant(ctx context.Context, samples []sample, names *namer, sid
 		p.tree = newTree(used + used/32 + 8)
 	}
 	pl.tree = p.tree
-	if ungrouped := len(samples) > 0 && samples[0].root == allSymbol; ungrouped {
-		for first := 1; first < len(pl.placed); first += framesPerStep {
-			pl.placeInOrder(first, min(first+framesPerStep, len(pl.placed)))
-			if err := pace.Step(ctx); err != nil {
-				return err
-			}
-		}
-	}
 	for part := range slices.Chunk(samples, samplesPerStep) {
 		for i := range part {
 			part[i].node = pl.add(&part[i])
@@ -112,20 +104,6 @@ func (p *profile) plant(ctx context.Context, samples []sample, names *namer, sid
 		}
 	}
 	return nil
-}
-
-// placeInOrder places the paths that have weight, under the root. That reads memory in
-// order, and is faster than finding them from each sample's leaf.
-func (pl *planter) placeInOrder(first, end int) {
-	edges, placed := pl.names.paths.edges, pl.placed
-	for path := first; path < end; path++ {
-		m, e := pl.pathMixes[path], edges[path]
-		if parent := placed[e.parent].node; m != (mix{}) && (parent != root || e.parent == root) {
-			node := pl.child(parent, e.symbol)
-			pl.mixes[node].add(m)
-			placed[path].node = node
-		}
-	}
 }
 
 func (pl *planter) add(s *sample) nodeID {
