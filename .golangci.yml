@@ -50,7 +50,6 @@ linters:
             - { pkg: syscall/js, desc: call the browser through safejs }
             - { pkg: crypto, desc: too large for the page }
             - { pkg: encoding/gob, desc: too large for the page }
-            - { pkg: encoding/json, desc: too large for the page }
             - { pkg: encoding/xml, desc: too large for the page }
             - { pkg: image, desc: too large for the page }
             - { pkg: log/slog, desc: too large for the page }
@@ -82,7 +81,10 @@ linters:
       - { linters: [revive], text: "^error-(strings|naming):" }
 
 formatters:
-  enable: [gofmt]
+  enable: [gofmt, gci]
+  settings:
+    gci:
+      sections: [standard, default, prefix(github.com/jfrscope/jfrscope)]
 
 issues:
   max-issues-per-linter: 0

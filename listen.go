@@ -36,7 +36,8 @@ func listen(address string) (net.Listener, error) {
 
 func listenFrom(first int) (listener net.Listener, err error) {
 	for port := first; port < first+portsToTry; port++ {
-		if listener, err = net.Listen("tcp", net.JoinHostPort(loopback, strconv.Itoa(port))); err == nil {
+		listener, err = net.Listen("tcp", net.JoinHostPort(loopback, strconv.Itoa(port)))
+		if err == nil {
 			return listener, nil
 		}
 	}

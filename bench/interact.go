@@ -135,7 +135,8 @@ func (b *bench) frames(r recording) ([]row, error) {
 				if len(frames) == 0 && what == "Events: hover" {
 					frames = samples{0} // a table needs only CSS for it
 				}
-				if t.require(len(frames) > 0, "%s drew no frame", what); t.err == nil {
+				t.require(len(frames) > 0, "%s drew no frame", what)
+				if t.err == nil {
 					slowest.add(what, slices.Max(frames))
 					all.add(what, frames...)
 				}

@@ -81,10 +81,12 @@ func run() error {
 		flag.Usage()
 		return errors.New("the arguments do not fit")
 	}
-	if b.page, err = filepath.Abs(b.page); err != nil {
+	b.page, err = filepath.Abs(b.page)
+	if err != nil {
 		return err
 	}
-	if b.recordings, err = filepath.Abs(b.recordings); err != nil {
+	b.recordings, err = filepath.Abs(b.recordings)
+	if err != nil {
 		return err
 	}
 	if err := b.printMachine(); err != nil {

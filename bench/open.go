@@ -89,7 +89,8 @@ func (b *bench) pageStart(recording) ([]row, error) {
 		t := newTab()
 		ready = append(ready, t.start(b.page))
 		tasks = append(tasks, t.longestTask())
-		if t.close(); t.err != nil {
+		t.close()
+		if t.err != nil {
 			return nil, t.err
 		}
 	}

@@ -17,7 +17,8 @@ func (s samples) median() float64 {
 // spread writes the median, and the lowest and highest in brackets.
 func (s samples) spread(unit string, scale float64) string {
 	number := func(n float64) string {
-		if n /= scale; n < 20 {
+		n /= scale
+		if n < 20 {
 			return fmt.Sprintf("%.1f", n)
 		}
 		return fmt.Sprintf("%.0f", n)

@@ -167,7 +167,8 @@ func act[T any](t *tab, action chromedp.Action[T]) (result T) {
 	}
 	ctx, cancel := context.WithTimeout(t.ctx, patience)
 	defer cancel()
-	if result, t.err = chromedp.Run(ctx, action); ctx.Err() != nil {
+	result, t.err = chromedp.Run(ctx, action)
+	if ctx.Err() != nil {
 		t.err = context.Cause(ctx)
 	}
 	return result

@@ -50,7 +50,8 @@ func TestFirefox(t *testing.T) {
 	}
 	var all, checkingStock int64
 	for _, sample := range fixture.Samples(t, fixture.Shop25, "jdk.ExecutionSample") {
-		if all++; strings.Contains(sample.Stack, "checkStock") {
+		all++
+		if strings.Contains(sample.Stack, "checkStock") {
 			checkingStock++
 		}
 	}

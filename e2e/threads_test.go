@@ -33,7 +33,8 @@ func secondsSelected(page *browser.Page, want func(from, to float64) bool) (from
 	page.Eventually(func() error {
 		ends := page.WaitMatch(".chip-text", `^([\d.]+)–([\d.]+) s`)
 		from, _ = strconv.ParseFloat(ends[len(ends)-2], 64)
-		if to, _ = strconv.ParseFloat(ends[len(ends)-1], 64); !want(from, to) {
+		to, _ = strconv.ParseFloat(ends[len(ends)-1], 64)
+		if !want(from, to) {
 			return fmt.Errorf("%v–%v s is selected", from, to)
 		}
 		return nil
@@ -182,7 +183,8 @@ func TestLanesByKeyboard(t *testing.T) {
 	page.WaitText(".lane.cursor", "ledger-audit")
 	page.Press("/")
 	page.Eventually(func() error {
-		if page.Press("Tab"); !browser.Eval[bool](page, `document.activeElement.matches('.lanes-scroll')`) {
+		page.Press("Tab")
+		if !browser.Eval[bool](page, `document.activeElement.matches('.lanes-scroll')`) {
 			return fmt.Errorf("the focus is on %s", browser.Eval[string](page, `document.activeElement.className`))
 		}
 		return nil

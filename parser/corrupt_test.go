@@ -32,7 +32,8 @@ func exercise(data []byte) (total int) {
 				w.visit(event.Value())
 			}
 			for _, field := range t.Fields {
-				if field.Kind(); events.Len() > 0 {
+				field.Kind()
+				if events.Len() > 0 {
 					w.steps = 20
 					w.visit(chunk.Pool(field.Type).At(0))
 				}
@@ -57,7 +58,8 @@ type walker struct {
 }
 
 func (w *walker) visit(v parser.Value) {
-	if w.steps--; w.steps < 0 {
+	w.steps--
+	if w.steps < 0 {
 		return
 	}
 	_, _, _, _, _, _, _ = v.Bool(), v.Int(), v.Float(), v.IsMissing(), v.IsUndefined(), v.PoolIndex(), v.Len()
@@ -70,7 +72,8 @@ func (w *walker) visit(v parser.Value) {
 		w.visit(value)
 	}
 	for item := range v.Items() {
-		if w.visit(item); w.steps < 0 {
+		w.visit(item)
+		if w.steps < 0 {
 			break
 		}
 	}

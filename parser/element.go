@@ -46,7 +46,8 @@ func readElements(data []byte) (*element, error) {
 	r := elementReader{data: data, claims: len(data)}
 	r.readStrings()
 	var root element
-	if r.read(&root, 0); r.pos == bad {
+	r.read(&root, 0)
+	if r.pos == bad {
 		return nil, errMetadata
 	}
 	return &root, nil
@@ -65,7 +66,8 @@ func (r *elementReader) readStrings() {
 
 func (r *elementReader) string() string {
 	var index uint64
-	if index, r.pos = varint(r.data, r.pos); index >= uint64(len(r.strings)) {
+	index, r.pos = varint(r.data, r.pos)
+	if index >= uint64(len(r.strings)) {
 		r.pos = bad
 		return ""
 	}
@@ -74,7 +76,8 @@ func (r *elementReader) string() string {
 
 func (r *elementReader) count(bytesEach int) (n int) {
 	n, r.pos = count(r.data, r.pos)
-	if r.claims -= n * bytesEach; r.claims < 0 {
+	r.claims -= n * bytesEach
+	if r.claims < 0 {
 		r.pos = bad
 		return 0
 	}

@@ -56,7 +56,8 @@ func (e Event) Ints(out []int64) bool {
 		}
 		var stored uint64
 		stored, pos = varint(data, pos)
-		if out[i] = int64(stored); !field.Pooled && field.Type.primitive != javaLong {
+		out[i] = int64(stored)
+		if !field.Pooled && field.Type.primitive != javaLong {
 			out[i] = field.Type.primitive.extend(stored, field.Unsigned)
 		}
 	}

@@ -24,7 +24,8 @@ func (l *locator) completeLegacyHeader(h *Header, offset int64) error {
 		return legacy.ErrNoMetadata
 	}
 	// A true record is read at most twice, but many false headers could all name one.
-	if l.legacyRead += size; l.legacyRead > 4*l.size {
+	l.legacyRead += size
+	if l.legacyRead > 4*l.size {
 		return legacy.ErrNoMetadata
 	}
 	clock, err := legacy.ReadClock(l.read(make([]byte, size), offset+h.metadata))

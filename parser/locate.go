@@ -36,7 +36,8 @@ func (l *locator) read(buf []byte, offset int64) []byte {
 		return nil
 	}
 	buf = buf[:min(int64(len(buf)), l.size-offset)]
-	if l.err = readFull(l.source, buf, offset); l.err != nil {
+	l.err = readFull(l.source, buf, offset)
+	if l.err != nil {
 		return nil
 	}
 	return buf
@@ -145,7 +146,8 @@ func (l *locator) search(offset, limit int64) int64 {
 				break
 			}
 			from += found
-			if candidates++; offset+int64(from) >= limit || candidates > 100_000 {
+			candidates++
+			if offset+int64(from) >= limit || candidates > 100_000 {
 				return limit
 			}
 			if l.beginsChunk(offset + int64(from)) {

@@ -66,7 +66,8 @@ func (p *planner) plan(t *Type, nesting int) bool {
 		default:
 			t.broken = true
 		}
-		if t.broken = t.broken || width > maxTypeWidth || depth > maxTypeDepth; t.broken {
+		t.broken = t.broken || width > maxTypeWidth || depth > maxTypeDepth
+		if t.broken {
 			field.plan = brokenPlan
 			continue
 		}

@@ -87,7 +87,8 @@ func (c *Chunk) readConstants(checkpoints []record) {
 	spoiled, first := 0, 0
 	for _, r := range checkpoints {
 		if !c.readCheckpoint(c.data[:r.end], r.payload) {
-			if spoiled++; spoiled == 1 {
+			spoiled++
+			if spoiled == 1 {
 				first = r.start
 			}
 		}
@@ -104,7 +105,8 @@ func (c *Chunk) readCheckpoint(data []byte, pos int) bool {
 	for ; pools > 0 && pos != bad; pools-- {
 		id, next := varint(data, pos)
 		var n int
-		if n, pos = count(data, next); n == 0 {
+		n, pos = count(data, next)
+		if n == 0 {
 			continue
 		}
 		t := c.meta.byID[int64(id)]
@@ -127,7 +129,8 @@ func (c *Chunk) readCheckpoint(data []byte, pos int) bool {
 func (p *Pool) read(data []byte, pos, n int) int {
 	for ; n > 0; n-- {
 		key, start := varint(data, pos)
-		if pos = skip(p.field.Type.plan, data, start); pos == bad {
+		pos = skip(p.field.Type.plan, data, start)
+		if pos == bad {
 			break
 		}
 		p.add(constant{key: key, start: uint32(start), end: uint32(pos)})

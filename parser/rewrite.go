@@ -90,7 +90,8 @@ func (r *rewriter) copyValue(out []byte, t *Type, data []byte, pos int) ([]byte,
 		n := 1
 		if field.Array {
 			n, pos = count(data, pos)
-			if out = appendVarint(out, uint64(n)); !field.Pooled && len(field.Type.plan) == 0 {
+			out = appendVarint(out, uint64(n))
+			if !field.Pooled && len(field.Type.plan) == 0 {
 				continue // items that take no bytes
 			}
 		}

@@ -48,7 +48,8 @@ func (c *Chunk) scan() []record {
 	s := scanner{Chunk: c}
 	pos := headerSize
 	for ok := true; ok && pos < len(c.data); {
-		if pos = s.scanCommon(pos, min(pos+scanBatch, len(c.data)-0x80)); pos < len(c.data) {
+		pos = s.scanCommon(pos, min(pos+scanBatch, len(c.data)-0x80))
+		if pos < len(c.data) {
 			pos, ok = s.scanAny(pos)
 		}
 	}
@@ -96,7 +97,8 @@ func (s *scanner) scanCommon(pos, limit int) int {
 			offsets[n] = uint32(pos)
 			pos += int(uint8(word))
 		}
-		if entry.offsets, entry.bytes = offsets[:n], entry.bytes+pos-first; pos == first {
+		entry.offsets, entry.bytes = offsets[:n], entry.bytes+pos-first
+		if pos == first {
 			break
 		}
 	}
@@ -119,7 +121,8 @@ func (s *scanner) scanAny(pos int) (next int, ok bool) {
 	case r.id == checkpointRecord:
 		s.checkpoints = append(s.checkpoints, r)
 	case r.id != metadataRecord:
-		if s.strays++; s.strays == 1 {
+		s.strays++
+		if s.strays == 1 {
 			s.strayFrom = pos
 		}
 	}
@@ -132,7 +135,8 @@ func (c *Chunk) checkpointsFrom(limit int) []record {
 	var found []record
 	seen := map[int]bool{}
 	for r, ok := c.record(c.checkpoint); ok && r.id == checkpointRecord && !seen[r.start]; {
-		if seen[r.start] = true; r.start >= limit {
+		seen[r.start] = true
+		if r.start >= limit {
 			found = append(found, r)
 		}
 		delta, _ := varint(c.data[:r.end], skipVarints(c.data[:r.end], r.payload, 2))

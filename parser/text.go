@@ -83,7 +83,8 @@ func appendModifiedUTF8(out, text []byte) []byte {
 	for len(text) > 0 {
 		r, size := utf8.DecodeRune(text)
 		if high := surrogateAt(text); high != 0 {
-			if r, size = utf16.DecodeRune(high, surrogateAt(text[3:])), 6; r == utf8.RuneError {
+			r, size = utf16.DecodeRune(high, surrogateAt(text[3:])), 6
+			if r == utf8.RuneError {
 				size = 3
 			}
 		} else if len(text) > 1 && text[0] == 0xc0 && text[1] == 0x80 {

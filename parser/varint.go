@@ -87,7 +87,8 @@ func skipVarints(data []byte, pos, n int) int {
 				continue
 			}
 		}
-		if _, pos = varint(data, pos); pos == bad {
+		_, pos = varint(data, pos)
+		if pos == bad {
 			return bad
 		}
 		n--

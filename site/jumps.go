@@ -102,7 +102,8 @@ func rewriteJumps(body []byte) []byte {
 // jumpAt reads "i32.const target, local.set nextPart, br label".
 func jumpAt(code []byte) (target, label uint64, rest []byte, ok bool) {
 	r := wasmReader{rest: code}
-	if ok = r.skip(opI32Const); ok {
+	ok = r.skip(opI32Const)
+	if ok {
 		target = r.number()
 		ok = r.skip(opLocalSet, nextPart, opBr)
 		label = r.number()

@@ -32,7 +32,8 @@ func splitStreams(module []byte) []byte {
 		}
 		for more := stream != mainStream; more && at < len(module); at++ {
 			digit := module[at]
-			if more = digit >= 0x80; stream == returnStream {
+			more = digit >= 0x80
+			if stream == returnStream {
 				digit -= module[lastReturn+at-start]
 			}
 			streams[stream] = append(streams[stream], digit)

@@ -64,7 +64,8 @@ func sumChunk(chunk *parser.Chunk, t *totals) error {
 		events, block := chunk.EventsOf(eventType), make([]int64, 256*width)
 		for done := 0; done < events.Len(); {
 			rows := events.Ints(done, width, block)
-			if done += rows; rows == 0 {
+			done += rows
+			if rows == 0 {
 				return errors.New("an event is cut short")
 			}
 			for at := 0; at < rows*width; at += width {
@@ -90,7 +91,8 @@ func sumChunk(chunk *parser.Chunk, t *totals) error {
 			continue
 		}
 		var ok bool
-		if frames, ok = stacks.At(i).Get(framesField).AppendInts(frames[:0]); !ok {
+		frames, ok = stacks.At(i).Get(framesField).AppendInts(frames[:0])
+		if !ok {
 			return errors.New("a stack's frames are not all numbers")
 		}
 		for at := methodField.Index; at < len(frames); at += width {

@@ -52,7 +52,8 @@ func runTests(m *testing.M) error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	if pageFile, err = buildPage(scratch); err != nil {
+	pageFile, err = buildPage(scratch)
+	if err != nil {
 		return err
 	}
 

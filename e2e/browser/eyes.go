@@ -66,7 +66,8 @@ func (p *Page) WaitMatch(locator, pattern string) (groups []string) {
 	p.Eventually(func() error {
 		texts := p.Texts(locator)
 		for _, text := range texts {
-			if groups = expression.FindStringSubmatch(text); groups != nil {
+			groups = expression.FindStringSubmatch(text)
+			if groups != nil {
 				return nil
 			}
 		}

@@ -37,7 +37,8 @@ func (p *Page) At(locator string, across, down float64) (point Point) {
 			Y   float64 `json:"y"`
 			Why string  `json:"why"`
 		}](p, "probe.point(%s, %s, %s)", locator, across, down)
-		if point = (Point{found.X, found.Y}); found.Why != "" {
+		point = (Point{found.X, found.Y})
+		if found.Why != "" {
 			return fmt.Errorf("%q %s", locator, found.Why)
 		}
 		return nil

@@ -59,7 +59,8 @@ func examineRounds(t *testing.T, write func(*rand.Rand) []byte) {
 			if examine(t.Context(), t, write(rand.New(rand.NewPCG(1, uint64(round))))) {
 				opened++
 			}
-			if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > mostAllocated {
+			runtime.ReadMemStats(&after)
+			if after.TotalAlloc-before.TotalAlloc > mostAllocated {
 				t.Errorf("allocated %d bytes", after.TotalAlloc-before.TotalAlloc)
 			}
 		})

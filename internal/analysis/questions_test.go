@@ -161,7 +161,8 @@ func TestCancelledAndInterleavedQuestionsLeaveNoTrace(t *testing.T) {
 	random, answer := rand.New(rand.NewPCG(1, 2)), calm.answer
 	atStep := func(ctx context.Context, left int, act func()) context.Context {
 		return pace.With(ctx, func(bool) {
-			if left--; left == 0 {
+			left--
+			if left == 0 {
 				act()
 			}
 		})

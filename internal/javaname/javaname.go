@@ -122,7 +122,8 @@ func Parameters(descriptor string) string {
 	var names []string
 	for list != "" {
 		var name string
-		if name, list = fieldType(list); name == "" {
+		name, list = fieldType(list)
+		if name == "" {
 			return ""
 		}
 		names = append(names, name[strings.LastIndexByte(name, '.')+1:])

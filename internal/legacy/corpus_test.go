@@ -150,7 +150,8 @@ func sameField(chunk *parser.Chunk, event parser.Event, name, theirs string) (ou
 	case name == "value" && event.Type().Name == "jdk.ActiveSetting", name == "name" && event.Type().Name == "jdk.ActiveSetting":
 		return value.Text(), strings.EqualFold(value.Text(), theirs)
 	case name == "eventThread" && event.Type().Field(name) == nil:
-		if value = event.Field("sampledThread"); event.Type().Field("thread") != nil {
+		value = event.Field("sampledThread")
+		if event.Type().Field("thread") != nil {
 			value = event.Field("thread")
 		}
 	case name == "javalangthread":
@@ -165,7 +166,8 @@ func sameField(chunk *parser.Chunk, event parser.Event, name, theirs string) (ou
 		n, _ := strconv.ParseFloat(number, 64)
 		return fmt.Sprint(value.Float()), math.Abs(n-value.Float()) < 1e-12
 	case parser.Struct:
-		if ours = value.Field("osName").Text(); value.Type().Name == "java.lang.Class" {
+		ours = value.Field("osName").Text()
+		if value.Type().Name == "java.lang.Class" {
 			ours, theirs = javaName(value.Field("name").Text()), strings.TrimPrefix(theirs, "(default package).")
 		}
 	case parser.Null:

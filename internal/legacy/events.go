@@ -38,7 +38,8 @@ func (c *converter) writeEvent(e *event, in *cursor) bool {
 		}
 		out = c.appendField(out, in, f, end, 0)
 	}
-	if c.scratch = out; !in.failed {
+	c.scratch = out
+	if !in.failed {
 		c.out.Record(e.modern.ID, out)
 	}
 	return !in.failed

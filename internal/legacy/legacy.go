@@ -116,11 +116,13 @@ func eachRecord(data []byte, read func(kind int32, payload *cursor) bool) (refus
 	for end = headerSize; end < len(data); {
 		*in = cursor{data: data[end:]}
 		size, kind := int(in.int32()), in.int32()
-		if in.data = in.bytes(size - recordHeaderSize); in.failed {
+		in.data = in.bytes(size - recordHeaderSize)
+		if in.failed {
 			break
 		}
 		if !read(kind, in) {
-			if refused.count++; refused.count == 1 {
+			refused.count++
+			if refused.count == 1 {
 				refused.first = end
 			}
 		}

@@ -37,7 +37,8 @@ func (c *converter) readCheckpoint(in *cursor) bool {
 		}
 		for ; n > 0; n-- {
 			key, value := readInteger(in, p.key), in.data
-			if c.scratch = c.appendFields(c.scratch[:0], in, p.structure, ticks, 0); in.failed || !c.spend(16) {
+			c.scratch = c.appendFields(c.scratch[:0], in, p.structure, ticks, 0)
+			if in.failed || !c.spend(16) {
 				return false
 			}
 			p.define(key, ticks, value[:len(value)-len(in.data)])
@@ -90,7 +91,8 @@ func (c *converter) writePools() {
 		}
 		for _, defined := range p.constants {
 			in := &cursor{data: defined.value}
-			if c.scratch = c.appendFields(c.scratch[:0], in, p.structure, defined.until, 0); !in.failed {
+			c.scratch = c.appendFields(c.scratch[:0], in, p.structure, defined.until, 0)
+			if !in.failed {
 				c.out.EncodedConstant(p.modern, int64(defined.modernKey), c.scratch)
 			}
 		}

@@ -55,7 +55,8 @@ func encode(out []byte, v reflect.Value) []byte {
 	case kind == reflect.String:
 		return append(binary.AppendUvarint(out, uint64(v.Len())), v.String()...)
 	case kind == reflect.Pointer:
-		if out = appendFlag(out, !v.IsNil()); !v.IsNil() {
+		out = appendFlag(out, !v.IsNil())
+		if !v.IsNil() {
 			out = encode(out, v.Elem())
 		}
 	case kind == reflect.Struct:
@@ -120,7 +121,8 @@ func (d *decoder) decode(v reflect.Value) {
 		v.SetString(string(d.data[:n]))
 		d.data = d.data[n:]
 	case kind == reflect.Pointer:
-		if v.SetZero(); d.number() != 0 {
+		v.SetZero()
+		if d.number() != 0 {
 			v.Set(reflect.New(v.Type().Elem()))
 			d.decode(v.Elem())
 		}
@@ -149,7 +151,8 @@ func (d *decoder) decodeSlice(v reflect.Value) {
 		itemSize = int(item.Size())
 	}
 	n := d.length(itemSize)
-	if v.SetZero(); n == 0 {
+	v.SetZero()
+	if n == 0 {
 		return
 	}
 	v.Set(reflect.MakeSlice(v.Type(), n, n))

@@ -85,7 +85,8 @@ func Quote(text string) string { return `"` + escapes.Replace(text) + `"` }
 func And(filters ...string) string {
 	var parts []string
 	for _, filter := range filters {
-		if filter = strings.TrimFunc(filter, IsBlank); filter != "" && !slices.Contains(parts, filter) {
+		filter = strings.TrimFunc(filter, IsBlank)
+		if filter != "" && !slices.Contains(parts, filter) {
 			parts = append(parts, filter)
 		}
 	}

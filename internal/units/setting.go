@@ -9,7 +9,8 @@ func Setting(value string) string {
 	value = strings.TrimLeft(value, "0")
 	unit := strings.TrimLeft(value, "0123456789")
 	number := value[:len(value)-len(unit)]
-	if unit = strings.TrimSpace(unit); number == "" {
+	unit = strings.TrimSpace(unit)
+	if number == "" {
 		return ""
 	}
 	for _, step := range [...][2]string{{"ns", "us"}, {"us", "ms"}} {

@@ -97,7 +97,8 @@ func decompressor(format format, in io.Reader) (plain io.Reader, release func(),
 
 // enter counts an archive's entry, and reports whether the walk goes on.
 func (w *walker) enter() bool {
-	if w.entries++; w.entries > maxEntries {
+	w.entries++
+	if w.entries > maxEntries {
 		w.exceed(fmt.Sprintf("it has more than %d entries", maxEntries))
 	}
 	return w.fatal == nil
@@ -196,7 +197,8 @@ func (l *layer) Read(p []byte) (n int, err error) {
 		}
 	}
 	if l.expands {
-		switch w.expanded += int64(n); {
+		w.expanded += int64(n)
+		switch {
 		case w.expanded > maxBytes:
 			w.exceed(fmt.Sprintf("it unpacks to more than %d GiB", maxBytes>>30))
 		case w.expanded > freeBytes+maxRatio*w.consumed:
@@ -231,7 +233,8 @@ func (e *exactReader) Read(p []byte) (int, error) {
 		return 0, io.EOF
 	}
 	n, err := e.r.Read(p[:min(int64(len(p)), e.left)])
-	if e.left -= int64(n); e.left > 0 {
+	e.left -= int64(n)
+	if e.left > 0 {
 		err = unexpected(err)
 	}
 	return n, err

@@ -73,7 +73,8 @@ func (in *inspector) add(path, label string, field *parser.Field, v parser.Value
 	line.Nested = v.Kind() == parser.Struct || v.Len() > 0
 	line.Open = line.Nested && slices.Contains(in.toggled, path) != (inline && depth == 0)
 	line.Filterable = !inline && v.Kind() != parser.Array && filter.Resolve(in.events.Type, path) != nil
-	if in.lines = append(in.lines, line); !line.Open {
+	in.lines = append(in.lines, line)
+	if !line.Open {
 		return
 	}
 	for member, value := range v.Fields() {

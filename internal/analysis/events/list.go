@@ -89,7 +89,8 @@ func (l *listing) decode(ctx context.Context, first, end int) error {
 	for _, i := range byChunk {
 		ref := block.Refs[i]
 		if b == nil || b.Ref(ref.Row) != ref {
-			if b, err = rec.BatchOf(ctx, ref); err != nil {
+			b, err = rec.BatchOf(ctx, ref)
+			if err != nil {
 				return err
 			}
 		}

@@ -81,7 +81,8 @@ func (e *entry) setKey(v protocol.Value, asFloat bool) {
 	case v.Kind == protocol.Text:
 		e.class, e.text = textClass, v.Text[:min(len(v.Text), longestKey)]
 	case v.Kind == protocol.Float || asFloat:
-		if e.number = math.Float64bits(v.Float()) ^ sign; e.number < sign {
+		e.number = math.Float64bits(v.Float()) ^ sign
+		if e.number < sign {
 			e.number ^= sign - 1
 		}
 	case v.Kind == protocol.Int:

@@ -12,7 +12,8 @@ func (s *smallest) offer(e *entry) {
 	if s.full && s.compare(e, &s.entries[s.pageSize-1]) > 0 {
 		return
 	}
-	if s.entries = append(s.entries, e.kept()); len(s.entries) == 2*s.pageSize {
+	s.entries = append(s.entries, e.kept())
+	if len(s.entries) == 2*s.pageSize {
 		s.trim()
 	}
 }
@@ -54,7 +55,8 @@ type reservoir struct {
 }
 
 func (r *reservoir) offer(e *entry) {
-	if r.seen++; len(r.entries) < r.size {
+	r.seen++
+	if len(r.entries) < r.size {
 		r.entries = append(r.entries, e.kept())
 	} else if place := r.random.below(r.seen); place < r.size {
 		r.entries[place] = e.kept()

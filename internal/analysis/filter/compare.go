@@ -146,7 +146,8 @@ func containing(pattern string) func(string) bool {
 	return func(text string) (found bool) {
 		text = strings.ToLower(text)
 		for _, piece := range pieces {
-			if _, text, found = strings.Cut(text, piece); !found {
+			_, text, found = strings.Cut(text, piece)
+			if !found {
 				break
 			}
 		}

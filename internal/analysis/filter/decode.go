@@ -28,7 +28,8 @@ func newDecoder(rec *store.Recording, b *store.Batch, field *Field) (*decoder, e
 	again.steps = make([]*parser.Field, len(field.steps))
 	of := events.Type
 	for i, step := range field.steps {
-		if again.steps[i] = of.Field(step.Name); again.steps[i] == nil {
+		again.steps[i] = of.Field(step.Name)
+		if again.steps[i] == nil {
 			again.steps = field.steps
 			break
 		}
@@ -63,7 +64,8 @@ func (d *decoder) appender(out *store.Derived) func(row int32) {
 		}
 		if *known == 0 {
 			if text, ok := d.text(d.rest(v)); ok {
-				if *known = codes[string(text)]; *known == 0 {
+				*known = codes[string(text)]
+				if *known == 0 {
 					*known, out.Texts = uint32(len(out.Texts)), append(out.Texts, string(text))
 					codes[out.Texts[*known]] = *known
 				}
@@ -173,7 +175,8 @@ func (d describer) append(out []byte, field *parser.Field, v parser.Value, depth
 		out = append(out, '[')
 		separator := ""
 		for item := range v.Items() {
-			if out = append(out, separator...); len(out) > maxDescribedBytes {
+			out = append(out, separator...)
+			if len(out) > maxDescribedBytes {
 				out = append(out, "…"...)
 				break
 			}

@@ -165,7 +165,8 @@ func resolve(t *parser.Type, names []string) *Field {
 		if next := fieldNamed(structOf(last), name); next != nil {
 			last, f.steps = next, append(f.steps, next)
 			f.Name, f.Label = f.Name+"."+next.Name, f.Label+": "+cmp.Or(next.Label, next.Name)
-		} else if f.pool = f.IsThread() && strings.EqualFold(name, "pool") && i == len(names)-2; f.pool {
+		} else if f.IsThread() && strings.EqualFold(name, "pool") && i == len(names)-2 {
+			f.pool = true
 			f.Name, f.Label = f.Name+".pool", "Thread Pool"
 		} else {
 			return nil
@@ -221,16 +222,17 @@ func Fields(t *parser.Type) []*Field {
 // included. The children of "" are the type's own fields.
 func Children(t *parser.Type, parent string) []*Field {
 	var names []string
-	of := t
-	if parent == "" {
-		names = []string{"eventThread", "endTime", "eventType"}
-	} else if field := Resolve(t, parent); field == nil {
+	var of *parser.Type
+	switch field := Resolve(t, parent); {
+	case parent == "":
+		of, names = t, []string{"eventThread", "endTime", "eventType"}
+	case field == nil:
 		return nil
-	} else if of = nil; field.IsStack() {
+	case field.IsStack():
 		for _, part := range stackParts[1:] {
 			names = append(names, part.name)
 		}
-	} else if len(field.steps) > 0 && !field.pool {
+	case len(field.steps) > 0 && !field.pool:
 		of, names = structOf(field.steps[len(field.steps)-1]), []string{"pool"}
 	}
 	var all []string

@@ -159,7 +159,8 @@ func TestEveryValueCanBeSpelled(t *testing.T) {
 			})
 			for value, want := range counts {
 				where, got := protocol.Equals(field.Column, value), 0
-				if each(t, rec, name, where, func(*store.Batch, int32) { got++ }); got != want {
+				each(t, rec, name, where, func(*store.Batch, int32) { got++ })
+				if got != want {
 					t.Errorf("%s: %.80s keeps %d events, want %d", name, where, got, want)
 				}
 			}
@@ -180,7 +181,8 @@ func TestFilterAgreesWithTheJDK(t *testing.T) {
 	each(t, rec, "shop.Order", `duration > 2ms and payload >= 1KB and endpoint != "/cart"`, func(b *store.Batch, row int32) {
 		value, _ := id.One(b, row)
 		text := strings.TrimPrefix(protocol.Equals(protocol.Column{}, value), " = ")
-		if got[text] = true; !want[text] {
+		got[text] = true
+		if !want[text] {
 			t.Errorf("order %s does not match", text)
 		}
 	})

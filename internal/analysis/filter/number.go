@@ -87,7 +87,8 @@ func parseNumber(text string, unit protocol.Unit, origin int64) (n number, ok bo
 	if text == "forever" && unit == protocol.Duration {
 		return numberOf(math.MaxInt64), true
 	}
-	if text, n.negative = strings.CutPrefix(text, "-"); !n.negative {
+	text, n.negative = strings.CutPrefix(text, "-")
+	if !n.negative {
 		text = strings.TrimPrefix(text, "+")
 	}
 	if hex, isHex := strings.CutPrefix(text, "0x"); isHex && unit != protocol.Duration && unit != protocol.Instant {
@@ -99,7 +100,8 @@ func parseNumber(text string, unit protocol.Unit, origin int64) (n number, ok bo
 	} else {
 		ok = n.parseDecimal(text, unit)
 	}
-	if n.negative = n.negative && (n.whole > 0 || n.more); n.negative {
+	n.negative = n.negative && (n.whole > 0 || n.more)
+	if n.negative {
 		n.float = -n.float
 	}
 	return n, ok
@@ -127,7 +129,8 @@ func (n *number) parseDecimal(text string, unit protocol.Unit) bool {
 		}
 		power, suffix = power+int(exponent), rest[length:]
 	}
-	if suffix = strings.TrimFunc(suffix, protocol.IsBlank); unit == protocol.BytesPerSecond {
+	suffix = strings.TrimFunc(suffix, protocol.IsBlank)
+	if unit == protocol.BytesPerSecond {
 		suffix = strings.TrimSuffix(suffix, "/s")
 	}
 	scales, _ := scalesOf(unit)

@@ -98,7 +98,8 @@ func negate(n *node) *node { return &node{op: "not", children: []*node{n}} }
 
 func (g *grammar) term() (*node, *Error) {
 	first := g.tokens[0]
-	if g.depth++; g.depth > maxNesting {
+	g.depth++
+	if g.depth > maxNesting {
 		return nil, first.fail("The filter is nested too deeply.")
 	}
 	defer func() { g.depth-- }()
@@ -132,7 +133,8 @@ func (g *grammar) comparison() (*node, *Error) {
 	if g.tokens[0].kind != operatorToken {
 		g.take("is")
 		negated := g.take("not")
-		if n.value = g.next(); !n.value.isWord("missing") {
+		n.value = g.next()
+		if !n.value.isWord("missing") {
 			return nil, n.field.fail("Compare " + n.field.text + " with something, or put quotes around text to search for.")
 		} else if negated {
 			return negate(n), nil

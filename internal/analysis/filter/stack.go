@@ -183,7 +183,8 @@ func (p *Path) bindThrowSite(r *Reader, b *store.Batch) error {
 				return
 			}
 			key := uint64(b.Stack[row])<<32 | uint64(class.Code(row))
-			if out.Codes[row] = codes[key]; out.Codes[row] == 0 {
+			out.Codes[row] = codes[key]
+			if out.Codes[row] == 0 {
 				out.Codes[row], codes[key] = uint32(len(out.Texts)), uint32(len(out.Texts))
 				out.Texts = append(out.Texts, p.stacks.name(throwSite(&p.rec.Stacks, b.Stack[row], class.At(row).Text)))
 			}
@@ -225,7 +226,8 @@ func anyFrame(tree *store.Stacks, passes func(store.Method) bool) func(store.Sta
 			if *method == undecided {
 				*method = verdictOf(passes(tree.Methods[node.Method]))
 			}
-			if id = node.Parent; *method == yes {
+			id = node.Parent
+			if *method == yes {
 				found = yes
 			} else {
 				found = stacks[id]

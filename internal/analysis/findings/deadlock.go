@@ -13,7 +13,8 @@ func deadlock(p *probe) outcome {
 		return notRun("Needs jdk.ThreadDump.")
 	}
 	deadlocks, err := vitals.Deadlocks(p.ctx, p.rec, p.selection)
-	if p.keep(err); len(deadlocks) == 0 {
+	p.keep(err)
+	if len(deadlocks) == 0 {
 		return passed("No thread dump up to the end of the range reports one.")
 	}
 	var waiters []vitals.Waiter

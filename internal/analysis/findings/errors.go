@@ -24,7 +24,8 @@ func errorsThrown(p *probe) outcome {
 	grave := errors.Total.Events > 0
 	if !grave {
 		q.Where = notFromLinking
-		if errors = p.run(q); errors.Total.Events == 0 {
+		errors = p.run(q)
+		if errors.Total.Events == 0 {
 			return passed("None was created, apart from those that the JDK handles itself.")
 		}
 	}

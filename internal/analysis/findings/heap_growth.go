@@ -70,14 +70,16 @@ func (p *probe) holdingField(where string) (field string, held int64, searched b
 	counts := map[string]int64{}
 	p.keep(profile.Source(p.ctx, p.rec, protocol.ProfileSpec{Selection: p.selection, Kind: "leak"}).Scan(func(b *store.Batch, _ func(int32) int64) error {
 		events, err := b.Events()
-		if err = cmp.Or(err, candidates.Keep(b)); err != nil {
+		err = cmp.Or(err, candidates.Keep(b))
+		if err != nil {
 			return err
 		}
 		for _, row := range b.Rows {
 			sample := events.At(int(row))
 			searched = searched || sample.Field("root").Kind() == parser.Struct
 			if holder := vitals.HoldingField(sample); holder != "" {
-				if counts[holder]++; counts[holder] > held {
+				counts[holder]++
+				if counts[holder] > held {
 					field, held = holder, counts[holder]
 				}
 			}

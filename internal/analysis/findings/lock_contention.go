@@ -50,7 +50,8 @@ func lockContention(p *probe) outcome {
 // holderOf names the thread that held a class of monitor for most of the waiting, as the Threads view infers it.
 func (p *probe) holderOf(class string) string {
 	convoy, err := threads.Contention(p.ctx, store.Slots{p.rec}, protocol.Contention{Selection: p.selection})
-	if p.keep(err); convoy.Monitor != class || !convoy.Holder.Mostly() {
+	p.keep(err)
+	if convoy.Monitor != class || !convoy.Holder.Mostly() {
 		return ""
 	}
 	return quoted(convoy.Holder.Name)

@@ -26,7 +26,8 @@ func verdicts(t *testing.T, rec *store.Recording, during protocol.Range) map[str
 	}
 	all := map[string]string{}
 	for i, f := range list.Findings {
-		if all[f.ID] = f.Severity.String() + ": " + f.Title + " | " + f.Detail + " " + f.Advice; f.Detail == "" || f.Advice == "" || len(f.Evidence) == 0 {
+		all[f.ID] = f.Severity.String() + ": " + f.Title + " | " + f.Detail + " " + f.Advice
+		if f.Detail == "" || f.Advice == "" || len(f.Evidence) == 0 {
 			t.Errorf("%+v is incomplete", f)
 		}
 		if i > 0 && f.Severity > list.Findings[i-1].Severity {

@@ -28,10 +28,12 @@ func secrets(p *probe) outcome {
 			places = append(places, "a command line")
 		}
 	}
-	if p.keep(whole.err); places == nil {
+	p.keep(whole.err)
+	if places == nil {
 		return passed("Nothing in the environment, properties or command lines looks like one.")
 	}
-	if places = slices.Compact(places); len(places) > 6 {
+	places = slices.Compact(places)
+	if len(places) > 6 {
 		places = append(places[:5], units.Count(int64(len(places)-5))+" more")
 	}
 	return found(protocol.Info, protocol.Range{}, "The recording seems to hold secrets").

@@ -121,13 +121,15 @@ func (p *probe) distrustsIO() string {
 // unlessPaused takes the blame off a group of slow calls if the longest mostly sat out GC pauses.
 func (p *probe) unlessPaused(calls row, o outcome) outcome {
 	b, err := p.rec.BatchOf(p.ctx, calls.Longest)
-	if p.keep(err); err != nil {
+	p.keep(err)
+	if err != nil {
 		return o
 	}
 	call := *p
 	call.selection.Range = protocol.Range{From: b.Start[calls.Longest.Row], To: b.End(calls.Longest.Row)}
 	paused := call.run(ask{Events: jdk("GCPhasePause"), Measures: measures(timeTaken)}).total().int(0)
-	if p.keep(call.err); 2*paused < call.selection.Range.Length() {
+	p.keep(call.err)
+	if 2*paused < call.selection.Range.Length() {
 		return o
 	}
 	o.Severity = protocol.Info
@@ -145,7 +147,8 @@ type tally struct {
 func tallyOf(all []vitals.Collection, counts func(*vitals.Collection) bool) (t tally) {
 	for i := range all {
 		if c := &all[i]; counts(c) {
-			if t.count++; t.count == 1 {
+			t.count++
+			if t.count == 1 {
 				t.span, t.longest = protocol.Range{From: c.Start, To: c.End}, *c
 			} else if c.LongestPause > t.longest.LongestPause {
 				t.longest = *c

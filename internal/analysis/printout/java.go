@@ -27,7 +27,8 @@ func floatBits(v parser.Value) int {
 func appendJavaFloat(out []byte, f float64, bits int) []byte {
 	if size := math.Abs(f); size == 0 || size >= 1e-3 && size < 1e7 {
 		start := len(out)
-		if out = strconv.AppendFloat(out, f, 'f', -1, bits); bytes.IndexByte(out[start:], '.') < 0 {
+		out = strconv.AppendFloat(out, f, 'f', -1, bits)
+		if bytes.IndexByte(out[start:], '.') < 0 {
 			out = append(out, ".0"...)
 		}
 		return out
@@ -93,7 +94,8 @@ func appendJavaTime(out []byte, v parser.Value, zone *time.Location) []byte {
 	if !ok {
 		return append(out, javaNoTime...)
 	}
-	if moment = moment.In(zone); moment.Year() > 9999 {
+	moment = moment.In(zone)
+	if moment.Year() > 9999 {
 		out = append(out, '+')
 	}
 	out = moment.AppendFormat(out, "2006-01-02T15:04")

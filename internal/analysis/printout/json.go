@@ -142,7 +142,8 @@ func (w *jsonWriter) array(field *parser.Field, v parser.Value, level int) {
 		if count == limit || !w.withinLimits() {
 			break
 		}
-		if count++; count > 1 {
+		count++
+		if count > 1 {
 			w.write(", ")
 		}
 		w.value(field, item, level)

@@ -243,7 +243,8 @@ func TestCorpus(t *testing.T) {
 			var types []string
 			var want, all int64
 			for name, count := range fixture.ParseSummary(run(t, printout.Summary, open, protocol.Export{})) {
-				if all += count; count < 300 {
+				all += count
+				if count < 300 {
 					types, want = append(types, name), want+count
 				}
 			}

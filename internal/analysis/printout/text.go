@@ -39,7 +39,8 @@ func newTextWriter(rec *store.Recording, stackDepth int, out *bufio.Writer) *tex
 }
 
 func (w *textWriter) writeEvent(b *store.Batch, row int32) (err error) {
-	if w.events, err = b.Events(); err != nil {
+	w.events, err = b.Events()
+	if err != nil {
 		return err
 	}
 	event := w.events.At(int(row))
@@ -106,7 +107,8 @@ func (w *textWriter) object(field *parser.Field, v parser.Value, level int) {
 	switch v.Type().ModernName {
 	case "java.lang.Thread":
 		thread := w.rec.Threads.At(w.events.ThreadOf(v))
-		if w.quote(thread.Name, level); thread.JavaID != 0 {
+		w.quote(thread.Name, level)
+		if thread.JavaID != 0 {
 			w.write(" (javaThreadId = " + strconv.FormatInt(thread.JavaID, 10) + ")")
 		} else {
 			w.write(" (osThreadId = " + strconv.FormatInt(thread.OSID, 10) + ")")
@@ -195,7 +197,8 @@ func (w *textWriter) referrers(field *parser.Field, object parser.Value, level i
 			w.write(" " + printable(description))
 		}
 		referrer := object.Field("referrer")
-		if object, through = referrer.Field("object"), ""; referrer.Field("skip").Int() > 0 {
+		object, through = referrer.Field("object"), ""
+		if referrer.Field("skip").Int() > 0 {
 			w.close("...", level+1)
 		}
 		if array := referrer.Field("array"); array.Kind() == parser.Struct {

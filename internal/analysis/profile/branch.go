@@ -44,7 +44,8 @@ func newBrancher(t *tree, table *symbols, inverted bool, matches []bool) *branch
 	b.matched = make([]int64, len(t.edges))
 	for i := 1; i < len(t.edges); i++ {
 		if inverted {
-			if b.matched[i] = b.matched[t.edges[i].parent]; matches[t.edges[i].symbol] {
+			b.matched[i] = b.matched[t.edges[i].parent]
+			if matches[t.edges[i].symbol] {
 				b.matched[i] = 1
 			}
 			continue
@@ -74,7 +75,8 @@ func (b *brancher) trunk(from symbolID) branch {
 	}
 	start, weight := make([]nodeID, len(b.edges)), make([]weights, len(b.edges))
 	for id := 1; id < len(b.edges); id++ {
-		if start[id] = start[b.edges[id].parent]; from == allSymbol || b.edges[id].symbol == from {
+		start[id] = start[b.edges[id].parent]
+		if from == allSymbol || b.edges[id].symbol == from {
 			start[id] = nodeID(id)
 		}
 		weight[start[id]].add(b.self[id])

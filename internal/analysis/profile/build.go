@@ -39,7 +39,8 @@ const recentProfiles, recentNodes = 8, 100_000
 func (r *recent) keep(key recentKey, p *profile) {
 	r.keys, r.profiles = slices.Insert(r.keys, 0, key), slices.Insert(r.profiles, 0, p)
 	for i, nodes := 1, len(p.tree.edges); i < len(r.keys); i++ {
-		if nodes += len(r.profiles[i].tree.edges); nodes > recentNodes || i == recentProfiles {
+		nodes += len(r.profiles[i].tree.edges)
+		if nodes > recentNodes || i == recentProfiles {
 			r.keys, r.profiles = r.keys[:i], slices.Delete(r.profiles, i, len(r.profiles))
 		}
 	}
@@ -54,7 +55,8 @@ func load(ctx context.Context, open store.Slots, spec protocol.ProfileSpec, reco
 	key := recentKey{spec: string(protocol.Marshal(spec)), recorded: recorded}
 	var other *store.Recording
 	if spec.Baseline != nil {
-		if other, err = open.Get(spec.Baseline.Selection.Slot); err != nil {
+		other, err = open.Get(spec.Baseline.Selection.Slot)
+		if err != nil {
 			return nil, err
 		}
 		key.baseline = symbolsOf(other)
@@ -85,7 +87,8 @@ func build(ctx context.Context, rec, other *store.Recording, spec protocol.Profi
 	if err := p.plant(ctx, main.samples, p.namer, now); err != nil {
 		return nil, err
 	}
-	if p.summary, err = main.summarize(ctx, k); err != nil {
+	p.summary, err = main.summarize(ctx, k)
+	if err != nil {
 		return nil, err
 	}
 	p.samples, p.summary.Truncated = main.samples, p.truncatedWeight()
@@ -117,7 +120,8 @@ func build(ctx context.Context, rec, other *store.Recording, spec protocol.Profi
 func (p *profile) truncatedWeight() (weight int64) {
 	marker, below := p.namer.symbolOf(store.TruncatedMethod), make([]bool, len(p.tree.edges))
 	for id, e := range p.tree.edges {
-		if below[id] = below[e.parent] || e.symbol == marker; below[id] {
+		below[id] = below[e.parent] || e.symbol == marker
+		if below[id] {
 			weight += p.tree.self[id][now]
 		}
 	}

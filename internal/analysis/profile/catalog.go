@@ -22,7 +22,8 @@ func Kinds(ctx context.Context, open store.Slots, q protocol.ProfileKinds) (prot
 	for i := range kinds {
 		k := &kinds[i]
 		entry := protocol.ProfileKind{ID: k.id, Label: k.label, BuiltIn: true, Unit: k.unit, Noun: k.noun, Measures: k.measures, Enable: k.enable, Leaf: k.leaf}
-		if entry.Events, entry.Types, err = k.count(ctx, rec, q.JVM); err != nil {
+		entry.Events, entry.Types, err = k.count(ctx, rec, q.JVM)
+		if err != nil {
 			return list, err
 		}
 		if k.id == "cpu" && entry.Events > 0 {
@@ -59,7 +60,8 @@ func (k *kind) count(ctx context.Context, rec *store.Recording, jvm protocol.JVM
 			w := weigher{rec: rec, spec: protocol.ProfileSpec{Selection: protocol.Selection{JVM: jvm}}}
 			err = cmp.Or(err, w.scan(ctx, parts[i:i+1], func(weighed *Weighed) { count += int64(len(weighed.Rows)) }))
 		}
-		if events += count; count > 0 && !slices.Contains(types, part.event) {
+		events += count
+		if count > 0 && !slices.Contains(types, part.event) {
 			types = append(types, part.event)
 		}
 	}

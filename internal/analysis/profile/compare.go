@@ -94,7 +94,8 @@ func (p *profile) compare(ctx context.Context, main *gathered, rec *store.Record
 		if divisor > 0 && g.total > 0 {
 			c.scale[side], c.grain[side] = 1/divisor, g.squares/float64(g.total)/divisor
 		}
-		if limits[side], err = g.limits(ctx, k); err != nil {
+		limits[side], err = g.limits(ctx, k)
+		if err != nil {
 			return err
 		}
 		if g.events < fewEvents {
@@ -147,7 +148,8 @@ func (g *gathered) countEvents(ctx context.Context, eventType string, filtered b
 		return g.duringEvents, nil
 	}
 	scope := store.Scope{Selection: g.spec.Selection, Types: []string{eventType}}
-	if scope.Selection.Range = (protocol.Range{}); !filtered {
+	scope.Selection.Range = (protocol.Range{})
+	if !filtered {
 		scope.Selection.Where = ""
 	}
 	err = query.Scan(ctx, g.rec, scope, func(b *store.Batch) error {

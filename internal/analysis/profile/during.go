@@ -33,7 +33,8 @@ func findSpans(ctx context.Context, rec *store.Recording, spec *protocol.Profile
 		return nil, 0, fmt.Errorf("%s events lack a thread or a duration, so nothing happens during them", t.Name)
 	}
 	scope := store.Scope{Selection: spec.Selection, Types: []string{t.Name}}
-	if scope.Selection.Where = spec.During.Where; spec.Outside {
+	scope.Selection.Where = spec.During.Where
+	if spec.Outside {
 		scope.Selection.Range = protocol.Range{}
 	}
 	if where, err := filter.New(rec, spec.During.Where); err != nil {

@@ -89,7 +89,8 @@ func Diff(ctx context.Context, open store.Slots, export protocol.Export, out *bu
 	}
 	first, byName := make([]symbolID, len(p.table.list)), map[string]symbolID{}
 	for id, symbol := range p.table.list {
-		if first[id] = noSymbol; symbol.Class != protocol.Marker {
+		first[id] = noSymbol
+		if symbol.Class != protocol.Marker {
 			first[id] = cmp.Or(byName[symbol.Name], symbolID(id))
 			byName[symbol.Name] = first[id]
 		}

@@ -91,7 +91,8 @@ func (w *flameWriter) zoom(at branch, path []string) branch {
 		at = children[next]
 		w.Zoomed, onPath = w.add(&at, w.Zoomed), onPath || w.matches != nil && w.matches[symbol]
 	}
-	if w.Matched = at.matchedIn; onPath {
+	w.Matched = at.matchedIn
+	if onPath {
 		w.Matched = at.total[now]
 	}
 	return at

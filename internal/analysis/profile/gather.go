@@ -60,7 +60,8 @@ func (g *gathered) add(b *Weighed) {
 	decorated := g.spec.Group != protocol.Ungrouped || b.Leaves != nil || b.failed != nil
 	for i := 0; i < len(b.Rows); i++ {
 		if !decorated && b.Stack != nil {
-			if i += addKnown(g.samples, g.byStack, b.Stack, b.Rows[i:], b.Weights[i:]); i == len(b.Rows) {
+			i += addKnown(g.samples, g.byStack, b.Stack, b.Rows[i:], b.Weights[i:])
+			if i == len(b.Rows) {
 				break
 			}
 		}

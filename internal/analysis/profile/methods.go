@@ -24,7 +24,8 @@ func Methods(ctx context.Context, open store.Slots, q protocol.MethodTable) (pro
 		slices.Reverse(ids)
 	}
 	answer := protocol.MethodRows{Summary: p.summary, Count: len(ids), SearchError: complaint}
-	if ids = ids[min(max(q.Offset, 0), len(ids)):]; q.Limit > 0 {
+	ids = ids[min(max(q.Offset, 0), len(ids)):]
+	if q.Limit > 0 {
 		ids = ids[:min(q.Limit, len(ids))]
 	}
 	answer.Rows = p.rows(ids, sums)
@@ -69,7 +70,8 @@ func (p *profile) sort(ids []symbolID, s sums, order protocol.MethodOrder) {
 			ranks[id] = p.comparison.change(total)
 		case protocol.ByLargestChange:
 			// What is within the noise ranks below zero, largest first all the same.
-			if ranks[id] = p.comparison.prominence(total); !p.comparison.significant(total) {
+			ranks[id] = p.comparison.prominence(total)
+			if !p.comparison.significant(total) {
 				ranks[id] = -1 / ranks[id]
 			}
 		case protocol.ByName:
@@ -106,9 +108,12 @@ func Detail(ctx context.Context, open store.Slots, q protocol.MethodDetail) (pro
 		return protocol.MethodFacts{}, err
 	}
 	facts, symbol := protocol.MethodFacts{Summary: p.summary}, p.table.find(q.Key)
-	if all := p.bySymbol(); symbol == noSymbol {
+	all := p.bySymbol()
+	if symbol == noSymbol {
 		return facts, nil
-	} else if facts.Row.Symbol = p.table.list[symbol]; int(symbol) < len(all.total) {
+	}
+	facts.Row.Symbol = p.table.list[symbol]
+	if int(symbol) < len(all.total) {
 		facts.Row = p.rows([]symbolID{symbol}, all)[0]
 	}
 	edges := p.tree.edges
@@ -146,7 +151,8 @@ func (p *profile) splitByLine(symbol symbolID, facts *protocol.MethodFacts) {
 	nodes := p.namer.stacks.Nodes
 	innermost := make([]store.StackID, len(nodes))
 	for id := 1; id < len(nodes); id++ {
-		if innermost[id] = innermost[nodes[id].Parent]; p.namer.symbolOf(nodes[id].Method) == symbol {
+		innermost[id] = innermost[nodes[id].Parent]
+		if p.namer.symbolOf(nodes[id].Method) == symbol {
 			innermost[id] = store.StackID(id)
 		}
 	}
@@ -165,7 +171,8 @@ func (p *profile) splitByLine(symbol symbolID, facts *protocol.MethodFacts) {
 			at, byLine[frame.Line()] = len(facts.Lines), len(facts.Lines)
 			facts.Lines = append(facts.Lines, protocol.LineWeight{Line: frame.Line()})
 		}
-		if facts.Lines[at].Total += s.weight; p.tree.edges[s.node].symbol == symbol {
+		facts.Lines[at].Total += s.weight
+		if p.tree.edges[s.node].symbol == symbol {
 			facts.Lines[at].Self += s.weight
 		}
 	}

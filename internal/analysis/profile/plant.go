@@ -55,7 +55,8 @@ func (n *namer) addMixes(mixes []mix, through []float32, first, last int) {
 	for id := last; id >= first; id-- {
 		if weight := through[id]; weight != 0 {
 			frame := frames[id]
-			if through[frame.Parent] += weight; pathOf[id] != pathOf[frame.Parent] {
+			through[frame.Parent] += weight
+			if pathOf[id] != pathOf[frame.Parent] {
 				mixes[pathOf[id]].add(mix{kind: frame.Kind(), lead: weight})
 			}
 		}

@@ -77,7 +77,8 @@ func (w *weigher) spreadBatches(ctx context.Context, jvm protocol.JVMID) (adjust
 		b.spreads = spreads
 		for i, row := range b.Rows {
 			samples := min(b.Weights[i], longestBatch)
-			if spreads[row] = max(samples-1, 0) * interval; recorded != nil {
+			spreads[row] = max(samples-1, 0) * interval
+			if recorded != nil {
 				spreads[row] = min(max(recorded[row], 0), maxWeight)
 			}
 			if whole {
@@ -89,7 +90,8 @@ func (w *weigher) spreadBatches(ctx context.Context, jvm protocol.JVMID) (adjust
 					selected++
 				}
 			}
-			if b.Weights[i] = selected; selected == 0 {
+			b.Weights[i] = selected
+			if selected == 0 {
 				b.Weights[i] = excluded
 			}
 		}
@@ -101,7 +103,8 @@ func (w *weigher) spreadBatches(ctx context.Context, jvm protocol.JVMID) (adjust
 func ProfilerInterval(settings store.Settings, wall bool) protocol.Nanos {
 	name, standard := "interval", int64(10e6)
 	if wall {
-		if standard = 50e6; settings.Get("jdk.ActiveRecording", "event") != "wall" {
+		standard = 50e6
+		if settings.Get("jdk.ActiveRecording", "event") != "wall" {
 			name = "wall"
 		}
 	}
@@ -143,7 +146,8 @@ func useObjectWithoutTLAB(b *Weighed) error {
 			if err := b.Need(false, "allocationSize"); err != nil {
 				return err
 			}
-			if sizes = b.Ints("allocationSize"); sizes == nil {
+			sizes = b.Ints("allocationSize")
+			if sizes == nil {
 				return nil
 			}
 		}

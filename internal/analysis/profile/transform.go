@@ -65,7 +65,8 @@ func (r *reshaper) place(parent nodeID, symbol symbolID, through bool) nodeID {
 		}
 	case protocol.FoldPackage:
 		if described.Class <= protocol.NativeCode && described.Package == r.Target {
-			if symbol = r.table.wholePackage(r.Target, described.Class); r.result.edges[parent].symbol == symbol {
+			symbol = r.table.wholePackage(r.Target, described.Class)
+			if r.result.edges[parent].symbol == symbol {
 				return parent
 			}
 		}

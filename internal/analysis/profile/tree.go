@@ -142,12 +142,14 @@ func (t *tree) finish() {
 // does not recurse: a stack can be deeper than a browser lets calls go.
 func (t *tree) walk(enter, leave func(nodeID)) {
 	for id := t.firstChild[root]; id != root; {
-		if enter(id); t.firstChild[id] != root {
+		enter(id)
+		if t.firstChild[id] != root {
 			id = t.firstChild[id]
 			continue
 		}
 		for ; id != root; id = t.edges[id].parent {
-			if leave(id); t.after[id] != root {
+			leave(id)
+			if t.after[id] != root {
 				id = t.after[id]
 				break
 			}
@@ -163,7 +165,8 @@ func (t *tree) sumOnce(buckets int, bucketOf func(nodeID) int) (self, total []we
 	t.walk(func(id nodeID) {
 		if bucket := bucketOf(id); bucket >= 0 {
 			self[bucket].add(t.self[id])
-			if onStack[bucket]++; onStack[bucket] == 1 {
+			onStack[bucket]++
+			if onStack[bucket] == 1 {
 				total[bucket].add(t.total[id])
 			}
 		}

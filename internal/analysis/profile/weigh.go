@@ -63,7 +63,8 @@ const excluded = -1
 
 func (w *weigher) each(ctx context.Context, k *kind, visit func(*Weighed)) (err error) {
 	if w.spec.During.Event != "" {
-		if w.during, w.duringEvents, err = findSpans(ctx, w.rec, &w.spec); err != nil {
+		w.during, w.duringEvents, err = findSpans(ctx, w.rec, &w.spec)
+		if err != nil {
 			return err
 		}
 	}
@@ -74,7 +75,8 @@ func (w *weigher) scan(ctx context.Context, parts []part, visit func(*Weighed)) 
 	scopes, visitors := make([]store.Scope, len(parts)), make([]func(*store.Batch) error, len(parts))
 	for i, p := range parts {
 		var err error
-		if scopes[i], visitors[i], err = w.plan(ctx, p, visit); err != nil {
+		scopes[i], visitors[i], err = w.plan(ctx, p, visit)
+		if err != nil {
 			return err
 		}
 	}
@@ -156,7 +158,8 @@ func (w *weigher) weigh(p part, b *Weighed) {
 		}
 	default:
 		for i, row := range b.Rows {
-			if b.Weights[i] = column[row]; uint64(column[row]-1) >= maxWeight {
+			b.Weights[i] = column[row]
+			if uint64(column[row]-1) >= maxWeight {
 				b.Weights[i], b.weightless = 0, true
 			}
 		}

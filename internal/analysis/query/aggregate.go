@@ -169,7 +169,8 @@ func (e *engine) newSeries() (series [][]stat) {
 func (e *engine) scan(ctx context.Context, visit func(*store.Batch) error) error {
 	bindAndVisit := func(b *store.Batch, weight func(int32) int64) error {
 		if e.only != nil {
-			if b.Rows = slices.DeleteFunc(b.Rows, func(row int32) bool { return b.Start[row] != *e.only }); len(b.Rows) == 0 {
+			b.Rows = slices.DeleteFunc(b.Rows, func(row int32) bool { return b.Start[row] != *e.only })
+			if len(b.Rows) == 0 {
 				return nil
 			}
 		}

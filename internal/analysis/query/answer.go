@@ -58,7 +58,8 @@ func (e *engine) best(groups []*group) []*group {
 
 // keepIfAmongBest lets a list of single events with a limit run over any number of them.
 func (e *engine) keepIfAmongBest(latest *group) {
-	if e.setSortKey(latest); e.worstKept != nil && e.order(latest, e.worstKept) >= 0 {
+	e.setSortKey(latest)
+	if e.worstKept != nil && e.order(latest, e.worstKept) >= 0 {
 		e.groups = e.groups[:len(e.groups)-1]
 	} else if e.Limit > 0 && len(e.groups) >= min(2*e.Limit, e.maxGroups) {
 		e.groups = e.best(e.groups)

@@ -20,7 +20,8 @@ type group struct {
 func (e *engine) gather(b *store.Batch) error {
 	for _, row := range b.Rows {
 		g, start, end := e.groupAt(row, b.Count(row)), b.Start[row], b.End(row)
-		if e.total.note(b, row, start, end); g != nil {
+		e.total.note(b, row, start, end)
+		if g != nil {
 			g.note(b, row, start, end)
 		}
 		for i, m := range e.gathered {
@@ -34,7 +35,8 @@ func (e *engine) gather(b *store.Batch) error {
 			if m.clipped {
 				v = protocol.IntValue(e.clip.Clip(start, end))
 			}
-			if e.total.stats[i].add(m, v, start); g != nil {
+			e.total.stats[i].add(m, v, start)
+			if g != nil {
 				g.stats[i].add(m, v, start)
 			}
 		}

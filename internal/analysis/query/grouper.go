@@ -18,7 +18,8 @@ type key struct {
 }
 
 func (k *key) bind(b *store.Batch) (err error) {
-	if k.reader, err = k.path.Bind(b); k.reader != nil && k.reader.Domain != k.domain {
+	k.reader, err = k.path.Bind(b)
+	if k.reader != nil && k.reader.Domain != k.domain {
 		k.domain, k.byCode = k.reader.Domain, k.byCode[:0]
 	}
 	return err
@@ -62,7 +63,8 @@ func (g grouper) numberAt(row int32, grow bool) uint32 {
 	number := g[0].idAt(row, grow)
 	for _, k := range g[1:] {
 		pair := uint64(number)<<32 | uint64(k.idAt(row, grow))
-		if number = k.joined[pair]; number == 0 && grow {
+		number = k.joined[pair]
+		if number == 0 && grow {
 			number = uint32(len(k.joined) + 1)
 			k.joined[pair] = number
 		}

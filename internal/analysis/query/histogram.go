@@ -71,7 +71,8 @@ func (h *histogram) bins() (bins []protocol.Bin) {
 			bin.To = h.edges[i+1]
 			bin.Where = protocol.And(bin.Where, protocol.Compare(h.column, "<", protocol.IntValue(bin.To)))
 		}
-		if bins = append(bins, bin); count > 0 {
+		bins = append(bins, bin)
+		if count > 0 {
 			used = len(bins)
 		}
 	}

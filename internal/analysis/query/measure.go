@@ -43,7 +43,8 @@ func (e *engine) addMeasure(spec protocol.Measure) (err error) {
 		return errors.New("The measure " + spec.Name() + " needs a field, and a percentile lies between 0 and 100.")
 	}
 	m := &measure{Measure: spec, stat: len(e.gathered), budget: &e.budget}
-	if m.where, err = filter.Parse(e.rec, spec.Where); err != nil {
+	m.where, err = filter.Parse(e.rec, spec.Where)
+	if err != nil {
 		return err
 	}
 	terms := strings.Split(spec.Path, "+")
@@ -85,7 +86,8 @@ func columnOf(m protocol.Measure, field protocol.Column) protocol.Column {
 			column.Unit = protocol.Count
 		}
 	}
-	if column.Label = prefix + field.Label; m.Path == "" {
+	column.Label = prefix + field.Label
+	if m.Path == "" {
 		column.Label = "Count"
 	}
 	if m.PerSecond {

@@ -99,7 +99,8 @@ func (q *quantiles) percentile(percent float64, b *budget) protocol.Value {
 	slices.Sort(keys)
 	middle := q.high
 	for _, key := range keys {
-		if rank -= q.bins[key]; rank <= 0 {
+		rank -= q.bins[key]
+		if rank <= 0 {
 			middle = min(max(unordered(protocol.Float, key<<binBits|1<<(binBits-1)).Float(), q.low), q.high)
 			break
 		}

@@ -72,7 +72,8 @@ func (c *copier) copy(ctx context.Context) error {
 			}
 			clear(rows)
 		}
-		if current = b.Chunk; rows[b.Type.ID] == nil {
+		current = b.Chunk
+		if rows[b.Type.ID] == nil {
 			rows[b.Type.ID] = make([]bool, len(b.Start))
 		}
 		chosen := rows[b.Type.ID]
@@ -108,7 +109,8 @@ func (c *copier) copyChunk(ctx context.Context, chunk *store.Chunk, rows chosenR
 	}
 	work, before := 0, c.events
 	goesOn := func() bool {
-		if work++; work%stepEvery == 0 && err == nil {
+		work++
+		if work%stepEvery == 0 && err == nil {
 			err = pace.Step(ctx)
 		}
 		return err == nil

@@ -164,7 +164,8 @@ func findIPs(spans []span, folded string) []span {
 func isIPv4(run string) bool {
 	parts := 0
 	for part := range strings.SplitSeq(run, ".") {
-		if parts++; part == "" || len(part) > 3 || len(part) == 3 && part > "255" {
+		parts++
+		if part == "" || len(part) > 3 || len(part) == 3 && part > "255" {
 			return false
 		}
 	}

@@ -41,7 +41,8 @@ func (t *tally) add(text string) {
 		t.seen = map[string]bool{}
 	}
 	text = strings.Clone(text)
-	if t.seen[text], t.Distinct = true, t.Distinct+1; len(t.Examples) < maxExamples {
+	t.seen[text], t.Distinct = true, t.Distinct+1
+	if len(t.Examples) < maxExamples {
 		t.Examples = append(t.Examples, text)
 	}
 }

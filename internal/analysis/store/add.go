@@ -30,7 +30,8 @@ func (l *loader) add(ctx context.Context, c *Chunk, data *parser.Chunk, digest *
 	events := l.countTypes(c, data, digest.Types)
 
 	core, size := newParsed(c, data), int(c.place.Size)
-	if c.keptWhole = digest.Kept == nil; !c.keptWhole {
+	c.keptWhole = digest.Kept == nil
+	if !c.keptWhole {
 		size = len(digest.Kept)
 	}
 	// The first picture needs the samples, so they are indexed while they are at hand.
@@ -85,7 +86,8 @@ func (l *loader) eventType(t *parser.Type) *protocol.EventType {
 	if total != nil {
 		return total
 	}
-	if total = l.types[t.Name]; total == nil {
+	total = l.types[t.Name]
+	if total == nil {
 		total = &protocol.EventType{Name: t.ModernName, Recorded: t.Name, Custom: isCustom(t)}
 		l.types[t.Name] = total
 	}

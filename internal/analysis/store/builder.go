@@ -53,13 +53,16 @@ func newBuilder(p *parsed, t *parser.Type, have *columns, need needs) *builder {
 		}
 		return field
 	}
-	if b.fillsTimes = have == nil; b.fillsTimes {
+	b.fillsTimes = have == nil
+	if b.fillsTimes {
 		b.out.start = make([]protocol.Nanos, n)
 		b.start = use(StartField(t))
-		if b.duration = use(DurationField(t)); b.duration != nil {
+		b.duration = use(DurationField(t))
+		if b.duration != nil {
 			b.out.duration = make([]protocol.Nanos, n)
 		}
-		if b.thread = use(ThreadField(t)); b.thread != nil {
+		b.thread = use(ThreadField(t))
+		if b.thread != nil {
 			b.out.thread, b.threadPool = make([]protocol.ThreadID, n), p.Pool(b.thread.Type)
 			b.threadID = p.threadOf(b.threadPool.At(b.threadPool.Find(0)))
 		}
@@ -68,7 +71,8 @@ func newBuilder(p *parsed, t *parser.Type, have *columns, need needs) *builder {
 		b.out.ints, b.out.labels = maps.Clone(have.ints), maps.Clone(have.labels)
 	}
 	if need.stacks && b.out.stack == nil {
-		if b.stack = use(StackField(t)); b.stack != nil {
+		b.stack = use(StackField(t))
+		if b.stack != nil {
 			b.out.stack, b.stackPool, b.reader = make([]StackID, n), p.Pool(b.stack.Type), p.stackReader(b.stack.Type)
 		}
 	}
@@ -158,7 +162,8 @@ func (b *builder) fillTimes(from, rows int) {
 	starts, chunkStart := b.out.start[from:from+rows], b.chunk.Span.From
 	ticksAreNanos := b.TicksPerSecond == 1e9 && b.start != nil && b.start.Unit == parser.TimestampTicks
 	for i := range starts {
-		if starts[i] = chunkStart; b.start == nil {
+		starts[i] = chunkStart
+		if b.start == nil {
 			continue
 		}
 		stored := b.raw[i*b.width+b.start.Index]
@@ -224,7 +229,8 @@ func (b *builder) fillStacks(from, rows int) {
 func (b *builder) fillNumbers(column *numberColumn, from, rows int) {
 	out := column.out[from : from+rows]
 	for i := range out {
-		if out[i] = b.raw[i*b.width+column.field.Index]; out[i] < 0 || !column.asStored {
+		out[i] = b.raw[i*b.width+column.field.Index]
+		if out[i] < 0 || !column.asStored {
 			out[i] = b.number(b.value(from+i, column.field), column.field.Unit)
 		}
 	}

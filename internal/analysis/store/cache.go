@@ -41,7 +41,8 @@ func (c *cache) remove(element *list.Element) {
 }
 
 func (c *cache) account(e *entry, sign int64) {
-	if c.used += sign * e.size; e.group == wholeChunks {
+	c.used += sign * e.size
+	if e.group == wholeChunks {
 		c.inWholes += sign * e.size
 	}
 }
@@ -88,7 +89,8 @@ func (s *slot[T]) drop(c *cache) {
 }
 
 func (s *slot[T]) put(c *cache, value T, size int64, group string) {
-	if s.drop(c); c.makeRoom(size, group) {
+	s.drop(c)
+	if c.makeRoom(size, group) {
 		e := &entry{size: size, group: group, drop: func() { *s = slot[T]{} }}
 		c.account(e, 1)
 		s.value, s.element = value, c.listOf(group).PushFront(e)

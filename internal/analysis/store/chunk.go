@@ -121,7 +121,8 @@ func (c *Chunk) loadWhole() (*parsed, error) {
 		capacity = c.rec.largestChunk
 	}
 	size := capacity + c.place.Size/4 // with its index
-	if c.rec.cache.makeRoom(size, wholeChunks); before-c.rec.cache.inWholes > worthCollecting {
+	c.rec.cache.makeRoom(size, wholeChunks)
+	if before-c.rec.cache.inWholes > worthCollecting {
 		runtime.GC()
 	}
 	bytes, err := c.read(capacity)

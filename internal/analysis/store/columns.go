@@ -122,7 +122,8 @@ func (c *columns) with(more *columns) *columns {
 func (c *Chunk) build(ctx context.Context, t *typeData, b *builder) error {
 	t.building, b.users = b, b.users+1
 	defer func() {
-		if b.users--; b.users == 0 && t.building == b {
+		b.users--
+		if b.users == 0 && t.building == b {
 			t.building = nil
 		}
 		if b.filled == t.count {
@@ -130,8 +131,10 @@ func (c *Chunk) build(ctx context.Context, t *typeData, b *builder) error {
 		}
 	}()
 	for b.filled < t.count {
-		if b.fill(min(b.filled+blockRows, t.count)); b.filled == t.count {
-			if t.building = nil; b.fillsTimes {
+		b.fill(min(b.filled+blockRows, t.count))
+		if b.filled == t.count {
+			t.building = nil
+			if b.fillsTimes {
 				t.first, t.last, t.bounded = b.first, b.last, true
 			}
 			c.rec.stragglers += b.users

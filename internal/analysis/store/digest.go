@@ -61,7 +61,8 @@ func (d *Digester) Digest(source io.ReaderAt, offset, size int64) (Digest, error
 	for i, t := range data.EventTypes() {
 		// Format 0.9 is too slow to convert again for each question.
 		needed := data.Major == 0 || slices.Contains(describingTypes, t.ModernName)
-		if digest.Types[i].Bulk = !needed && isBulk(data, t, int(size)/bulkShare, constants); !digest.Types[i].Bulk {
+		digest.Types[i].Bulk = !needed && isBulk(data, t, int(size)/bulkShare, constants)
+		if !digest.Types[i].Bulk {
 			kept = append(kept, t)
 		}
 	}
@@ -130,7 +131,8 @@ func isBulk(data *parser.Chunk, t *parser.Type, limit, constants int) bool {
 	for event := range data.EventsOf(t).All() {
 		event.Ints(ints)
 		if entry := 1 + pool.Find(ints[field.Index]); !seen[entry] {
-			if seen[entry], affordable = true, affordable-1; affordable < 0 {
+			seen[entry], affordable = true, affordable-1
+			if affordable < 0 {
 				return true
 			}
 		}

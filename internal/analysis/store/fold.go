@@ -50,7 +50,8 @@ func (c *Chunk) foldOf(ctx context.Context, t *typeData, how Fold, within protoc
 	f, ok := t.folded.get(&c.rec.cache)
 	if !ok {
 		var err error
-		if f, err = c.makeFold(ctx, t, how); err != nil {
+		f, err = c.makeFold(ctx, t, how)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -75,7 +76,8 @@ func (c *Chunk) makeFold(ctx context.Context, t *typeData, how Fold) (*folded, e
 	f, ok := t.folded.get(cache) // another question may have been sooner
 	var m *members
 	if !ok {
-		if f, m = fold(all, how, min((t.last-t.first)/foldSlices, largestFolded)); f == nil {
+		f, m = fold(all, how, min((t.last-t.first)/foldSlices, largestFolded))
+		if f == nil {
 			t.unfoldable = true
 			return nil, nil //nolint:nilnil // no fold is no failure
 		}

@@ -41,7 +41,8 @@ func (f *folded) cut(m *members, within protocol.Range) *folded {
 	rest, sums := m.events, f.columns.ints[f.Sum]
 	for row, start := range f.columns.start {
 		events := rest[:f.count[row]]
-		switch rest = rest[len(events):]; {
+		rest = rest[len(events):]
+		switch {
 		case !within.Overlaps(start, start+f.slice):
 		case c.slice == f.slice && within.From <= start && start+f.slice < within.To:
 			c.add(int32(row), start, f.count[row], sums[row])

@@ -40,7 +40,8 @@ func TestQuestionsDuringALoadSeeOneStateOfIt(t *testing.T) {
 	if _, err := store.Open(ctx, analysistest.Files(chunks...), options, func(rec *store.Recording) { shown, partials = rec, partials+1 }); err != nil {
 		t.Fatal(err)
 	}
-	if check(); partials < 2 || len(shown.Chunks) != len(chunks) {
+	check()
+	if partials < 2 || len(shown.Chunks) != len(chunks) {
 		t.Errorf("%d pictures, the last of %d chunks", partials, len(shown.Chunks))
 	}
 }

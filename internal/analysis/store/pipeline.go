@@ -83,7 +83,8 @@ func (p *pipeline) help(helper Helper, stopped <-chan struct{}) {
 		}
 		c := p.chunks[i]
 		digest, err := helper(c.file, c.place.Offset, c.place.Size)
-		if p.results[i] <- (result{digest: digest, err: err, helper: true}); err != nil {
+		p.results[i] <- (result{digest: digest, err: err, helper: true})
+		if err != nil {
 			return
 		}
 	}

@@ -66,7 +66,8 @@ type scanner struct {
 func (s *scanner) scan(ctx context.Context, c *Chunk, t *typeData, visit func(*Batch) error) (err error) {
 	b := c.batch(ctx, t)
 	defer func() { b.parsed = nil }() // a visitor that remembers the batch must not keep its whole chunk alive
-	if b.folded, err = c.foldOf(ctx, t, s.Fold, s.Selection.Range); err != nil {
+	b.folded, err = c.foldOf(ctx, t, s.Fold, s.Selection.Range)
+	if err != nil {
 		return err
 	} else if b.folded != nil {
 		b.columns = b.folded.columns
@@ -75,7 +76,8 @@ func (s *scanner) scan(ctx context.Context, c *Chunk, t *typeData, visit func(*B
 		return err
 	}
 	for from := 0; from < len(b.Start); from += blockRows {
-		if b.Rows = s.pick(b, from, min(from+blockRows, len(b.Start))); len(b.Rows) > 0 {
+		b.Rows = s.pick(b, from, min(from+blockRows, len(b.Start)))
+		if len(b.Rows) > 0 {
 			if err := visit(b); err != nil {
 				return err
 			}

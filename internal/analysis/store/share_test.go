@@ -23,7 +23,8 @@ func TestAQuestionGivesWayOnlyToOneThatHoldsTheChunkBefore(t *testing.T) {
 		rec, gaveWay := analysistest.OpenBytes(t, store.Options{}, chunks...), 0
 		scan := func(atStep func()) {
 			ctx := pace.With(t.Context(), func(now bool) {
-				if atStep(); now {
+				atStep()
+				if now {
 					gaveWay++
 				}
 			})

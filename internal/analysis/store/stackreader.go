@@ -29,7 +29,8 @@ func (p *parsed) stackReader(stackType *parser.Type) *stackReader {
 		frame := r.frames.Type
 		r.method, r.line, r.kind = frame.Field("method"), frame.Field("lineNumber"), frame.Field("type")
 	}
-	if r.flatFrames = r.method != nil && r.method.Pooled && r.line != nil && r.kind != nil && r.kind.Pooled; r.flatFrames {
+	r.flatFrames = r.method != nil && r.method.Pooled && r.line != nil && r.kind != nil && r.kind.Pooled
+	if r.flatFrames {
 		r.methodPool, r.kindPool = p.Pool(r.method.Type), p.Pool(r.kind.Type)
 		for key := range r.commonKinds {
 			r.commonKinds[key] = r.kindAt(int64(key))

@@ -78,7 +78,8 @@ func TestJVMsKeepTheirOwnThreads(t *testing.T) {
 	for _, jvm := range rec.Info.JVMs {
 		described = append(described, fmt.Sprint(jvm.Name[:len("OpenJDK ")], jvm.Major, " ", jvm.Collector))
 	}
-	if slices.Sort(described); strings.Join(described, ", ") != "OpenJDK 21 ZGC, OpenJDK 8 Parallel" {
+	slices.Sort(described)
+	if strings.Join(described, ", ") != "OpenJDK 21 ZGC, OpenJDK 8 Parallel" {
 		t.Errorf("the JVMs are %q", described)
 	}
 	if err := rec.FindAllThreads(t.Context()); err != nil {

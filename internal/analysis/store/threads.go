@@ -45,7 +45,8 @@ func (t *Threads) At(id protocol.ThreadID) Thread {
 func (t *Threads) add(thread Thread) protocol.ThreadID {
 	key := threadKey{jvm: thread.JVM, java: thread.JavaID}
 	if thread.JavaID == 0 {
-		if key.os = thread.OSID; thread.OSID == 0 {
+		key.os = thread.OSID
+		if thread.OSID == 0 {
 			key.nameIfNoID = thread.Name
 		}
 	}
@@ -67,7 +68,8 @@ func (p *parsed) threadOf(v parser.Value) protocol.ThreadID {
 	}
 	var memo *uint32
 	if v.Type() == p.Type(threadType) {
-		if memo = known(&p.threads, v); memo != nil && *memo != 0 {
+		memo = known(&p.threads, v)
+		if memo != nil && *memo != 0 {
 			return protocol.ThreadID(*memo - 1)
 		}
 	}

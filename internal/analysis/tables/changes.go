@@ -59,7 +59,8 @@ func shareOfQuota(ctx context.Context, j *job, f *protocol.KeyFigure) error {
 
 // sides returns the whole baseline and the selected range. Threads and filters would narrow only one of them.
 func (j *job) sides() (sides [2]*job, err error) {
-	if sides[0], err = newJob(j.open, protocol.Selection{Slot: protocol.Baseline}); err == nil {
+	sides[0], err = newJob(j.open, protocol.Selection{Slot: protocol.Baseline})
+	if err == nil {
 		sides[1], err = newJob(j.open, protocol.Selection{JVM: j.selection.JVM, Range: j.selection.Range})
 	}
 	return sides, err
@@ -100,7 +101,8 @@ func compareFigures(ctx context.Context, j *job, _ *table, panel *protocol.Panel
 				return err
 			}
 			limits = append(limits, limit)
-			if values[i], lead.Unit = shown.Value, shown.Unit; side.rec == j.rec {
+			values[i], lead.Unit = shown.Value, shown.Unit
+			if side.rec == j.rec {
 				lead.Type, lead.Profile = types[0], f.profile
 			}
 		}
@@ -120,7 +122,8 @@ func applicationFigures(sides [2]*job) (figures []figure) {
 	for i := range sides[1].rec.Info.Types {
 		t := &sides[1].rec.Info.Types[i]
 		if s := (source{events: t.Name}); t.Custom && len(figures) < most && len(sides[0].types(&s)) > 0 && len(sides[1].types(&s)) > 0 {
-			if figures = append(figures, figure{label: t.Name, source: s, value: "count/s"}); t.HasDuration {
+			figures = append(figures, figure{label: t.Name, source: s, value: "count/s"})
+			if t.HasDuration {
 				figures = append(figures, figure{label: t.Name + ", median", source: s, value: "p50(duration)"}, figure{label: t.Name + ", P99", source: s, value: "p99(duration)"})
 			}
 		}
@@ -211,7 +214,8 @@ func (j *job) compareTables(ctx context.Context, panel *protocol.Panel, tables .
 			}
 			for _, row := range rows.Rows {
 				pair := values[row[0].Text]
-				if pair[i] = protocol.TextValue("given"); len(row) > 1 {
+				pair[i] = protocol.TextValue("given")
+				if len(row) > 1 {
 					pair[i] = row[1]
 				}
 				values[row[0].Text] = pair

@@ -62,7 +62,8 @@ func (j *job) addSeries(ctx context.Context, s *series, panel *protocol.Panel) e
 	if s.keep == protocol.Latest {
 		line.Values = []float64{groups.Total.Values[0].Float()}
 	}
-	if panel.Series = append(panel.Series, line); len(panel.Series) == 1 {
+	panel.Series = append(panel.Series, line)
+	if len(panel.Series) == 1 {
 		panel.Unit = cmp.Or(groups.Columns[0].Unit, protocol.Count)
 	}
 	return nil
@@ -90,7 +91,8 @@ func (j *job) fillFigures(ctx context.Context, p *page, panel *protocol.Panel) e
 		if reason != "" && shown.Value.Float() == 0 {
 			shown.Note = "none recorded"
 		}
-		if shown.AtLeast = reason != "" && shown.Value.Float() > 0; shown.AtLeast && !slices.Contains(panel.Notes, reason) {
+		shown.AtLeast = reason != "" && shown.Value.Float() > 0
+		if shown.AtLeast && !slices.Contains(panel.Notes, reason) {
 			panel.Notes = append(panel.Notes, reason)
 		}
 		panel.Figures = append(panel.Figures, shown)
@@ -127,7 +129,8 @@ func (j *job) figure(ctx context.Context, f *figure) (protocol.KeyFigure, error)
 		shown.Value = protocol.IntValue(0)
 	}
 	if f.detail != "" {
-		if shown.Note = ""; values[1].Kind != protocol.Missing {
+		shown.Note = ""
+		if values[1].Kind != protocol.Missing {
 			shown.Note = strings.Replace(f.note, "#", units.Format(values[1], cmp.Or(groups.Columns[1].Unit, protocol.Count)), 1)
 		}
 	}

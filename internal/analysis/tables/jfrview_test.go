@@ -79,7 +79,8 @@ func TestTablesAgreeWithJFRView(t *testing.T) {
 		for _, n := range namesakes {
 			t.Run(name+"/"+n.id, func(t *testing.T) {
 				theirs, ours := views[n.id], exported(t, open, n.id)
-				switch n.adjust(t, name, theirs); {
+				n.adjust(t, name, theirs)
+				switch {
 				case strings.HasPrefix(n.id, "allocation"):
 					n.compareAllocation(t, name, theirs, &ours)
 				case n.id == "memory-leaks-by-site":
@@ -158,7 +159,8 @@ func (n *namesake) compareAllocation(t *testing.T, name string, theirs []map[str
 	slices.SortFunc(samples, func(a, b fixture.Sample) int { return cmp.Compare(a.Start, b.Start) })
 	var all, leftOut, kept float64
 	for _, sample := range samples {
-		if all += float64(sample.Weight); !young[sample.Thread] {
+		all += float64(sample.Weight)
+		if !young[sample.Thread] {
 			leftOut, young[sample.Thread] = leftOut+float64(sample.Weight), true
 		}
 	}
@@ -175,7 +177,8 @@ func (n *namesake) compareAllocation(t *testing.T, name string, theirs []map[str
 			got += ours.cell(row, "Allocated").(float64)
 		}
 		lacking := (share-within)*all - got
-		if leftOut -= max(lacking, 0); got > (share+within)*all || leftOut < 0 {
+		leftOut -= max(lacking, 0)
+		if got > (share+within)*all || leftOut < 0 {
 			t.Errorf("the JDK has %v of %.0f bytes, and we have %.0f", their, all, got)
 		}
 	}

@@ -32,7 +32,8 @@ func newJob(open store.Slots, selection protocol.Selection) (*job, error) {
 	if err != nil {
 		return nil, err
 	}
-	if selection = rec.OneJVM(selection); int(selection.JVM) > len(rec.Info.JVMs) {
+	selection = rec.OneJVM(selection)
+	if int(selection.JVM) > len(rec.Info.JVMs) {
 		return nil, fmt.Errorf("the recording has no JVM number %d", selection.JVM)
 	}
 	return &job{open: open, rec: rec, selection: selection}, nil
@@ -76,7 +77,8 @@ func findTable(id string) (*table, error) {
 	for _, p := range pages {
 		for _, b := range p.blocks {
 			for _, t := range b.tables {
-				if ids = append(ids, t.id); t.id == id {
+				ids = append(ids, t.id)
+				if t.id == id {
 					return t, nil
 				}
 			}

@@ -82,7 +82,8 @@ func (j *job) addBlock(ctx context.Context, b *block, layout *protocol.PageBlock
 		shown.IDs, shown.Tabs, only = append(shown.IDs, t.id), append(shown.Tabs, t.tab), t
 	}
 	if len(shown.IDs) == 1 {
-		if shown.Title = only.title; only.histogram {
+		shown.Title = only.title
+		if only.histogram {
 			shown.Kind = protocol.HistogramPanel
 		}
 	}

@@ -63,7 +63,8 @@ func floorGrowth(ctx context.Context, j *job, f *protocol.KeyFigure) error {
 	floor, err := j.floor(ctx)
 	if points := floor.Points; !math.IsNaN(floor.PerHour) {
 		f.Value, f.Unit = protocol.FloatValue(math.Round(floor.PerHour)), protocol.Bytes
-		if f.Note = "projected from " + units.Duration(points[len(points)-1].At-points[0].At); !floor.Rising {
+		f.Note = "projected from " + units.Duration(points[len(points)-1].At-points[0].At)
+		if !floor.Rising {
 			f.Note += "; no steady rise"
 		} else if !floor.Proven {
 			f.Note += "; may be garbage in the old generation"

@@ -120,7 +120,8 @@ func checkPanel(t *testing.T, id string, panel *protocol.Panel) {
 		}
 	}
 	for _, f := range panel.Figures {
-		if sane(f.Label, f.Value.Float(), f.Unit); f.Value.IsNumber() && f.Unit == protocol.Plain || strings.ContainsAny(f.Note, "#") {
+		sane(f.Label, f.Value.Float(), f.Unit)
+		if f.Value.IsNumber() && f.Unit == protocol.Plain || strings.ContainsAny(f.Note, "#") {
 			t.Errorf("%s: %+v", id, f)
 		}
 	}

@@ -24,7 +24,8 @@ func (j *job) fillTable(ctx context.Context, t *table, panel *protocol.Panel) er
 
 // fillRows leaves secrets as they are.
 func (j *job) fillRows(ctx context.Context, t *table, panel *protocol.Panel) error {
-	if panel.Title = t.title; t.fill == nil {
+	panel.Title = t.title
+	if t.fill == nil {
 		if err := j.aggregate(ctx, t, panel); err != nil {
 			return err
 		}

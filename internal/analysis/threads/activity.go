@@ -175,7 +175,8 @@ func (r *reader) decodeOnce(done map[protocol.EventRef]bool, types []string, vis
 			return nil
 		}
 		events, err := b.Events()
-		if done[b.Ref(0)] = err == nil; err == nil {
+		done[b.Ref(0)] = err == nil
+		if err == nil {
 			visit(b, events)
 		}
 		return err

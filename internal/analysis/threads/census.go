@@ -108,7 +108,8 @@ func (r *reader) totals() []totals {
 		for i := range pieces {
 			p := &pieces[i]
 			t := &all[p.thread]
-			switch t.active = true; {
+			t.active = true
+			switch {
 			case p.state < protocol.Running:
 				t.time[p.state] += min(p.to, to) - max(p.from, from)
 			case p.state == protocol.Span:

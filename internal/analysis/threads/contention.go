@@ -18,7 +18,8 @@ func Contention(ctx context.Context, open store.Slots, q protocol.Contention) (p
 	blocked, worst := make([]protocol.Nanos, len(m.classes)+1), int32(0)
 	for _, i := range m.around(within) {
 		if e := &m.entries[i]; e.jvm == r.selection.JVM {
-			if blocked[e.class] += within.Clip(e.from, e.to); blocked[e.class] > blocked[worst] {
+			blocked[e.class] += within.Clip(e.from, e.to)
+			if blocked[e.class] > blocked[worst] {
 				worst = e.class
 			}
 		}
@@ -46,7 +47,8 @@ func (r *reader) convoy(m *monitors, class int32, blocked protocol.Nanos) protoc
 			waiters[e.thread] = true
 			convoy.Threads++
 		}
-		if sum += waited; waited > 0 && sum > stray && sum-waited < blocked-stray {
+		sum += waited
+		if waited > 0 && sum > stray && sum-waited < blocked-stray {
 			convoy.Range = protocol.Range{From: max(min(e.from, convoy.Range.From), from), To: min(e.to, to)}
 		}
 	}

@@ -119,7 +119,8 @@ func (t *tracer) stack(from, to int, states []protocol.State, shares []int64, fu
 	}
 	level := 0
 	for i, height := range heights {
-		if level += height * step; height > 0 {
+		level += height * step
+		if height > 0 {
 			t.add(from, to, states[i], level)
 		}
 	}

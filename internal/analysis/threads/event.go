@@ -35,7 +35,8 @@ func EventAt(ctx context.Context, open store.Slots, q protocol.EventAt) (protoco
 	if err != nil {
 		return protocol.FoundEvent{}, err
 	}
-	if r.narrow(q.Thread); q.Step != 0 {
+	r.narrow(q.Thread)
+	if q.Step != 0 {
 		return r.found(r.step(q))
 	}
 	r.selection.Range = protocol.Range{From: q.At - q.Reach, To: q.At + q.Reach + 1}
@@ -127,7 +128,8 @@ func (r *reader) describe(ref protocol.EventRef) (event protocol.ThreadEvent, b 
 	if r.err != nil {
 		return event, nil
 	}
-	if b, r.err = r.rec.BatchOf(r.ctx, ref); r.err != nil {
+	b, r.err = r.rec.BatchOf(r.ctx, ref)
+	if r.err != nil {
 		return event, nil
 	}
 	event = protocol.ThreadEvent{
@@ -136,11 +138,13 @@ func (r *reader) describe(ref protocol.EventRef) (event protocol.ThreadEvent, b 
 	if event.Thread != protocol.NoThread {
 		event.ThreadName = r.rec.Threads.At(event.Thread).Name
 	}
-	if event.State = r.stateOf(b, ref.Row); event.State.IsSampled() || r.err != nil {
+	event.State = r.stateOf(b, ref.Row)
+	if event.State.IsSampled() || r.err != nil {
 		return event, b
 	}
 	var events store.Events
-	if events, r.err = b.Events(); r.err == nil {
+	events, r.err = b.Events()
+	if r.err == nil {
 		event.Subject = subject(events, ref.Row)
 	}
 	if event.State == protocol.Blocked {
@@ -160,11 +164,13 @@ func (r *reader) stateOf(b *store.Batch, row int32) protocol.State {
 		var states []store.LabelID
 		switch {
 		case s.state <= protocol.Safepoint:
-			if r.err = b.Need(false, pauseFields...); r.err != nil || pauseLength(b, row) == 0 {
+			r.err = b.Need(false, pauseFields...)
+			if r.err != nil || pauseLength(b, row) == 0 {
 				return protocol.Unexplained
 			}
 		case s.state.IsSampled():
-			if states, r.err = sampleStates(b, s); states != nil {
+			states, r.err = sampleStates(b, s)
+			if states != nil {
 				return r.sampledState(states[row])
 			}
 		}

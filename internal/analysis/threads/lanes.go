@@ -81,7 +81,8 @@ func newPainter(r *reader, window *protocol.LaneWindow, buckets int) *painter {
 func (p *painter) paint(rows []*row) {
 	sketches := make([]sketch, len(rows))
 	for i, row := range rows {
-		if sketches[i].members = len(row.members); row.members == nil {
+		sketches[i].members = len(row.members)
+		if row.members == nil {
 			p.owners[row.thread].own = &sketches[i]
 		}
 		for _, member := range row.members {
@@ -195,7 +196,8 @@ func (p *painter) finish(s *sketch) protocol.Lane {
 	}
 	var present []protocol.State
 	for state := range s.covers {
-		if s.covers[state].sum(); s.covers[state] != nil && protocol.State(state) != protocol.Span {
+		s.covers[state].sum()
+		if s.covers[state] != nil && protocol.State(state) != protocol.Span {
 			present = append(present, protocol.State(state))
 		}
 	}
@@ -223,7 +225,8 @@ func (p *painter) trace(s *sketch, present []protocol.State, width int, full int
 		}
 		left := full - s.barred.mean(first, count)
 		for i, state := range present {
-			if shares[i] = s.covers[state].mean(first, count); state.IsSampled() {
+			shares[i] = s.covers[state].mean(first, count)
+			if state.IsSampled() {
 				shares[i] = max(min(shares[i], left), 0) // an estimate gets only what is not accounted for
 			}
 			left -= shares[i]

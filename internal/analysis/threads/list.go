@@ -80,7 +80,8 @@ func (l *list) arrange(spec protocol.ThreadList, top []*row, poolOf []string) {
 		}
 		l.largest.Samples, l.largest.Spans, l.largest.Held = max(l.largest.Samples, r.samples), max(l.largest.Spans, r.spans), max(l.largest.Held, r.held)
 		startsOpen := len(r.members) <= largestOpenPool || spec.Search != ""
-		if r.open = r.members != nil && startsOpen != slices.Contains(spec.Toggled, r.name); r.open {
+		r.open = r.members != nil && startsOpen != slices.Contains(spec.Toggled, r.name)
+		if r.open {
 			sortRows(r.members, spec)
 			l.rows = append(l.rows, r.members...)
 		}

@@ -69,7 +69,8 @@ func longestOf(t *protocol.LongestOfType) protocol.Nanos {
 func (r *reader) longest(eventType string, limit int) (count int64, longest []candidate) {
 	floor := protocol.Nanos(0)
 	r.scan(store.Scope{Selection: r.selection, Types: []string{eventType}}, func(b *store.Batch) error {
-		if count += int64(len(b.Rows)); b.Duration == nil {
+		count += int64(len(b.Rows))
+		if b.Duration == nil {
 			return nil
 		}
 		for _, row := range b.Rows {
@@ -78,7 +79,8 @@ func (r *reader) longest(eventType string, limit int) (count int64, longest []ca
 				continue
 			}
 			place := sort.Search(len(longest), func(i int) bool { return longest[i].length < length })
-			if longest = slices.Insert(longest, place, candidate{b.Ref(row), length}); len(longest) >= limit {
+			longest = slices.Insert(longest, place, candidate{b.Ref(row), length})
+			if len(longest) >= limit {
 				longest, floor = longest[:limit], longest[limit-1].length
 			}
 		}

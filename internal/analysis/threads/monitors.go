@@ -151,7 +151,8 @@ func (b blame) addWait(m *monitors, e *entry, within protocol.Range) {
 	from, to := within.Bounds()
 	wait := protocol.Range{From: max(from, e.from), To: min(to, e.to)}
 	for wait.To > wait.From && e.to > wait.From {
-		if b[e.previous] += wait.Clip(e.heldFrom, e.to); e.before < 0 {
+		b[e.previous] += wait.Clip(e.heldFrom, e.to)
+		if e.before < 0 {
 			return
 		}
 		e = &m.entries[e.before]
@@ -161,7 +162,8 @@ func (b blame) addWait(m *monitors, e *entry, within protocol.Range) {
 func (b blame) holder(rec *store.Recording) (holder protocol.Holder) {
 	var most, total protocol.Nanos
 	for thread, held := range b {
-		if total += held; thread != protocol.NoThread && (held > most || held == most && thread < holder.Thread) {
+		total += held
+		if thread != protocol.NoThread && (held > most || held == most && thread < holder.Thread) {
 			holder.Thread, most = thread, held
 		}
 	}

@@ -150,7 +150,8 @@ func (r *reader) period(c *store.Chunk, sampler string) (protocol.Nanos, error) 
 	if c.Producer == store.AsyncProfiler && (wall || event == "cpu" || strings.Contains(event, "timer") || strings.Contains(event, "clock")) {
 		*period = profile.ProfilerInterval(settings, wall)
 	}
-	if *period = min(*period, longestPeriod); *period <= 0 {
+	*period = min(*period, longestPeriod)
+	if *period <= 0 {
 		*period = usualPeriod
 	}
 	return *period, nil

@@ -119,7 +119,8 @@ func (s *splitter) sweep() {
 			}
 		}
 		causes := &current[s.Causes[e.cause].State]
-		if at = e.at; e.begins {
+		at = e.at
+		if e.begins {
 			*causes = append(*causes, e.cause)
 		} else {
 			i := slices.Index(*causes, e.cause)

@@ -114,7 +114,8 @@ func HeapFloor(collections []Collection) Floor {
 	collections = slices.DeleteFunc(slices.Clone(collections), func(c Collection) bool { return !c.After.IsNumber() })
 	var every, old []int
 	for i := range collections {
-		if every = append(every, i); !collections[i].IsYoung() {
+		every = append(every, i)
+		if !collections[i].IsYoung() {
 			old = append(old, i)
 		}
 	}
@@ -136,7 +137,8 @@ func HeapFloor(collections []Collection) Floor {
 		}
 		to := len(collections)
 		if i+1 < len(starts) {
-			if to = starts[i+1]; collections[to].End-collections[from].End < spread(starts)/floorStretches {
+			to = starts[i+1]
+			if collections[to].End-collections[from].End < spread(starts)/floorStretches {
 				continue
 			}
 		}
@@ -152,7 +154,8 @@ func HeapFloor(collections []Collection) Floor {
 			}
 		}
 	}
-	if slices.Sort(slopes); len(slopes) >= 3 {
+	slices.Sort(slopes)
+	if len(slopes) >= 3 {
 		floor.PerHour = (slopes[(len(slopes)-1)/2] + slopes[len(slopes)/2]) / 2
 		floor.Rising = slopes[len(slopes)/8] > 0
 	}

@@ -166,7 +166,8 @@ func (a *App) send(s *Status) {
 			return
 		}
 		answer, err := decode(data, err, s.answerType)
-		if s.pending, s.Err = false, err; err == nil {
+		s.pending, s.Err = false, err
+		if err == nil {
 			s.answer, s.Answered = answer, sent.question
 		}
 		a.Invalidate()

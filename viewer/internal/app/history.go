@@ -93,7 +93,8 @@ func (a *App) Revisit(index int, fragment string) {
 		return
 	}
 	a.current, a.navigated = view, true
-	if index -= a.first; index < 0 || index >= len(a.steps) || a.steps[index].view != fragment {
+	index -= a.first
+	if index < 0 || index >= len(a.steps) || a.steps[index].view != fragment {
 		a.steps = append(a.steps, step{gesture: a.gesture})
 		a.present = len(a.steps) - 1
 		return

@@ -43,7 +43,8 @@ func (a *App) Frame() {
 	a.dirty, a.inFrame = false, true
 	a.guard(func() {
 		for range maxRenders {
-			if a.render(); !a.tree.Measure() {
+			a.render()
+			if !a.tree.Measure() {
 				break
 			}
 		}
@@ -58,7 +59,8 @@ func (a *App) Frame() {
 // Prepare does the first part of a large frame in this task: it renders, which asks
 // the Lead question, and builds the elements. The frame then has layout and paint left.
 func (a *App) Prepare() {
-	if a.Invalidate(); !a.inFrame {
+	a.Invalidate()
+	if !a.inFrame {
 		a.inFrame = true
 		a.guard(a.render)
 		a.inFrame = false

@@ -88,7 +88,8 @@ func collect(transfer value, done func([]frame.Source, error)) {
 }
 
 func (w *walk) step() {
-	if w.pending--; w.pending == 0 {
+	w.pending--
+	if w.pending == 0 {
 		w.finish()
 	}
 }
@@ -110,7 +111,8 @@ func (w *walk) await(source *frame.Source, object value, method string, then fun
 
 // wants counts an entry or handle in a folder, and reports whether to visit it.
 func (w *walk) wants(source *frame.Source, child value) bool {
-	if w.entries++; w.entries > mostEntries {
+	w.entries++
+	if w.entries > mostEntries {
 		w.err = errors.New("The folder " + source.Name + " holds more than 20,000 files. Drop just the folder that has the recordings.")
 	}
 	return w.err == nil && !strings.HasPrefix(child.get("name").text(), ".")

@@ -163,7 +163,8 @@ func (h *host) Fault(message string) { logFault(message) }
 
 func (h *host) SetTheme(theme frame.Theme) {
 	if theme == frame.SystemTheme {
-		if theme = frame.LightTheme; h.prefersDark.get("matches").truth() {
+		theme = frame.LightTheme
+		if h.prefersDark.get("matches").truth() {
 			theme = frame.DarkTheme
 		}
 	}

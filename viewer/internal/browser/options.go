@@ -22,7 +22,8 @@ type options struct {
 
 func readOptions(object value) *options {
 	o := &options{object: construct("Object")}
-	if o.require(object.absent() || object.is(safejs.TypeObject), "Options must be given as an object."); o.err == nil && !object.absent() {
+	o.require(object.absent() || object.is(safejs.TypeObject), "Options must be given as an object.")
+	if o.err == nil && !object.absent() {
 		o.object = object
 	}
 	return o

@@ -49,7 +49,8 @@ func (f *filterField) render(a *app.App, eventType string, columns []protocol.Ev
 		Attr("aria-autocomplete", "list").State("aria-expanded", len(offered) > 0).Flag("aria-invalid", f.refused != nil).
 		On(ui.Input, func(e *ui.Event) {
 			f.set(e.Value, e.Caret)
-			if f.completing = true; e.Value == "" {
+			f.completing = true
+			if e.Value == "" {
 				f.applied = ""
 				a.SetFilter("")
 			}

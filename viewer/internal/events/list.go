@@ -83,7 +83,8 @@ func (v *view) listRows(columns []protocol.EventColumn, window *protocol.EventWi
 		rows.Columns = append(rows.Columns, tableColumn(column))
 	}
 	rows.Row = func(row int) []protocol.Value {
-		if row -= window.First; row >= 0 && row < len(window.Rows) && len(window.Rows[row]) == len(columns) {
+		row -= window.First
+		if row >= 0 && row < len(window.Rows) && len(window.Rows[row]) == len(columns) {
 			return window.Rows[row]
 		}
 		return nil

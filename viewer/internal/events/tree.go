@@ -163,7 +163,8 @@ func (tree *typeTree) build(types []protocol.EventType, counts *protocol.EventCo
 			}
 			hidden = tree.isClosed(key)
 		}
-		if leaf.depth = len(path); !hidden {
+		leaf.depth = len(path)
+		if !hidden {
 			tree.rows = append(tree.rows, leaf)
 		}
 	}
@@ -203,7 +204,8 @@ func (tree *typeTree) render(a *app.App, current string, wait bool, choose func(
 	}
 	tree.field.Step = func(direction int) {
 		for i, row := 0, max(currentRow, -1); i < len(rows); i++ {
-			if row = (row + direction + 2*len(rows)) % len(rows); rows[row].eventType != nil {
+			row = (row + direction + 2*len(rows)) % len(rows)
+			if rows[row].eventType != nil {
 				pick(row)
 				return
 			}

@@ -61,7 +61,8 @@ func (v *view) Render() *ui.Node {
 	a := v.app
 	t := a.Type(v.state.Type)
 	if t == nil {
-		if t = firstType(a.Recording.Types); t == nil {
+		t = firstType(a.Recording.Types)
+		if t == nil {
 			return widget.Empty("No events", "This recording holds no events.")
 		}
 		v.state.Type = t.Name

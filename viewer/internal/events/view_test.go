@@ -116,7 +116,8 @@ func TestCellsFilterAndBackUndoes(t *testing.T) {
 	p.has(p.App.Selection.Where, `" and duration >= `)
 	p.Back()
 	p.Back()
-	if p.filterIs(""); p.Find("Filter").Value() != "" {
+	p.filterIs("")
+	if p.Find("Filter").Value() != "" {
 		t.Errorf("the field still holds %q", p.Find("Filter").Value())
 	}
 }
@@ -133,14 +134,16 @@ func TestFilterFieldCompletesAndPointsAtFaults(t *testing.T) {
 	field := p.Find("Filter")
 	field.Send(ui.Event{Kind: ui.Input, Value: "endp", Caret: 4})
 	p.has(p.Find(".filter-completions").Text(), "endpoint Endpoint")
-	if field.Press("Tab"); field.Value() != "endpoint" {
+	field.Press("Tab")
+	if field.Value() != "endpoint" {
 		t.Errorf("Tab completed to %q", field.Value())
 	}
 	p.filterIs("")
 
 	p.filter(`duration > 1ms and endpont = "/cart"`)
 	p.has(p.Find(".filter-problem").Text(), "Did you mean endpoint?")
-	if p.filterIs(""); p.Find("<mark>").Text() != "endpont" {
+	p.filterIs("")
+	if p.Find("<mark>").Text() != "endpont" {
 		t.Errorf("the mark is on %q", p.Find("<mark>").Text())
 	}
 
@@ -174,7 +177,8 @@ func TestAGroupLeadsToItsSlowestEventAndThatToItsThread(t *testing.T) {
 
 	p.Find("Profile during these events").Click()
 	want := app.ShowProfile{Kind: "cpu", During: protocol.During{Event: "shop.Order", Where: `endpoint = "/cart"`}}
-	if p.filterIs(""); p.other.link != want {
+	p.filterIs("")
+	if p.other.link != want {
 		t.Errorf("the link is %+v", p.other.link)
 	}
 }
@@ -198,7 +202,8 @@ func TestKeysWalkTheEventsAndThePaneFollows(t *testing.T) {
 	rows := p.rows()
 	last := rows[len(rows)-1].All(".cell")
 	p.has(p.Find(".pane").Text(), "Start Time "+last[0].Text()+" Duration "+last[1].Text())
-	if table.Press("Escape"); len(p.All(".pane")) > 0 {
+	table.Press("Escape")
+	if len(p.All(".pane")) > 0 {
 		t.Error("Esc leaves the pane open")
 	}
 }

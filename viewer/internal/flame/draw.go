@@ -36,7 +36,8 @@ func (v viewport) top(row int) float64 {
 }
 
 func (v viewport) rowAt(y float64) int {
-	if y -= v.y; v.upward {
+	y -= v.y
+	if v.upward {
 		return int(math.Ceil((v.height-y+v.away)/RowHeight)) - 1
 	}
 	return int(math.Floor((y + v.away) / RowHeight))
@@ -71,7 +72,8 @@ func (p *picture) draw(list *paint.List, v viewport) {
 	}
 	// Frames that are out of focus go first, to change the opacity only once.
 	for _, faded := range [...]bool{true, false} {
-		if list.Alpha(1); faded {
+		list.Alpha(1)
+		if faded {
 			list.Alpha(0.55)
 		}
 		for row := first; row < end; row++ {
@@ -94,7 +96,8 @@ func (p *picture) faded(node int) bool {
 }
 
 func (p *picture) drawBox(list *paint.List, v viewport, row int, left, width float64, color paint.Color) {
-	if width *= v.width; width >= narrowestGap {
+	width *= v.width
+	if width >= narrowestGap {
 		width--
 	}
 	list.Rect(v.x+left*v.width, v.top(row), width, RowHeight-1, color)

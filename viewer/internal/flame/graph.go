@@ -110,7 +110,8 @@ func (g *Graph) adopt(tree *protocol.FlameTree) {
 		return
 	}
 	path := Frame{old.FlameTree, g.cursor}.Path()
-	if g.cursor = l.find(path); int(l.Depth[g.cursor]) < len(path) {
+	g.cursor = l.find(path)
+	if int(l.Depth[g.cursor]) < len(path) {
 		g.cursor = none
 	}
 }

@@ -162,7 +162,8 @@ func (g *Graph) Step(direction int) { g.step = direction }
 
 func (g *Graph) takeStep() {
 	direction := g.step
-	if g.step = 0; direction != 0 && len(g.stops) > 0 {
+	g.step = 0
+	if direction != 0 && len(g.stops) > 0 {
 		count := len(g.stops)
 		place := slices.Index(g.stops, g.cursor)
 		if place < 0 && direction < 0 {

@@ -215,7 +215,8 @@ func TestScrollKeepsItsDistanceFromTheRoot(t *testing.T) {
 	s.box.Height = 10 * RowHeight
 	check := func(when string, rows int, upward bool, wantAway, wantTop float64) {
 		t.Helper()
-		if s.follow(rows, upward); s.away != wantAway*RowHeight || s.box.ScrollTop != wantTop*RowHeight {
+		s.follow(rows, upward)
+		if s.away != wantAway*RowHeight || s.box.ScrollTop != wantTop*RowHeight {
 			t.Errorf("%s: %v rows from the root and %v from the top, want %v and %v", when, s.away/RowHeight, s.box.ScrollTop/RowHeight, wantAway, wantTop)
 		}
 	}

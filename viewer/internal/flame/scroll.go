@@ -36,7 +36,8 @@ func (s *scroll) follow(rows int, upward bool) (height float64) {
 		}
 	}
 	s.reveal, s.room, s.upward, s.away = 0, room, upward, min(max(s.away, 0), room)
-	if s.scrollTop = s.flipped(s.away); math.Abs(s.box.ScrollTop-s.scrollTop) >= 1 {
+	s.scrollTop = s.flipped(s.away)
+	if math.Abs(s.box.ScrollTop-s.scrollTop) >= 1 {
 		s.box.ScrollTo(s.scrollTop)
 	}
 	return height

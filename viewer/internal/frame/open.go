@@ -93,7 +93,8 @@ func (f *Frame) Open(slot protocol.Slot, sources []Source, done func(protocol.Re
 
 func (f *Frame) show(l *load, recording protocol.Recording, sources []Source) {
 	a := f.App
-	if l.read = true; len(sources) == 2 && len(recording.JVMs) > 1 {
+	l.read = true
+	if len(sources) == 2 && len(recording.JVMs) > 1 {
 		f.twoJVMs = sources
 	}
 	a.SetRecording(&recording, false)
@@ -107,7 +108,8 @@ func (f *Frame) advance(slot protocol.Slot, l *load, progress protocol.Progress)
 	if l.Unpacking && !progress.Unpacking {
 		l.since = now
 	}
-	if l.Progress, l.left = progress, 0; now-l.since > settled && progress.Done > 0 {
+	l.Progress, l.left = progress, 0
+	if now-l.since > settled && progress.Done > 0 {
 		l.left = protocol.Nanos(float64(now-l.since) * float64(progress.Total-progress.Done) / float64(progress.Done))
 	}
 	if slot == protocol.Current && progress.Partial != nil {
@@ -119,7 +121,8 @@ func (f *Frame) advance(slot protocol.Slot, l *load, progress protocol.Progress)
 
 func (f *Frame) finish(slot protocol.Slot, recording protocol.Recording, err error) {
 	l := f.loads[slot]
-	if f.loads[slot] = nil; l != nil && l.done != nil {
+	f.loads[slot] = nil
+	if l != nil && l.done != nil {
 		l.done(recording, err)
 	}
 	f.App.Invalidate()
@@ -139,7 +142,8 @@ func (f *Frame) forget(slot protocol.Slot, why error) {
 }
 
 func (f *Frame) fail(slot protocol.Slot, err error) {
-	if f.forget(slot, err); slot == protocol.Current {
+	f.forget(slot, err)
+	if slot == protocol.Current {
 		f.refusal = err
 	} else {
 		f.App.Fail(err)

@@ -91,7 +91,8 @@ func (l *commandList) move(commands []app.Command, direction int) {
 		l.active = 0
 	}
 	for range commands {
-		if l.active = (l.active + direction + len(commands)) % len(commands); commands[l.active].Run != nil {
+		l.active = (l.active + direction + len(commands)) % len(commands)
+		if commands[l.active].Run != nil {
 			break
 		}
 	}

@@ -43,7 +43,8 @@ func lanesOf(data *protocol.TimelineData) []lane {
 	}
 	kept := lanes[:0]
 	for _, l := range lanes {
-		if l.series = slices.DeleteFunc(l.series, func(s widget.Series) bool { return s.Peak() == 0 }); len(l.series) > 0 {
+		l.series = slices.DeleteFunc(l.series, func(s widget.Series) bool { return s.Peak() == 0 })
+		if len(l.series) > 0 {
 			kept = append(kept, l)
 		}
 	}
@@ -70,14 +71,16 @@ func (s *strip) ownEvents(a *app.App, span protocol.Range, buckets int) []lane {
 
 func (s *strip) render(a *app.App) *ui.Node {
 	axis := widget.TimeAxis{Span: a.Whole(), Left: stripLeft, Width: s.box.Width - stripLeft - stripRight}
-	if s.timeline.Priority = app.Normal; a.Partial {
+	s.timeline.Priority = app.Normal
+	if a.Partial {
 		s.timeline.Priority = app.Lead
 	}
 	var lanes []lane
 	if axis.Width > 0 {
 		buckets := max(int(axis.Width)/3/50*50, 100)
 		if data := s.timeline.Ask(a, protocol.Timeline{JVM: a.Selection.JVM, Buckets: buckets}); data != nil {
-			if lanes, axis.Span = lanesOf(data), data.Span.Or(axis.Span); len(lanes) == 0 {
+			lanes, axis.Span = lanesOf(data), data.Span.Or(axis.Span)
+			if len(lanes) == 0 {
 				lanes = s.ownEvents(a, axis.Span, buckets)
 			}
 		}

@@ -35,9 +35,11 @@ func (m *Map) Render(a *app.App, spec protocol.ProfileSpec) *ui.Node {
 		m.zoom = protocol.Range{}
 	}
 	m.selected, m.clock = selected, a.Clock
-	if m.width, m.height = m.box.Width, m.box.Height; m.width > 0 {
+	m.width, m.height = m.box.Width, m.box.Height
+	if m.width > 0 {
 		spec = protocol.ProfileSpec{Selection: spec.Selection, Kind: spec.Kind, Weight: spec.Weight, During: spec.During}
-		if spec.Selection.Range = m.zoom; a.Whole() != a.Recording.Span() {
+		spec.Selection.Range = m.zoom
+		if a.Whole() != a.Recording.Span() {
 			spec.Selection.Range = m.zoom.Or(a.Whole())
 		}
 		m.cells = m.query.Ask(a, protocol.HeatMap{Spec: spec, Columns: int(m.width/narrowestColumn/20) * 20})
@@ -103,7 +105,8 @@ func (m *Map) listen(a *app.App, area *ui.Node) {
 		On(ui.PointerMove, func(e *ui.Event) {
 			m.cursor, m.pointing = m.cellAt(e.X, e.Y)
 			m.pageX, m.pageY, m.keyed = e.PageX, e.PageY, false
-			if a.Hover = (app.Hover{At: m.cells.Cell(m.cursor).From, On: m.pointing}); m.pressed {
+			a.Hover = (app.Hover{At: m.cells.Cell(m.cursor).From, On: m.pointing})
+			if m.pressed {
 				a.Dragging = true
 				m.selectCells(a)
 			} else {

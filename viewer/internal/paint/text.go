@@ -27,7 +27,8 @@ type Metrics struct {
 }
 
 func (m *Metrics) charWidth(font Font, char rune) float64 {
-	if char = printable(char); char < 128 {
+	char = printable(char)
+	if char < 128 {
 		if m.ascii[font][char] == 0 {
 			m.ascii[font][char] = float32(m.Measure(font, char))
 		}
@@ -62,7 +63,8 @@ func (m *Metrics) Fit(text string, font Font, width float64) string {
 		if used <= room {
 			cut = at
 		}
-		if used += m.charWidth(font, char); used > width {
+		used += m.charWidth(font, char)
+		if used > width {
 			if cut < 2 {
 				return ""
 			}

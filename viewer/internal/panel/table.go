@@ -38,7 +38,8 @@ func (t *Table) Render(a *app.App, id string, heading *ui.Node, fit int, selecte
 	t.adopt(answer)
 	a.OfferExport(answer.Title, "JSON", export)
 	controls := ui.Div("panel-controls")
-	if heading.Add(controls); len(t.rows) > 1 || t.text != "" {
+	heading.Add(controls)
+	if len(t.rows) > 1 || t.text != "" {
 		controls.Add(t.search.Render(a, "Search", &t.text))
 	}
 	controls.Add(widget.IconButton(widget.CopyIcon, "Copy the table", func() { a.Copy(t.table.Text(a)) }),

@@ -27,7 +27,8 @@ type comparison struct {
 // noticeBaseline starts a comparison when a baseline is opened.
 func (v *view) noticeBaseline() {
 	if baseline := v.app.Baseline; baseline != v.baseline {
-		if v.baseline = baseline; baseline != nil {
+		v.baseline = baseline
+		if baseline != nil {
 			v.Comparison.Against = baselineIfOpen
 		}
 	}

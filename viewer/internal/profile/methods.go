@@ -95,7 +95,8 @@ func (v *view) renderMethods(chosen *protocol.Symbol) *ui.Node {
 	}
 	asked, _ := t.rows.Answered.(protocol.MethodTable)
 	at := func(row int) *protocol.MethodRow {
-		if row -= asked.Offset; row >= 0 && row < len(answer.Rows) {
+		row -= asked.Offset
+		if row >= 0 && row < len(answer.Rows) {
 			return &answer.Rows[row]
 		}
 		return nil

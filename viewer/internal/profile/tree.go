@@ -79,7 +79,8 @@ func (t *callTree) openByItself(a *app.App, question protocol.Flame) bool {
 	if bytes.Equal(encoded, t.scouted) {
 		return true
 	}
-	if question.MinShare = heavyShare; question.Search.Text != "" {
+	question.MinShare = heavyShare
+	if question.Search.Text != "" {
 		question.MinShare = matchShare
 	}
 	found := t.scout.Ask(a, question)
@@ -124,7 +125,8 @@ func (v *view) renderTree() *ui.Node {
 // keepSelection finds the selected node again among the rows of a new answer.
 func (t *callTree) keepSelection(tree *protocol.FlameTree) {
 	old, row := t.shown, t.Selected()
-	if t.shown = tree; old == tree || old == nil || row < 0 || row+1 >= len(old.Parent) {
+	t.shown = tree
+	if old == tree || old == nil || row < 0 || row+1 >= len(old.Parent) {
 		return
 	}
 	path, at := flame.Frame{Tree: old, Node: row + 1}.Path(), 0
@@ -170,7 +172,8 @@ func (v *view) treeRows(tree *protocol.FlameTree) widget.Rows {
 			return v.treeName(frame(row)).Px("padding-left", indent(tree.Depth[row+1]))
 		},
 		Decorate: func(row int, node *ui.Node) {
-			if node.AttrInt("aria-level", int(tree.Depth[row+1])); hasCallees(frame(row).Row()) {
+			node.AttrInt("aria-level", int(tree.Depth[row+1]))
+			if hasCallees(frame(row).Row()) {
 				node.State("aria-expanded", isOpen(tree, row+1))
 			}
 		},
@@ -233,7 +236,8 @@ func (v *view) stepInTree(direction int) {
 	tree := v.tree.shown
 	count, node := len(tree.Parent), v.tree.Selected()+1
 	for range count {
-		if node = (node + direction + count) % count; tree.Matches[tree.Symbol[node]] {
+		node = (node + direction + count) % count
+		if tree.Matches[tree.Symbol[node]] {
 			v.selectInTree(node)
 			return
 		}

@@ -100,7 +100,8 @@ func (v *view) Render() *ui.Node {
 
 	main := v.renderAngle()
 	summary, searchError := v.answer()
-	if v.search.Invalid = searchError != ""; v.search.Invalid {
+	v.search.Invalid = searchError != ""
+	if v.search.Invalid {
 		v.search.Status = "Invalid"
 	}
 	v.declare(summary)

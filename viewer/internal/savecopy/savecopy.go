@@ -50,7 +50,8 @@ func (d *dialog) export() protocol.Export {
 		export.Selection = d.app.Selection
 	}
 	for pattern := range strings.SplitSeq(d.patterns, ",") {
-		if pattern = strings.TrimSpace(pattern); strings.Trim(pattern, "* ") != "" {
+		pattern = strings.TrimSpace(pattern)
+		if strings.Trim(pattern, "* ") != "" {
 			export.Scrub.Patterns = append(export.Scrub.Patterns, pattern)
 		}
 	}

@@ -25,7 +25,8 @@ func (c *typeChooser) choose(i int, chosen bool) {
 func (c *typeChooser) count(r *protocol.Recording) (chosen, all int64) {
 	for i := range r.Types {
 		if r.Types[i].Count > 0 {
-			if all++; c.isChosen(i) {
+			all++
+			if c.isChosen(i) {
 				chosen++
 			}
 		}

@@ -46,7 +46,8 @@ func (l *lanes) attach(brush *widget.Brush, node *ui.Node, locate func(*ui.Event
 		On(ui.PointerDown, func(e *ui.Event) { l.pointer.pressX = e.X }).
 		On(ui.Click, func(e *ui.Event) {
 			const slack = 3
-			if locate(e); math.Abs(e.X-l.pointer.pressX) <= slack {
+			locate(e)
+			if math.Abs(e.X-l.pointer.pressX) <= slack {
 				l.click(l.axis.At(e.X))
 			}
 		}).
@@ -164,7 +165,8 @@ func (l *lanes) step(row *protocol.ThreadRow, direction int) {
 		question.At = span.To
 	}
 	if last := l.pointer.stepped; last != nil && span.Overlaps(last.Start, last.End) {
-		if question.At = max(last.Start, span.From); last.Thread == row.Thread {
+		question.At = max(last.Start, span.From)
+		if last.Thread == row.Thread {
 			question.After = last
 		}
 	}

@@ -77,7 +77,8 @@ func (v *view) figures(row *protocol.ThreadRow) (facts []string) {
 // describe says what a window rests on.
 func (v *view) describe(window *protocol.LaneWindow, notes []string) {
 	a := v.app
-	if a.Footer(notes...); len(a.Recording.JVMs) > 1 && a.Selection.JVM == protocol.AllJVMs {
+	a.Footer(notes...)
+	if len(a.Recording.JVMs) > 1 && a.Selection.JVM == protocol.AllJVMs {
 		a.Footer("these are the threads of one JVM: choose another in the header")
 	}
 	if !window.Filtered {

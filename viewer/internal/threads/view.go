@@ -100,7 +100,8 @@ func (v *view) sortMenu() *ui.Node {
 	}
 	return widget.Select("Sort threads", value, func(value string) {
 		column, _ := strconv.Atoi(value)
-		if v.Sort = (widget.Sort{}); column >= 0 {
+		v.Sort = (widget.Sort{})
+		if column >= 0 {
 			v.Sort = widget.Sort{On: true, Column: column, Descending: columns[column].isFigure()}
 		}
 		v.lanes.moveTo(0)
@@ -171,7 +172,8 @@ func (v *view) zoomTo(from, to protocol.Nanos) {
 // reveal shows the lanes, scrolled to a thread or else to the first with a name.
 func (v *view) reveal(thread protocol.ThreadID, name string) {
 	a := v.app
-	if v.Tab = lanesTab; thread == protocol.NoThread && name == "" {
+	v.Tab = lanesTab
+	if thread == protocol.NoThread && name == "" {
 		return
 	}
 	app.AskOnce(a, protocol.FindLane{List: v.list(), Thread: thread, Name: name}, func(place *protocol.LanePlace) {
@@ -209,7 +211,8 @@ func (v *view) follow(link app.ShowThreads) {
 	if !link.Span.IsAll() {
 		v.zoomTo(link.Span.From, link.Span.To)
 	}
-	if v.reveal(link.Lane, link.LaneName); link.Event == "" {
+	v.reveal(link.Lane, link.LaneName)
+	if link.Event == "" {
 		return
 	}
 	of := protocol.Selection{Range: link.Span, JVM: v.app.Selection.JVM}

@@ -95,11 +95,13 @@ func (t *Tree) Paint(scale float64, metrics *paint.Metrics, all bool) {
 		list := t.spare
 		list.Reset(box.Width, box.Height, scale, metrics)
 		node.draw(list)
-		if m.version = node.version; sameSize && list.Equal(last) {
+		m.version = node.version
+		if sameSize && list.Equal(last) {
 			continue
 		}
 		m.element.Paint(list)
-		if m.painted, t.spare = list, last; last == nil {
+		m.painted, t.spare = list, last
+		if last == nil {
 			t.spare = new(paint.List)
 		}
 	}
@@ -249,7 +251,8 @@ func (t *Tree) update(m *mount, node *Node) {
 		}
 	}
 	for _, h := range node.handlers {
-		if t.listen(m, h.kind); h.kind == PointerUp {
+		t.listen(m, h.kind)
+		if h.kind == PointerUp {
 			t.listen(m, PointerCancel)
 		}
 	}

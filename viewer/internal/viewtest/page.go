@@ -98,7 +98,8 @@ func (p *Page) Back() { p.travel(-1) }
 func (p *Page) Forward() { p.travel(1) }
 
 func (p *Page) travel(steps int) {
-	if p.visit += steps; p.visit < 0 || p.visit >= len(p.history) {
+	p.visit += steps
+	if p.visit < 0 || p.visit >= len(p.history) {
 		p.t.Fatal("history ends here")
 	}
 	p.App.Revisit(p.history[p.visit].index, p.history[p.visit].fragment)

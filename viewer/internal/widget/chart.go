@@ -57,12 +57,14 @@ func (c *Chart) Render(a *app.App, plot Plot) *ui.Node {
 			shown = append(shown, series)
 		}
 		legend.Add(ui.Button("legend-entry", "", func() {
-			if c.hidden = slices.DeleteFunc(c.hidden, func(label string) bool { return label == series.Label }); hidden < 0 {
+			c.hidden = slices.DeleteFunc(c.hidden, func(label string) bool { return label == series.Label })
+			if hidden < 0 {
 				c.hidden = append(c.hidden, series.Label)
 			}
 		}).Add(Swatch(series.Color, series.Label).ClassIf(series.Shape == Limit, "dashed")).State("aria-pressed", hidden < 0))
 	}
-	if plot.Series = shown; recorded > 0 || plot.Span.IsAll() {
+	plot.Series = shown
+	if recorded > 0 || plot.Span.IsAll() {
 		plot.Empty = ""
 	} else if plot.Empty == "" {
 		plot.Empty = "Nothing recorded in this selection"
@@ -153,7 +155,8 @@ func Readings(a *app.App, axis TimeAxis, all []Series, unit func(series int) pro
 	for n, s := range all {
 		text := units.Missing
 		if i := s.Near(axis, a.Hover.At); i >= 0 {
-			if text = units.Number(s.Values[i], unit(n)); i < len(s.Low) && s.Low[i] < s.Values[i] {
+			text = units.Number(s.Values[i], unit(n))
+			if i < len(s.Low) && s.Low[i] < s.Values[i] {
 				text = units.Number(s.Low[i], unit(n)) + " to " + text
 			}
 		}

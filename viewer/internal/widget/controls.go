@@ -52,7 +52,8 @@ func opensMenu(a *app.App, button *ui.Node, items func() []app.Command) *ui.Node
 	const buttonHeight = 28
 	return button.Attr("type", "button").Attr("aria-haspopup", "menu").On(ui.Click, func(e *ui.Event) {
 		e.Consume()
-		if a.OpenMenu(e.PageX-e.X, e.PageY-e.Y+buttonHeight, items()...); a.Menu != nil {
+		a.OpenMenu(e.PageX-e.X, e.PageY-e.Y+buttonHeight, items()...)
+		if a.Menu != nil {
 			a.Menu.Clearance = buttonHeight + 2
 		}
 	})
@@ -85,7 +86,8 @@ func Select(label, value string, choose func(value string), options ...Option) *
 	parent, group := list, ""
 	for _, option := range options {
 		if option.Group != group {
-			if parent, group = list, option.Group; group != "" {
+			parent, group = list, option.Group
+			if group != "" {
 				parent = ui.El("optgroup", "").Attr("label", group)
 				list.Add(parent)
 			}

@@ -59,7 +59,8 @@ func (s *Series) floor(i int) float64 {
 // Peak returns the highest point of the series, or zero.
 func (s *Series) Peak() (peak float64) {
 	for i, value := range s.Values {
-		if value += s.floor(i); value > peak && !math.IsInf(value, 0) {
+		value += s.floor(i)
+		if value > peak && !math.IsInf(value, 0) {
 			peak = value
 		}
 	}
@@ -70,7 +71,8 @@ func (s *Series) Peak() (peak float64) {
 func (s *Series) Near(axis TimeAxis, at protocol.Nanos) int {
 	x, nearest, reach := axis.X(at), -1, math.Inf(1)
 	if s.Shape == Bars || s.Shape == Dots {
-		if reach = 5; s.At == nil {
+		reach = 5
+		if s.At == nil {
 			reach = max(reach, axis.Width/float64(len(s.Values))/2)
 		}
 	}
@@ -97,7 +99,8 @@ func (s *Series) Draw(c *paint.List, axis TimeAxis, scale Scale) {
 		fallthrough
 	case Line:
 		first, last := s.trace(c, axis, scale)
-		if c.Stroke(s.Color, 1.25, 0); first >= 0 && first == last {
+		c.Stroke(s.Color, 1.25, 0)
+		if first >= 0 && first == last {
 			c.Dot(s.x(axis, first), scale.Y(s.floor(first)+s.Values[first]), 2, s.Color)
 		}
 	}
@@ -106,7 +109,8 @@ func (s *Series) Draw(c *paint.List, axis TimeAxis, scale Scale) {
 func (s *Series) drawPoints(c *paint.List, axis TimeAxis, scale Scale) {
 	width := 2.0
 	if s.At == nil {
-		if width = axis.Width / float64(len(s.Values)); width >= 4 {
+		width = axis.Width / float64(len(s.Values))
+		if width >= 4 {
 			width--
 		}
 	}
@@ -147,10 +151,12 @@ func (s *Series) trace(c *paint.List, axis TimeAxis, scale Scale) (first, last i
 		case s.Shape == Limit:
 			c.LineTo(x, scale.Y(s.Values[last]))
 		}
-		if c.LineTo(x, y); i < len(s.Low) && s.Low[i] < value {
+		c.LineTo(x, y)
+		if i < len(s.Low) && s.Low[i] < value {
 			c.LineTo(x, scale.Y(s.floor(i)+s.Low[i]))
 		}
-		if last = i; first < 0 {
+		last = i
+		if first < 0 {
 			first = i
 		}
 	}
@@ -167,7 +173,8 @@ func stack(all []Series) {
 		}
 		s.base, sum = sum, make([]float64, len(s.Values))
 		for bucket, value := range s.Values {
-			if sum[bucket] = s.floor(bucket); !math.IsNaN(value) {
+			sum[bucket] = s.floor(bucket)
+			if !math.IsNaN(value) {
 				sum[bucket] += value
 			}
 		}

@@ -90,7 +90,8 @@ func (t *Table) Selected() int {
 
 // Select selects a row and scrolls to it. -1 selects none.
 func (t *Table) Select(row int) {
-	if t.selected = t.placeOf(row) + 1; t.selected > 0 {
+	t.selected = t.placeOf(row) + 1
+	if t.selected > 0 {
 		t.reveal = t.selected
 	}
 }
@@ -203,7 +204,8 @@ func (t *Table) row(a *app.App, rows *Rows, place int, values []protocol.Value) 
 		rows.Decorate(row, node)
 	}
 	return node.On(ui.Click, func(e *ui.Event) {
-		if t.choose(rows, place); rows.OnClick != nil {
+		t.choose(rows, place)
+		if rows.OnClick != nil {
 			rows.OnClick(row, t.columnAt(e.X), e)
 		}
 	}).On(ui.DoubleClick, func(*ui.Event) {
@@ -246,7 +248,8 @@ func cut(text string, characters int) string {
 		return text
 	}
 	for at := range text {
-		if characters--; characters < 0 {
+		characters--
+		if characters < 0 {
 			return text[:at] + "…"
 		}
 	}

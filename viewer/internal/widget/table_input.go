@@ -25,7 +25,8 @@ func (t *Table) key(a *app.App, rows *Rows, e *ui.Event) {
 		return
 	}
 	if row >= 0 && rows.OnKey != nil {
-		if rows.OnKey(row, e); e.Outcome.Consumed {
+		rows.OnKey(row, e)
+		if e.Outcome.Consumed {
 			return
 		}
 	}
@@ -61,7 +62,8 @@ func (t *Table) menu(a *app.App, rows *Rows, row, column int, e *ui.Event) {
 	}
 	var items []app.Command
 	if rows.Menu != nil {
-		if items = rows.Menu(row, column); len(items) > 0 {
+		items = rows.Menu(row, column)
+		if len(items) > 0 {
 			items = append(items, app.Command{})
 		}
 	}

@@ -76,7 +76,8 @@ func (w *widths) fit(a *app.App, columns []Column, rows [][]protocol.Value, room
 			}
 		}
 		c, share := texts[narrowest], math.Floor(room/float64(len(texts)))
-		if c.width = min(c.wanted, max(share, narrowestText)); len(texts) == 1 {
+		c.width = min(c.wanted, max(share, narrowestText))
+		if len(texts) == 1 {
 			// On a very wide screen, numbers should not end up far from their names.
 			c.width = max(c.width, min(share-1, c.wanted+widestText/2))
 		}
@@ -123,7 +124,8 @@ func (c *columnWidth) measure(a *app.App, column Column, rows [][]protocol.Value
 
 func (w *widths) columnAt(x float64) int {
 	for i, c := range w.columns {
-		if x -= c.width; x < 0 {
+		x -= c.width
+		if x < 0 {
 			return i
 		}
 	}

@@ -124,7 +124,8 @@ func (b *Brush) edgeAt(a *app.App, axis TimeAxis, x float64) (far protocol.Nanos
 	const reach = 6
 	r := a.Selection.Range
 	toStart, toEnd := math.Abs(x-axis.X(r.From)), math.Abs(x-axis.X(r.To))
-	if far = r.From; toStart < toEnd {
+	far = r.From
+	if toStart < toEnd {
 		far = r.To
 	}
 	return far, b.Live && !r.IsAll() && min(toStart, toEnd) <= reach
@@ -137,7 +138,8 @@ func (b *Brush) press(a *app.App, axis TimeAxis, e *ui.Event) {
 	e.Capture()
 	b.pressed, b.panning, b.pressX, b.before = true, e.Shift, e.X, a.Selection.Range
 	b.perPixel = float64(axis.Span.Length()) / max(axis.Width, 1)
-	if b.anchor, b.onEdge = b.edgeAt(a, axis, e.X); !b.onEdge {
+	b.anchor, b.onEdge = b.edgeAt(a, axis, e.X)
+	if !b.onEdge {
 		b.anchor = axis.At(e.X)
 	}
 }
@@ -154,7 +156,8 @@ func (b *Brush) move(a *app.App, axis TimeAxis, e *ui.Event) {
 		_, b.onEdge = b.edgeAt(a, axis, e.X)
 		return
 	}
-	if b.moved = b.moved || math.Abs(e.X-b.pressX) > slack; !b.moved {
+	b.moved = b.moved || math.Abs(e.X-b.pressX) > slack
+	if !b.moved {
 		return
 	}
 	a.Dragging = true

@@ -59,7 +59,8 @@ func (w *Worker) Begin(kind wire.Kind, body any, blobs []protocol.Handle, job Jo
 // Cancel abandons a job, whose callbacks are then never called. It returns the
 // job if it was unfinished.
 func (w *Worker) Cancel(id wire.JobID) (job Job, unfinished bool) {
-	if job, unfinished = w.jobs[id]; unfinished {
+	job, unfinished = w.jobs[id]
+	if unfinished {
 		delete(w.jobs, id)
 		w.port.Post(wire.Message{Job: id, Kind: wire.Cancel})
 	}

@@ -68,7 +68,8 @@ func (r *streamReader) ReadAt(p []byte, offset int64) (n int, err error) {
 		at := offset + int64(n)
 		if at < r.start || at >= r.start+int64(len(r.block)) {
 			filled, err := r.source.ReadAt(r.block[:cap(r.block)], at)
-			if r.block, r.start = r.block[:filled], at; filled == 0 {
+			r.block, r.start = r.block[:filled], at
+			if filled == 0 {
 				return n, err
 			}
 		}

@@ -45,7 +45,8 @@ func (s *Server) open(ctx context.Context, message wire.Message, chosen wire.Loa
 		recording, err = s.session.Open(ctx, l.slot, l.recordings, store.Options{Name: name, Warnings: l.warnings, Progress: l.report, Helpers: s.helpers})
 		return err
 	})
-	if err = cmp.Or(s.unreadable[l.slot], err); err != nil {
+	err = cmp.Or(s.unreadable[l.slot], err)
+	if err != nil {
 		s.close(l.slot)
 	}
 	return recording, err
