@@ -10,14 +10,14 @@ import (
 type branch struct {
 	symbol      symbolID
 	self, total weights
-	mix         mix
+	vote        kindVote
 	matchedIn   int64
-	node        nodeID  // in the call tree
-	climbs      []climb // in the inverse
+	node        nodeID         // in the call tree
+	cursors     []callerCursor // in the inverse
 }
 
-// A climb is some stacks on their way from leaf to root, and the frame they have reached.
-type climb struct {
+// A callerCursor is some stacks on their way from leaf to root, and the frame they have reached.
+type callerCursor struct {
 	at     nodeID
 	weight weights
 }
@@ -60,16 +60,16 @@ func newBrancher(t *tree, table *symbols, inverted bool, matches []bool) *branch
 }
 
 func (b *brancher) of(id nodeID) branch {
-	found := branch{symbol: b.edges[id].symbol, self: b.self[id], total: b.total[id], mix: b.mixes[id], node: id}
+	found := branch{symbol: b.edges[id].symbol, self: b.self[id], total: b.total[id], vote: b.votes[id], node: id}
 	if b.matched != nil {
 		found.matchedIn = b.matched[id]
 	}
 	return found
 }
 
-// trunk returns the root. In the inverse, stacks start at their leaf or, if from
+// rootBranch returns the root. In the inverse, stacks start at their leaf or, if from
 // is a symbol, at its innermost call.
-func (b *brancher) trunk(from symbolID) branch {
+func (b *brancher) rootBranch(from symbolID) branch {
 	if !b.inverted {
 		return b.of(root)
 	}
@@ -81,17 +81,17 @@ func (b *brancher) trunk(from symbolID) branch {
 		}
 		weight[start[id]].add(b.self[id])
 	}
-	var trunk branch
+	var top branch
 	for id := 1; id < len(b.edges); id++ {
 		if weight[id] != (weights{}) {
-			trunk.climbs = append(trunk.climbs, climb{at: nodeID(id), weight: weight[id]})
-			trunk.total.add(weight[id])
+			top.cursors = append(top.cursors, callerCursor{at: nodeID(id), weight: weight[id]})
+			top.total.add(weight[id])
 			if b.matched != nil {
-				trunk.matchedIn += b.matched[id] * weight[id][now]
+				top.matchedIn += b.matched[id] * weight[id][now]
 			}
 		}
 	}
-	return trunk
+	return top
 }
 
 // children opens a branch, once, and appends those to list that weigh at least
@@ -99,7 +99,7 @@ func (b *brancher) trunk(from symbolID) branch {
 func (b *brancher) children(list []branch, parent *branch, least weights) []branch {
 	first := len(list)
 	if b.inverted {
-		for _, caller := range b.callers(parent.climbs) {
+		for _, caller := range b.callers(parent.cursors) {
 			if caller.total.reaches(least) {
 				list = append(list, caller)
 			}
@@ -123,10 +123,10 @@ func (b *brancher) children(list []branch, parent *branch, least weights) []bran
 	return list
 }
 
-// callers groups climbs by the frame they have reached, and moves each up by one.
-func (b *brancher) callers(climbs []climb) (groups []branch) {
+// callers groups cursors by the frame they have reached, and moves each up by one.
+func (b *brancher) callers(cursors []callerCursor) (groups []branch) {
 	var sizes []int
-	for _, c := range climbs {
+	for _, c := range cursors {
 		symbol := b.edges[c.at].symbol
 		if b.place[symbol] == 0 {
 			groups, sizes = append(groups, branch{symbol: symbol}), append(sizes, 0)
@@ -134,25 +134,25 @@ func (b *brancher) callers(climbs []climb) (groups []branch) {
 		}
 		sizes[b.place[symbol]-1]++
 	}
-	room := climbs
+	room := cursors
 	if len(groups) > 1 {
-		room = make([]climb, len(climbs))
+		room = make([]callerCursor, len(cursors))
 	}
 	for i, size := range sizes {
-		groups[i].climbs, room = room[:0:size], room[size:]
+		groups[i].cursors, room = room[:0:size], room[size:]
 	}
-	for _, c := range climbs {
+	for _, c := range cursors {
 		e := b.edges[c.at]
 		group := &groups[b.place[e.symbol]-1]
 		group.total.add(c.weight)
-		group.mix.add(mix{kind: b.mixes[c.at].kind, lead: float32(c.weight[now])})
+		group.vote.add(kindVote{kind: b.votes[c.at].kind, margin: float32(c.weight[now])})
 		if b.matched != nil {
 			group.matchedIn += b.matched[c.at] * c.weight[now]
 		}
 		if e.parent == root {
 			group.self.add(c.weight)
 		} else {
-			group.climbs = append(group.climbs, climb{at: e.parent, weight: c.weight})
+			group.cursors = append(group.cursors, callerCursor{at: e.parent, weight: c.weight})
 		}
 	}
 	for i := range groups {

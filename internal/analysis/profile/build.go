@@ -84,7 +84,7 @@ func build(ctx context.Context, rec, other *store.Recording, spec protocol.Profi
 	if err != nil {
 		return nil, err
 	}
-	if err := p.plant(ctx, main.samples, p.namer, now); err != nil {
+	if err := p.insertSamples(ctx, main.samples, p.namer, now); err != nil {
 		return nil, err
 	}
 	p.summary, err = main.summarize(ctx, k)

@@ -80,7 +80,7 @@ func (p *profile) compare(ctx context.Context, main *gathered, rec *store.Record
 	if err != nil {
 		return err
 	}
-	if err := p.plant(ctx, base.samples, namerOf(rec, p.table, p.namer.naming), before); err != nil {
+	if err := p.insertSamples(ctx, base.samples, namerOf(rec, p.table, p.namer.naming), before); err != nil {
 		return err
 	}
 	p.summary.Notes = append(p.summary.Notes, "baseline: "+base.counted(k))

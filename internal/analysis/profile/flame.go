@@ -28,7 +28,7 @@ func Flame(ctx context.Context, open store.Slots, q protocol.Flame) (protocol.Fl
 	var w flameWriter
 	for _, sharpRows := range [...]float64{math.Inf(1), 64, 16, 4} {
 		w = flameWriter{profile: p, brancher: brancher, matches: matches, numbers: make([]int32, len(p.table.list))}
-		if w.descend(w.zoom(brancher.trunk(from), q.Zoom), q.MinShare, sharpRows, newOpenPaths(p.table, q.Open)) {
+		if w.descend(w.zoom(brancher.rootBranch(from), q.Zoom), q.MinShare, sharpRows, newOpenPaths(p.table, q.Open)) {
 			break
 		}
 		if err := pace.Step(ctx); err != nil {
@@ -65,7 +65,7 @@ func (w *flameWriter) add(b *branch, parent int32) int32 {
 	}
 	w.Parent, w.Depth, w.Symbol = append(w.Parent, parent), append(w.Depth, depth), append(w.Symbol, number)
 	w.Total, w.Self = append(w.Total, b.total[now]), append(w.Self, b.self[now])
-	w.Kind = append(w.Kind, b.mix.kind)
+	w.Kind = append(w.Kind, b.vote.kind)
 	if w.matches != nil {
 		w.MatchedIn = append(w.MatchedIn, b.matchedIn)
 	}
@@ -82,7 +82,7 @@ func (w *flameWriter) zoom(at branch, path []string) branch {
 	onPath := false
 	for _, key := range path {
 		symbol, probe := w.profile.table.find(key), at
-		probe.climbs = slices.Clone(at.climbs) // opening uses them up, and the path may end here
+		probe.cursors = slices.Clone(at.cursors) // opening uses them up, and the path may end here
 		children := w.brancher.children(nil, &probe, weights{})
 		next := slices.IndexFunc(children, func(child branch) bool { return child.symbol == symbol })
 		if next < 0 {

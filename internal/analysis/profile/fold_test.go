@@ -20,7 +20,7 @@ type allocation struct {
 }
 
 // floodOfAllocations has two chunks of ten seconds, each with one run of events per thread.
-func floodOfAllocations() (files [][]byte, planted []allocation) {
+func floodOfAllocations() (files [][]byte, written []allocation) {
 	const perRun = 60_000
 	random := rand.New(rand.NewPCG(1, 2))
 	for chunk := range int64(2) {
@@ -31,22 +31,22 @@ func floodOfAllocations() (files [][]byte, planted []allocation) {
 			for i := range int64(perRun) {
 				a := allocation{c.StartTicks + i*10e9/perRun, 1 + random.Int64N(4096), thread, fmt.Sprint("A.m", random.IntN(2)), fmt.Sprint("C", random.IntN(2))}
 				c.Event("jdk.ObjectAllocationInNewTLAB", a.at, c.Thread(thread), c.Stack(a.stack), c.Class(a.class), a.bytes)
-				planted = append(planted, a)
+				written = append(written, a)
 			}
 		}
 		files = append(files, c.Bytes())
 	}
-	return files, planted
+	return files, written
 }
 
 // largestBudget is the most with which the files are not kept whole.
 func largestBudget(files [][]byte) int64 { return 2*int64(len(files[0])+len(files[1])) - 2 }
 
 func TestFoldedEventsSumAndCountExactly(t *testing.T) {
-	files, planted := floodOfAllocations()
+	files, written := floodOfAllocations()
 	selections := []protocol.Selection{
 		{Range: protocol.Range{From: 3e9 + 1, To: 30e9}}, {}, {ThreadNames: []string{"b"}}, {Where: "tlabSize > 1000"},
-		{Range: protocol.Range{From: planted[100].at, To: planted[101].at}},
+		{Range: protocol.Range{From: written[100].at, To: written[101].at}},
 	}
 	random := rand.New(rand.NewPCG(3, 4))
 	for range 12 {
@@ -55,15 +55,15 @@ func TestFoldedEventsSumAndCountExactly(t *testing.T) {
 	}
 	// The smaller budget has no room for the members of every fold.
 	for _, budget := range []int64{1 << 20, largestBudget(files)} {
-		sumExactly(t, analysistest.OpenBytes(t, store.Options{CacheBudget: budget}, files...), selections, planted)
+		sumExactly(t, analysistest.OpenBytes(t, store.Options{CacheBudget: budget}, files...), selections, written)
 	}
 }
 
-func sumExactly(t *testing.T, rec *store.Recording, selections []protocol.Selection, planted []allocation) {
+func sumExactly(t *testing.T, rec *store.Recording, selections []protocol.Selection, written []allocation) {
 	t.Helper()
 	for _, selection := range selections {
 		stacks, classes := map[string]int64{}, map[string][2]int64{}
-		for _, a := range planted {
+		for _, a := range written {
 			if selection.Range.Overlaps(a.at, a.at) && (!selection.HasThreads() || a.thread == "b") && (selection.Where == "" || a.bytes > 1000) {
 				stacks[a.stack+";"+a.class] += a.bytes
 				classes[a.class] = [2]int64{classes[a.class][0] + 1, classes[a.class][1] + a.bytes}
@@ -86,14 +86,14 @@ func sumExactly(t *testing.T, rec *store.Recording, selections []protocol.Select
 }
 
 func TestARangeCutsThroughFoldsAndKeepsTheirMoments(t *testing.T) {
-	files, planted := floodOfAllocations()
+	files, written := floodOfAllocations()
 	rec := analysistest.OpenBytes(t, store.Options{CacheBudget: largestBudget(files)}, files...)
 	for _, c := range []struct {
 		within       protocol.Range
 		eventsPerRow int64
 	}{{protocol.Range{}, 10}, {protocol.Range{From: 3e9, To: 16e9}, 10}, {protocol.Range{From: 3e9, To: 3e9 + 50e6}, 1}} {
 		var rows, events, wanted int64
-		for _, a := range planted {
+		for _, a := range written {
 			if c.within.Overlaps(a.at, a.at) {
 				wanted++
 			}

@@ -74,7 +74,7 @@ type namer struct {
 	byMethod []symbolID // zero until it is asked for; noSymbol for a frame to leave out
 
 	// All the recording's stacks in symbols: several times fewer nodes, with no
-	// lines to tell them apart. See plant.go.
+	// lines to tell them apart. See insert.go.
 	paths  trie
 	pathOf []nodeID // by StackID
 }

@@ -14,7 +14,7 @@ func reshape(t *tree, table *symbols, transform protocol.Transform) (*tree, []no
 		r.through[id] = r.through[e.parent] || e.symbol == r.target
 		r.moved[id] = r.place(r.moved[e.parent], e.symbol, r.through[id])
 		if to := r.moved[id]; r.result.edges[to].symbol == e.symbol || transform.Op == protocol.FoldPackage {
-			r.result.mixes[to].add(t.mixes[id])
+			r.result.votes[to].add(t.votes[id])
 		}
 	}
 	for id, to := range r.moved {

@@ -20,21 +20,21 @@ func (w *weights) reaches(least weights) bool {
 	return w[now] >= least[now] || w[before] >= least[before]
 }
 
-// A mix finds the kind of frame that holds most of a weight, by a running vote.
+// A kindVote finds the kind of frame that holds most of a weight, by a running vote.
 // It is exact if one kind has more than half, which is all that a colour needs.
-type mix struct {
-	lead float32
-	kind protocol.FrameKind
+type kindVote struct {
+	margin float32
+	kind   protocol.FrameKind
 }
 
-func (m *mix) add(other mix) {
+func (m *kindVote) add(other kindVote) {
 	switch {
 	case other.kind == m.kind:
-		m.lead += other.lead
-	case other.lead > m.lead:
-		m.kind, m.lead = other.kind, other.lead-m.lead
+		m.margin += other.margin
+	case other.margin > m.margin:
+		m.kind, m.margin = other.kind, other.margin-m.margin
 	default:
-		m.lead -= other.lead
+		m.margin -= other.margin
 	}
 }
 
@@ -108,20 +108,20 @@ func (t *trie) child(parent nodeID, symbol symbolID) nodeID {
 type tree struct {
 	trie
 	self  []weights
-	mixes []mix
+	votes []kindVote
 
 	total             []weights
 	firstChild, after []nodeID // after is the next sibling; zero ends a list
 }
 
 func newTree(capacity int) *tree {
-	return &tree{trie: newTrie(capacity), self: make([]weights, 1, capacity+1), mixes: make([]mix, 1, capacity+1)}
+	return &tree{trie: newTrie(capacity), self: make([]weights, 1, capacity+1), votes: make([]kindVote, 1, capacity+1)}
 }
 
 func (t *tree) child(parent nodeID, symbol symbolID) nodeID {
 	id := t.trie.child(parent, symbol)
 	if int(id) == len(t.self) {
-		t.self, t.mixes = append(t.self, weights{}), append(t.mixes, mix{})
+		t.self, t.votes = append(t.self, weights{}), append(t.votes, kindVote{})
 	}
 	return id
 }

@@ -14,7 +14,7 @@ type calls struct {
 	shown            string // the key that the graphs were last asked for
 }
 
-func (v *view) showCalls(symbol protocol.Symbol) { v.Angle, v.Centre = callsAngle, symbol }
+func (v *view) showCalls(symbol protocol.Symbol) { v.Tab, v.Centre = callsTab, symbol }
 
 func (v *view) renderCalls() *ui.Node {
 	c := &v.calls

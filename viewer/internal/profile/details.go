@@ -12,7 +12,7 @@ import (
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
 )
 
-// details is the pane beside an angle.
+// details is the pane beside a tab.
 type details struct {
 	widget.Pane
 	facts       app.Query[protocol.MethodFacts]
@@ -25,7 +25,7 @@ func (v *view) renderPane() *ui.Node {
 	a, p := v.app, &v.pane
 	if v.otherSide() == nil {
 		p.hideChanges = false
-	} else if v.selected.Key == "" && v.Angle == graphAngle && !p.hideChanges {
+	} else if v.selected.Key == "" && v.Tab == graphTab && !p.hideChanges {
 		return p.Render(a, "Largest changes", func() { p.hideChanges = true }, v.largestChanges())
 	}
 	if v.selected.Key == "" {
@@ -57,7 +57,7 @@ func (v *view) largestChanges() *ui.Node {
 		text = "In percentage points of the whole profile. Sampling noise is left out."
 	}
 	return p.changes.Show(ui.Div("details", ui.Tag("p", "muted", text), list,
-		widget.Actions(ui.Button("link", "All changes", func() { v.Angle = methodsAngle }))))
+		widget.Actions(ui.Button("link", "All changes", func() { v.Tab = methodsTab }))))
 }
 
 func (v *view) describe(facts *protocol.MethodFacts) *ui.Node {
@@ -71,8 +71,8 @@ func (v *view) describe(facts *protocol.MethodFacts) *ui.Node {
 		}
 	}
 	actions := widget.Actions()
-	for _, lead := range v.leads(symbol) {
-		actions.Add(ui.Button("link", lead.Label, lead.Run))
+	for _, command := range v.destinations(symbol) {
+		actions.Add(ui.Button("link", command.Label, command.Run))
 	}
 	actions.Add(widget.MenuButton(a, "link menu-link", "Reshape", func() []app.Command { return v.reshapeMenu(symbol) }))
 	return content.Add(widget.Facts(figures...), actions, v.hotLines(facts), frameTypes(facts),

@@ -10,7 +10,7 @@ import (
 // offerExports offers the profile as it is on screen.
 func (v *view) offerExports(summary *protocol.ProfileSummary) {
 	a := v.app
-	if v.Angle.showsGraph() && v.graph.Shown() {
+	if v.Tab.showsGraph() && v.graph.Shown() {
 		for _, format := range [...]string{"SVG", "PNG"} {
 			ending := "-" + summary.Kind + "." + strings.ToLower(format)
 			a.OfferExport("Flame graph as "+format, "."+strings.ToLower(format), func() {
@@ -22,7 +22,7 @@ func (v *view) offerExports(summary *protocol.ProfileSummary) {
 		a.OfferExport(label, extension, func() {
 			spec := v.spec()
 			export := protocol.Export{Format: format, Spec: &spec, Inverted: v.Inverted}
-			if tree := v.graph.Query.Answer(); v.Angle.showsGraph() && v.graph.Shown() {
+			if tree := v.graph.Query.Answer(); v.Tab.showsGraph() && v.graph.Shown() {
 				export.Zoom = flame.Frame{Tree: tree, Node: int(tree.Zoomed)}.Path()
 			}
 			a.Export(export, "-"+summary.Kind+extension)

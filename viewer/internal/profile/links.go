@@ -28,7 +28,7 @@ func (v *view) Follow(link app.Link) {
 			v.compareWith(baselineIfOpen)
 		}
 	}
-	v.During, v.Steps, v.Zoom, v.Granularity, v.Angle = to.During, nil, nil, protocol.Methods, graphAngle
+	v.During, v.Steps, v.Zoom, v.Granularity, v.Tab = to.During, nil, nil, protocol.Methods, graphTab
 	v.Pattern, v.selected, v.links.sought = protocol.Search{Text: to.Method}, protocol.Symbol{}, to.Method
 	v.graph.Query.Forget()
 }
@@ -74,10 +74,10 @@ func (v *view) Search(text string) (commands []app.Command) {
 	return commands
 }
 
-// leads returns where a symbol leads: to other angles, and to other views.
-func (v *view) leads(symbol protocol.Symbol) (commands []app.Command) {
+// destinations returns where a symbol leads: to other tabs, and to other views.
+func (v *view) destinations(symbol protocol.Symbol) (commands []app.Command) {
 	a := v.app
-	if v.Angle != callsAngle || symbol.Key != v.Centre.Key {
+	if v.Tab != callsTab || symbol.Key != v.Centre.Key {
 		commands = append(commands, app.Command{Label: "Callers and callees", Hint: "c", Run: func() { v.showCalls(symbol) }})
 	}
 	commands = append(commands, app.Command{Label: "Find everywhere", Run: func() { v.findInGraph(symbol) }})
@@ -93,7 +93,7 @@ func (v *view) leads(symbol protocol.Symbol) (commands []app.Command) {
 	filter = protocol.And(a.Selection.Where, filter)
 	commands = append(commands, app.Command{Label: "When it ran", Run: func() {
 		a.SetFilter(filter)
-		v.Angle = heatAngle
+		v.Tab = heatTab
 	}})
 	types := v.kind().Types
 	for _, name := range types {
@@ -125,5 +125,5 @@ func filterFor(symbol protocol.Symbol) string {
 }
 
 func (v *view) findInGraph(symbol protocol.Symbol) {
-	v.Angle, v.Zoom, v.Pattern, v.selected = graphAngle, nil, protocol.Search{Text: symbol.Name}, symbol
+	v.Tab, v.Zoom, v.Pattern, v.selected = graphTab, nil, protocol.Search{Text: symbol.Name}, symbol
 }

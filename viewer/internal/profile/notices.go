@@ -32,7 +32,7 @@ func (v *view) truncation(summary *protocol.ProfileSummary) *ui.Node {
 	offer := share > 0.5 && !v.Inverted
 	return ui.Div("profile-notice", widget.Prose("", text),
 		ui.If(offer, ui.Button("button", "Show the inverted graph", func() {
-			v.Angle = graphAngle
+			v.Tab = graphTab
 			v.invert()
 		}).Tip("It starts from the innermost calls, which truncation does not harm")),
 		widget.IconButton(widget.CloseIcon, "Dismiss", func() { v.hideTruncation = true })).Role("note")

@@ -102,7 +102,7 @@ func (v *view) forget(gone func(protocol.Symbol) bool) {
 
 // symbolMenu is the context menu of a frame or a row.
 func (v *view) symbolMenu(symbol protocol.Symbol) []app.Command {
-	return slices.Concat(v.reshapeMenu(symbol), []app.Command{{}}, v.leads(symbol))
+	return slices.Concat(v.reshapeMenu(symbol), []app.Command{{}}, v.destinations(symbol))
 }
 
 func (v *view) reshapeMenu(symbol protocol.Symbol) (commands []app.Command) {
@@ -135,16 +135,16 @@ func (v *view) declareStepKeys() {
 
 // selectedFrame returns the selected node of the graph or the tree on show.
 func (v *view) selectedFrame() (flame.Frame, bool) {
-	if v.Angle.showsGraph() {
+	if v.Tab.showsGraph() {
 		return v.graph.Selected()
 	}
 	frame := flame.Frame{Tree: v.tree.shown, Node: v.tree.Selected() + 1}
-	return frame, v.Angle == treeAngle && frame.Node > 0 && frame.Node < len(frame.Tree.Parent)
+	return frame, v.Tab == treeTab && frame.Node > 0 && frame.Node < len(frame.Tree.Parent)
 }
 
 // subject returns the symbol that a key acts on.
 func (v *view) subject() protocol.Symbol {
-	if v.Angle == callsAngle {
+	if v.Tab == callsTab {
 		return v.Centre
 	}
 	if frame, ok := v.selectedFrame(); ok && v.selected.Key == "" {

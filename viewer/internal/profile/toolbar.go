@@ -12,15 +12,15 @@ import (
 
 func (v *view) toolbar(searchError string) *ui.Node {
 	titles := []string{"Flame", "Tree", "Methods", "Callers", "Heat map"}
-	titles[methodsAngle] = v.symbolNoun().plural
+	titles[methodsTab] = v.symbolNoun().plural
 	if v.otherSide() != nil {
-		titles[methodsAngle] = "Changes"
+		titles[methodsTab] = "Changes"
 	}
 	regexp := ui.Button("icon-button regexp", ".*", func() { v.Pattern.Regexp = !v.Pattern.Regexp }).
 		Label("Regular expression").Tip("Search by regular expression").State("aria-pressed", v.Pattern.Regexp)
 	return widget.Toolbar(
 		widget.Select("Kind of profile", v.kind().ID, v.setKind, v.kindOptions()...),
-		widget.Tabs("Angle", int(v.Angle), func(chosen int) { v.Angle = angle(chosen) }, titles...),
+		widget.Tabs("Tab", int(v.Tab), func(chosen int) { v.Tab = tab(chosen) }, titles...),
 		widget.Spacer(),
 		v.search.Render(v.app, "Search", &v.Pattern.Text).Add(regexp).Tip(searchError))
 }
@@ -71,7 +71,7 @@ func (v *view) optionBar() *ui.Node {
 		controls.Add(toggle(capital(kind.Leaf), v.Leaf, func() { v.Leaf = !v.Leaf }).Key("leaf").
 			Tip("End each stack with its " + kind.Leaf))
 	}
-	if v.Angle != methodsAngle && v.Angle != callsAngle {
+	if v.Tab != methodsTab && v.Tab != callsTab {
 		controls.Add(toggle("Inverted", v.Inverted, v.invert).Key("inverted").Tip("Start from the innermost calls, and branch out to their callers"))
 	}
 	controls.Add(

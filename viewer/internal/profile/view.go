@@ -1,4 +1,4 @@
-// Package profile is the Profile view: any kind of profile, from several angles.
+// Package profile is the Profile view: any kind of profile, in several tabs.
 package profile
 
 import (
@@ -20,19 +20,19 @@ var Entry = app.Entry{
 	},
 }
 
-// An angle is a tab: one way to look at the same stacks.
-type angle uint8
+// A tab is one way to look at the same stacks.
+type tab uint8
 
 const (
-	graphAngle angle = iota
-	treeAngle
-	methodsAngle
-	callsAngle
-	heatAngle
-	angles // how many there are
+	graphTab tab = iota
+	treeTab
+	methodsTab
+	callsTab
+	heatTab
+	tabCount // how many there are
 )
 
-func (a angle) showsGraph() bool { return a == graphAngle || a == heatAngle }
+func (t tab) showsGraph() bool { return t == graphTab || t == heatTab }
 
 // state is what Back undoes.
 type state struct {
@@ -44,7 +44,7 @@ type state struct {
 	Steps        []step
 	Comparison   comparison
 
-	Angle    angle
+	Tab      tab
 	Inverted bool
 	Zoom     []string
 	Pattern  protocol.Search
@@ -98,7 +98,7 @@ func (v *view) Render() *ui.Node {
 	v.kinds.Ask(a, protocol.ProfileKinds{JVM: a.Selection.JVM})
 	v.search.Status, v.search.Step = "", nil
 
-	main := v.renderAngle()
+	main := v.renderTab()
 	summary, searchError := v.answer()
 	v.search.Invalid = searchError != ""
 	if v.search.Invalid {
@@ -106,22 +106,22 @@ func (v *view) Render() *ui.Node {
 	}
 	v.declare(summary)
 	var pane *ui.Node
-	if v.Angle != callsAngle {
+	if v.Tab != callsTab {
 		pane = v.renderPane()
 	}
 	return ui.Div("view profile", v.toolbar(searchError), v.optionBar(), v.chips(), widget.Split(main, pane), v.notices(summary)).
 		ClassIf(v.otherSide() != nil, "compared")
 }
 
-func (v *view) renderAngle() *ui.Node {
-	switch v.Angle {
-	case treeAngle:
+func (v *view) renderTab() *ui.Node {
+	switch v.Tab {
+	case treeTab:
 		return v.renderTree()
-	case methodsAngle:
+	case methodsTab:
 		return v.renderMethods(&v.selected)
-	case callsAngle:
+	case callsTab:
 		return v.renderCalls()
-	case heatAngle:
+	case heatTab:
 		return ui.Div("fill", ui.Div("profile-heat", v.heat.Render(v.app, v.spec())), v.renderGraph())
 	default:
 		return v.renderGraph()
@@ -139,16 +139,16 @@ func (v *view) renderGraph() *ui.Node {
 	return graph
 }
 
-// answer returns what the angle on show was last told, or nil.
+// answer returns what the tab on show was last told, or nil.
 func (v *view) answer() (summary *protocol.ProfileSummary, searchError string) {
 	query := &v.graph.Query
-	switch v.Angle {
-	case methodsAngle, callsAngle:
+	switch v.Tab {
+	case methodsTab, callsTab:
 		if rows := v.table.rows.Answer(); rows != nil && v.table.rows.Err == nil {
 			return &rows.Summary, rows.SearchError
 		}
 		return nil, ""
-	case treeAngle:
+	case treeTab:
 		query = &v.tree.query
 	default:
 	}
@@ -206,8 +206,8 @@ func (v *view) declare(summary *protocol.ProfileSummary) {
 	if v.Comparison.Against == pinnedRange {
 		a.Mark(app.Mark{Range: v.Comparison.Range, Label: "The range that the profile is compared with"})
 	}
-	a.Key("[", "", func() { v.Angle = (v.Angle + angles - 1) % angles })
-	a.Key("]", "", func() { v.Angle = (v.Angle + 1) % angles })
+	a.Key("[", "", func() { v.Tab = (v.Tab + tabCount - 1) % tabCount })
+	a.Key("]", "", func() { v.Tab = (v.Tab + 1) % tabCount })
 	a.Key("[ ]", "Previous or next tab", nil)
 	a.Key("i", "Invert the stacks", v.invert)
 	v.declareStepKeys()

@@ -114,8 +114,8 @@ func TestGroupingAndGranularity(t *testing.T) {
 	}
 }
 
-// Each angle is worked out again here, from the stacks as plain text.
-func TestAnglesOnRandomStacks(t *testing.T) {
+// Each answer is worked out again here, from the stacks as plain text.
+func TestTreesAndTablesOnRandomStacks(t *testing.T) {
 	for seed := range uint64(30) {
 		random, stacks := rand.New(rand.NewPCG(seed, 1)), map[string]int64{"A.m0": 1}
 		for range 40 {
@@ -222,7 +222,7 @@ func changes(t *testing.T, current, baseline string) (rows []change) {
 	return rows
 }
 
-func TestThePlantedRegressionStandsOut(t *testing.T) {
+func TestTheAddedMethodStandsOut(t *testing.T) {
 	stacks, holding := fixture.Collapsed(t, fixture.ShopRegressed, "jdk.ExecutionSample"), int64(0)
 	for stack, weight := range stacks {
 		if strings.Contains(stack, "Shop.validateAddress") {

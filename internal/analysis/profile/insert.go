@@ -37,38 +37,38 @@ func (n *namer) addPaths(frames []store.Node) {
 	}
 }
 
-// mixesOf returns, by path, how the samples' frames were running.
-func (n *namer) mixesOf(samples []sample, last store.StackID) []mix {
-	through, mixes := make([]float32, last+1), make([]mix, len(n.paths.edges))
+// kindVotesOf returns, by path, how the samples' frames were running.
+func (n *namer) kindVotesOf(samples []sample, last store.StackID) []kindVote {
+	through, votes := make([]float32, last+1), make([]kindVote, len(n.paths.edges))
 	for i := range samples {
 		through[samples[i].stack] += float32(samples[i].weight)
 	}
 	for to := int(last); to > 0; to -= framesPerStep {
-		n.addMixes(mixes, through, max(1, to-framesPerStep+1), to)
+		n.addKindVotes(votes, through, max(1, to-framesPerStep+1), to)
 	}
-	return mixes
+	return votes
 }
 
 //go:noinline
-func (n *namer) addMixes(mixes []mix, through []float32, first, last int) {
+func (n *namer) addKindVotes(votes []kindVote, through []float32, first, last int) {
 	frames, pathOf := n.stacks.Nodes, n.pathOf
 	for id := last; id >= first; id-- {
 		if weight := through[id]; weight != 0 {
 			frame := frames[id]
 			through[frame.Parent] += weight
 			if pathOf[id] != pathOf[frame.Parent] {
-				mixes[pathOf[id]].add(mix{kind: frame.Kind(), lead: weight})
+				votes[pathOf[id]].add(kindVote{kind: frame.Kind(), margin: weight})
 			}
 		}
 	}
 }
 
-// A planter copies the paths of samples into a profile's tree. Paths share their
+// An inserter copies the paths of samples into a profile's tree. Paths share their
 // outer frames, so it remembers each frame that it has placed, and walks only the rest.
-type planter struct {
+type inserter struct {
 	*tree
 	names     *namer
-	pathMixes []mix
+	pathVotes []kindVote
 	placed    []placement // by path
 	top       nodeID      // the root, or the node of the current thread
 	unplaced  []nodeID
@@ -76,7 +76,7 @@ type planter struct {
 
 type placement struct{ node, top nodeID }
 
-func (p *profile) plant(ctx context.Context, samples []sample, names *namer, side int) error {
+func (p *profile) insertSamples(ctx context.Context, samples []sample, names *namer, side int) error {
 	last := store.NoStack
 	for i := range samples {
 		last = max(last, samples[i].stack)
@@ -84,21 +84,21 @@ func (p *profile) plant(ctx context.Context, samples []sample, names *namer, sid
 	if err := names.catchUp(ctx, last); err != nil {
 		return err
 	}
-	pl := planter{names: names, pathMixes: names.mixesOf(samples, last), placed: make([]placement, len(names.paths.edges))}
+	in := inserter{names: names, pathVotes: names.kindVotesOf(samples, last), placed: make([]placement, len(names.paths.edges))}
 	if p.tree == nil {
 		used := 0
-		for _, m := range pl.pathMixes {
-			if m != (mix{}) {
+		for _, m := range in.pathVotes {
+			if m != (kindVote{}) {
 				used++
 			}
 		}
 		p.tree = newTree(used + used/32 + 8)
 	}
-	pl.tree = p.tree
+	in.tree = p.tree
 	for part := range slices.Chunk(samples, samplesPerStep) {
 		for i := range part {
-			part[i].node = pl.add(&part[i])
-			pl.self[part[i].node][side] += part[i].weight
+			part[i].node = in.add(&part[i])
+			in.self[part[i].node][side] += part[i].weight
 		}
 		if err := pace.Step(ctx); err != nil {
 			return err
@@ -107,34 +107,34 @@ func (p *profile) plant(ctx context.Context, samples []sample, names *namer, sid
 	return nil
 }
 
-func (pl *planter) add(s *sample) nodeID {
-	if pl.edges[pl.top].symbol != s.root {
-		pl.top = pl.child(root, s.root)
+func (in *inserter) add(s *sample) nodeID {
+	if in.edges[in.top].symbol != s.root {
+		in.top = in.child(root, s.root)
 	}
-	edges, node := pl.names.paths.edges, pl.top
-	pl.unplaced = pl.unplaced[:0]
-	for path := pl.names.pathOf[s.stack]; path != root; path = edges[path].parent {
-		if at := pl.placed[path]; at.node != root && at.top == pl.top {
+	edges, node := in.names.paths.edges, in.top
+	in.unplaced = in.unplaced[:0]
+	for path := in.names.pathOf[s.stack]; path != root; path = edges[path].parent {
+		if at := in.placed[path]; at.node != root && at.top == in.top {
 			node = at.node
 			break
 		}
-		pl.unplaced = append(pl.unplaced, path)
+		in.unplaced = append(in.unplaced, path)
 	}
-	for _, path := range slices.Backward(pl.unplaced) {
-		node = pl.child(node, edges[path].symbol)
-		pl.mixes[node].add(pl.pathMixes[path])
-		pl.placed[path] = placement{node: node, top: pl.top}
+	for _, path := range slices.Backward(in.unplaced) {
+		node = in.child(node, edges[path].symbol)
+		in.votes[node].add(in.pathVotes[path])
+		in.placed[path] = placement{node: node, top: in.top}
 	}
 
-	switch table := pl.names.table; {
+	switch table := in.names.table; {
 	case s.leaf != allSymbol && table.list[s.leaf].Class == protocol.Marker:
 	case s.stack == store.NoStack:
-		node = pl.child(node, table.marker("[no stack]"))
-	case node == pl.top:
-		node = pl.child(node, table.marker("[hidden]"))
+		node = in.child(node, table.marker("[no stack]"))
+	case node == in.top:
+		node = in.child(node, table.marker("[hidden]"))
 	}
 	if s.leaf != allSymbol {
-		node = pl.child(node, s.leaf)
+		node = in.child(node, s.leaf)
 	}
 	return node
 }
