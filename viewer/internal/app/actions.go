@@ -8,7 +8,7 @@ import (
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 )
 
-// Shown is what the frame shows around and over the view.
+// Shown is what the shell shows around and over the view.
 type Shown struct {
 	Declared
 	Menu   *Menu

@@ -51,7 +51,7 @@ type App struct {
 	// ChooseBaseline lets the user pick a recording to compare against. Call it from a handler.
 	ChooseBaseline func()
 
-	// Shown is what the frame shows around and over the view.
+	// Shown is what the shell shows around and over the view.
 	Shown
 
 	host    Host
@@ -162,7 +162,7 @@ func (a *App) MainJVM() protocol.JVMID {
 }
 
 // OneJVM returns the selection narrowed to [App.MainJVM], for what must never be
-// summed over JVMs. The frame tells the user which one it is.
+// summed over JVMs. The shell tells the user which one it is.
 func (a *App) OneJVM() protocol.Selection {
 	selection := a.Selection
 	selection.JVM, a.UsesOneJVM = a.MainJVM(), true

@@ -78,14 +78,14 @@ func TestQueryKeepsTheOldAnswerAndAsksOnlyOnChange(t *testing.T) {
 	expect(t, page.Text(), "<next>")
 }
 
-func TestOpeningWaitsForTheLeadAlone(t *testing.T) {
-	var lead, normal, slow app.Query[string]
-	lead.Priority, slow.Priority = app.Lead, app.Background
+func TestOpeningWaitsForTheFirstPictureAlone(t *testing.T) {
+	var first, normal, slow app.Query[string]
+	first.Priority, slow.Priority = app.FirstPicture, app.Background
 	backend := echoing()
 	page := viewtest.Show(t, backend, entry("echo", func(a *app.App) render {
 		return func() *ui.Node {
 			text := a.Recording.Name
-			return ui.Div("", answerOf(a, &slow, text), answerOf(a, &normal, text), answerOf(a, &lead, text))
+			return ui.Div("", answerOf(a, &slow, text), answerOf(a, &normal, text), answerOf(a, &first, text))
 		}
 	}))
 	backend.Asked = nil

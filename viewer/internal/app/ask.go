@@ -14,11 +14,11 @@ type Priority uint8
 
 // The priorities.
 const (
-	// Normal questions wait for the Lead, if the view has one.
+	// Normal questions wait for the first picture, if the view has one.
 	Normal Priority = iota
-	// Lead is the view's flame graph. It is asked first, also of a partial recording,
+	// FirstPicture is the view's flame graph. It is asked first, also of a partial recording,
 	// and opening is over once it is painted.
-	Lead
+	FirstPicture
 	// Background questions, such as findings, wait until opening is over.
 	Background
 )
@@ -111,27 +111,27 @@ func (a *App) newPanel() string { return strconv.Itoa(a.Serial()) }
 func (a *App) want(s *Status, request protocol.Request, question, answerType any) {
 	s.wanted, s.answerType = inquiry{request, question, a.generation}, answerType
 	a.asked = append(a.asked, s)
-	if s.Priority == Lead {
+	if s.Priority == FirstPicture {
 		a.send(s) // the workers start while the page is laid out
 	}
 }
 
 // sendQuestions sends what the last render asked for, as far as opening allows.
 func (a *App) sendQuestions() {
-	led, leading, waiting := false, false, false
+	hasPicture, pictureBusy, waiting := false, false, false
 	for _, s := range a.asked {
-		led = led || s.Priority == Lead
-		leading = leading || s.Priority == Lead && s.Busy()
+		hasPicture = hasPicture || s.Priority == FirstPicture
+		pictureBusy = pictureBusy || s.Priority == FirstPicture && s.Busy()
 		waiting = waiting || s.Priority == Normal && s.Busy()
 	}
-	if painted := a.firstPicture; painted != nil && !leading && (led || !waiting) {
+	if painted := a.firstPicture; painted != nil && !pictureBusy && (hasPicture || !waiting) {
 		a.firstPicture = nil
 		painted()
 	}
 	opening := a.Partial || a.firstPicture != nil
 	for _, priority := range [...]Priority{Normal, Background} {
 		for _, s := range a.asked {
-			if s.Priority == priority && (!opening || priority == Normal && !led) {
+			if s.Priority == priority && (!opening || priority == Normal && !hasPicture) {
 				a.send(s)
 			}
 		}

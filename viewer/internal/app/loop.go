@@ -57,7 +57,7 @@ func (a *App) Frame() {
 }
 
 // Prepare does the first part of a large frame in this task: it renders, which asks
-// the Lead question, and builds the elements. The frame then has layout and paint left.
+// for the first picture, and builds the elements. The frame then has layout and paint left.
 func (a *App) Prepare() {
 	a.Invalidate()
 	if !a.inFrame {

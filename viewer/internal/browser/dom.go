@@ -26,7 +26,7 @@ func newDOM() dom {
 	}
 }
 
-// word returns a string that is kept for good: one of the program's own, never a recording's.
+// word returns a string that is kept while the page lives: one of the program's own, never a recording's.
 func (d *dom) word(text string) value {
 	word, ok := d.words[text]
 	if !ok {

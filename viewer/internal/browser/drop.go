@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
-	"github.com/jfrscope/jfrscope/viewer/internal/frame"
+	"github.com/jfrscope/jfrscope/viewer/internal/shell"
 )
 
 // A folder with more entries than this was dropped by mistake.
@@ -34,20 +34,20 @@ func (h *host) acceptDrops() {
 	depth := 0 // the pointer enters each element before it leaves the last
 	on("dragenter", func(_ value, across float64) {
 		depth++
-		h.frame.DragOver(true, across)
+		h.shell.DragOver(true, across)
 	})
 	on("dragover", func(transfer value, across float64) {
 		transfer.set("dropEffect", "copy")
-		h.frame.DragOver(true, across)
+		h.shell.DragOver(true, across)
 	})
 	on("dragleave", func(_ value, across float64) {
 		depth = max(depth-1, 0)
-		h.frame.DragOver(depth > 0, across)
+		h.shell.DragOver(depth > 0, across)
 	})
 	on("drop", func(transfer value, across float64) {
 		depth = 0
-		h.frame.DragOver(false, across)
-		collect(transfer, func(sources []frame.Source, err error) { h.frame.Drop(sources, across, err) })
+		h.shell.DragOver(false, across)
+		collect(transfer, func(sources []shell.Source, err error) { h.shell.Drop(sources, across, err) })
 	})
 }
 
@@ -60,9 +60,9 @@ type walk struct {
 	finish           func()
 }
 
-func collect(transfer value, done func([]frame.Source, error)) {
+func collect(transfer value, done func([]shell.Source, error)) {
 	items := transfer.get("items").items()
-	sources := make([]frame.Source, 0, len(items))
+	sources := make([]shell.Source, 0, len(items))
 	w := &walk{pending: 1}
 	w.finish = func() { done(sources, w.err) }
 	for _, item := range items {
@@ -72,11 +72,11 @@ func collect(transfer value, done func([]frame.Source, error)) {
 		entry := item.call("webkitGetAsEntry")
 		if entry.absent() || !entry.get("isDirectory").truth() {
 			if file := item.call("getAsFile"); !file.absent() {
-				sources = append(sources, frame.Sources(filesOf([]value{file}))...)
+				sources = append(sources, shell.Sources(filesOf([]value{file}))...)
 			}
 			continue
 		}
-		sources = append(sources, frame.Source{Name: entry.get("name").text()})
+		sources = append(sources, shell.Source{Name: entry.get("name").text()})
 		source := &sources[len(sources)-1]
 		if window.get("location").get("protocol").text() == "file:" && !item.get("getAsFileSystemHandle").absent() {
 			w.await(source, item.call("getAsFileSystemHandle"), "then", func(handle value) { w.visitHandle(source, handle) })
@@ -95,7 +95,7 @@ func (w *walk) step() {
 }
 
 // await calls a method that takes a callback for its result and one for its failure.
-func (w *walk) await(source *frame.Source, object value, method string, then func(value)) {
+func (w *walk) await(source *shell.Source, object value, method string, then func(value)) {
 	w.pending++
 	succeed, fail := either(func(result value, ok bool) {
 		if (!ok || result.absent()) && w.err == nil {
@@ -110,7 +110,7 @@ func (w *walk) await(source *frame.Source, object value, method string, then fun
 }
 
 // wants counts an entry or handle in a folder, and reports whether to visit it.
-func (w *walk) wants(source *frame.Source, child value) bool {
+func (w *walk) wants(source *shell.Source, child value) bool {
 	w.entries++
 	if w.entries > mostEntries {
 		w.err = errors.New("The folder " + source.Name + " holds more than 20,000 files. Drop just the folder that has the recordings.")
@@ -118,7 +118,7 @@ func (w *walk) wants(source *frame.Source, child value) bool {
 	return w.err == nil && !strings.HasPrefix(child.get("name").text(), ".")
 }
 
-func (w *walk) visitEntry(source *frame.Source, entry value) {
+func (w *walk) visitEntry(source *shell.Source, entry value) {
 	if !entry.get("isDirectory").truth() {
 		w.await(source, entry, "file", func(file value) { add(source, file) })
 		return
@@ -139,7 +139,7 @@ func (w *walk) visitEntry(source *frame.Source, entry value) {
 	w.await(source, reader, "readEntries", next)
 }
 
-func (w *walk) visitHandle(source *frame.Source, handle value) {
+func (w *walk) visitHandle(source *shell.Source, handle value) {
 	if handle.get("kind").text() == "file" {
 		w.await(source, handle.call("getFile"), "then", func(file value) { add(source, file) })
 		return
@@ -159,7 +159,7 @@ func (w *walk) visitHandle(source *frame.Source, handle value) {
 }
 
 // add keeps a source's files in the order of their names, whichever the browser gives first.
-func add(source *frame.Source, file value) {
+func add(source *shell.Source, file value) {
 	found, at := filesOf([]value{file})[0], len(source.Files)
 	for at > 0 && source.Files[at-1].Name > found.Name {
 		at--

@@ -11,7 +11,7 @@ import (
 )
 
 func (h *host) listen() {
-	a := h.frame.App
+	a := h.shell.App
 	for index := range h.listeners {
 		kind := ui.EventKind(index)
 		h.listeners[kind] = listener(func(event value) {
@@ -45,13 +45,13 @@ func (h *host) listen() {
 	window.call("addEventListener", "beforeunload", listener(func(event value) {
 		// On a page that only a script has used, browsers refuse to ask, and log an error.
 		activation := window.get("navigator").get("userActivation")
-		if h.frame.HoldsRecording() && (activation.absent() || activation.get("hasBeenActive").truth()) {
+		if h.shell.HoldsRecording() && (activation.absent() || activation.get("hasBeenActive").truth()) {
 			event.call("preventDefault")
 			event.set("returnValue", true) // what Chrome before 119 goes by
 		}
 	}))
 	h.document.call("addEventListener", "visibilitychange", h.drawFrame)
-	h.prefersDark.call("addEventListener", "change", listener(func(value) { h.frame.ApplyTheme() }))
+	h.prefersDark.call("addEventListener", "change", listener(func(value) { h.shell.ApplyTheme() }))
 }
 
 // obey does what the handlers of an event asked for.
@@ -65,7 +65,7 @@ func (h *host) obey(e *ui.Event, event, target value) {
 	event.call("preventDefault")
 	event.call("stopPropagation")
 	if e.Kind == ui.Click || e.Kind == ui.ContextMenu || e.Kind == ui.KeyDown && !e.Repeat {
-		h.frame.App.Frame() // what this opens must have the focus before the next key comes
+		h.shell.App.Frame() // what this opens must have the focus before the next key comes
 	}
 }
 

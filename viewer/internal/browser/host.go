@@ -13,16 +13,16 @@ import (
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
-	"github.com/jfrscope/jfrscope/viewer/internal/frame"
 	"github.com/jfrscope/jfrscope/viewer/internal/paint"
+	"github.com/jfrscope/jfrscope/viewer/internal/shell"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 )
 
 const themeKey = "jfrscope-theme"
 
-// host implements frame.Host.
+// host implements shell.Host.
 type host struct {
-	frame            *frame.Frame
+	shell            *shell.Shell
 	document, player value
 	dom              dom
 	prefersDark      value
@@ -45,17 +45,17 @@ func Start(backend protocol.Backend, views []app.Entry) {
 	h.drawFrame = listener(func(value) { h.draw() })
 	// The browser compiles each function on its first call, which is too much for one task.
 	h.After(0, func() {
-		h.frame = frame.New(h, backend, views)
+		h.shell = shell.New(h, backend, views)
 		h.listen()
 		h.acceptDrops()
-		h.frame.App.Prepare()
+		h.shell.App.Prepare()
 		h.defineScripting()
 	})
 }
 
 func (h *host) draw() {
-	h.frame.App.Frame()
-	holds := h.frame.HoldsRecording()
+	h.shell.App.Frame()
+	holds := h.shell.HoldsRecording()
 	if h.drewRecording && !holds {
 		runtime.GC() // the browser keeps a closed recording's elements until Go has collected its references to them
 	}
@@ -161,11 +161,11 @@ func (h *host) Download(name string, blob protocol.Handle) {
 
 func (h *host) Fault(message string) { logFault(message) }
 
-func (h *host) SetTheme(theme frame.Theme) {
-	if theme == frame.SystemTheme {
-		theme = frame.LightTheme
+func (h *host) SetTheme(theme shell.Theme) {
+	if theme == shell.SystemTheme {
+		theme = shell.LightTheme
 		if h.prefersDark.get("matches").truth() {
-			theme = frame.DarkTheme
+			theme = shell.DarkTheme
 		}
 	}
 	h.document.get("documentElement").call("setAttribute", "data-theme", string(theme))
@@ -180,10 +180,10 @@ func storage(method string, args ...any) string {
 	return result
 }
 
-func (h *host) StoredTheme() frame.Theme { return frame.Theme(storage("getItem", themeKey)) }
+func (h *host) StoredTheme() shell.Theme { return shell.Theme(storage("getItem", themeKey)) }
 
-func (h *host) StoreTheme(theme frame.Theme) {
-	if theme == frame.SystemTheme {
+func (h *host) StoreTheme(theme shell.Theme) {
+	if theme == shell.SystemTheme {
 		storage("removeItem", themeKey)
 	} else {
 		storage("setItem", themeKey, string(theme))

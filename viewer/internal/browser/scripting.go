@@ -8,7 +8,7 @@ import (
 	"github.com/hack-pad/safejs"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
-	"github.com/jfrscope/jfrscope/viewer/internal/frame"
+	"github.com/jfrscope/jfrscope/viewer/internal/shell"
 )
 
 // defineScripting defines window.jfrscope.
@@ -35,7 +35,7 @@ func (h *host) open(list, given value, settle func(any, error)) {
 		settle(nil, err)
 		return
 	}
-	h.frame.Open(slot, frame.Sources(filesOf(files)), func(recording protocol.Recording, err error) {
+	h.shell.Open(slot, shell.Sources(filesOf(files)), func(recording protocol.Recording, err error) {
 		warnings := make([]any, len(recording.Warnings))
 		for i, warning := range recording.Warnings {
 			warnings[i] = warning
@@ -61,12 +61,12 @@ func (h *host) export(given, _ value, settle func(any, error)) {
 		settle(nil, err)
 		return
 	}
-	if recording := h.frame.App.Recording; recording != nil && (!math.IsNaN(from) || !math.IsNaN(to)) {
+	if recording := h.shell.App.Recording; recording != nil && (!math.IsNaN(from) || !math.IsNaN(to)) {
 		r := &export.Selection.Range
 		r.From = nanos(from, 0)
 		r.To = max(nanos(to, recording.Duration+1), r.From+1)
 	}
-	h.frame.Export(export, func(blob protocol.Handle, err error) { settle(blob, err) })
+	h.shell.Export(export, func(blob protocol.Handle, err error) { settle(blob, err) })
 }
 
 // readScrub reads true, which removes secrets, or an object that says what to remove besides.

@@ -32,7 +32,7 @@ type view struct {
 
 func newView(a *app.App) app.View {
 	v := &view{app: a}
-	v.graph.Query.Priority, v.whole.Priority, v.ranged.Priority = app.Lead, app.Background, app.Background
+	v.graph.Query.Priority, v.whole.Priority, v.ranged.Priority = app.FirstPicture, app.Background, app.Background
 	return v
 }
 

@@ -6,7 +6,7 @@ import "strconv"
 // follow the theme; the same value works in a style.
 type Color string
 
-// The colours of the frame.
+// The colours of the shell.
 const (
 	Ink        Color = "var(--ink)"
 	Muted      Color = "var(--muted)"

@@ -74,7 +74,7 @@ type view struct {
 
 func newView(a *app.App) app.View {
 	v := &view{app: a}
-	v.graph.Query.Priority = app.Lead
+	v.graph.Query.Priority = app.FirstPicture
 	a.Track(&v.state)
 	return v
 }

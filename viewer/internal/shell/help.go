@@ -1,4 +1,4 @@
-package frame
+package shell
 
 import (
 	"strconv"
@@ -28,41 +28,41 @@ const (
 )
 
 // ApplyTheme shows the chosen theme, or the system's.
-func (f *Frame) ApplyTheme() {
-	f.host.SetTheme(f.theme)
-	f.App.Repaint()
+func (s *Shell) ApplyTheme() {
+	s.host.SetTheme(s.theme)
+	s.App.Repaint()
 }
 
-func (f *Frame) themes() (commands []app.Command) {
+func (s *Shell) themes() (commands []app.Command) {
 	for i, theme := range [...]Theme{SystemTheme, LightTheme, DarkTheme} {
-		commands = append(commands, app.Command{Label: [...]string{"System", "Light", "Dark"}[i], Checked: theme == f.theme, Run: func() {
-			f.theme = theme
-			f.host.StoreTheme(theme)
-			f.ApplyTheme()
+		commands = append(commands, app.Command{Label: [...]string{"System", "Light", "Dark"}[i], Checked: theme == s.theme, Run: func() {
+			s.theme = theme
+			s.host.StoreTheme(theme)
+			s.ApplyTheme()
 		}})
 	}
 	return commands
 }
 
-func (f *Frame) tools() []*ui.Node {
+func (s *Shell) tools() []*ui.Node {
 	return []*ui.Node{
-		widget.MenuIcon(f.App, themeIcon, "Theme", f.themes),
-		widget.IconButton(helpIcon, "Keyboard and mouse", f.openHelp),
-		widget.IconButton(aboutIcon, "About jfrscope", f.openAbout),
+		widget.MenuIcon(s.App, themeIcon, "Theme", s.themes),
+		widget.IconButton(helpIcon, "Keyboard and mouse", s.openHelp),
+		widget.IconButton(aboutIcon, "About jfrscope", s.openAbout),
 	}
 }
 
 // declareKeys comes after the view's own, which therefore win.
-func (f *Frame) declareKeys() {
-	a := f.App
-	a.Key("Mod+k", "Go to anything", f.openPalette)
-	a.Key("Mod+o", "Open a recording", f.choosers[protocol.Current].Click)
-	a.Key("?", "This list", f.openHelp)
+func (s *Shell) declareKeys() {
+	a := s.App
+	a.Key("Mod+k", "Go to anything", s.openPalette)
+	a.Key("Mod+o", "Open a recording", s.choosers[protocol.Current].Click)
+	a.Key("?", "This list", s.openHelp)
 	if a.Recording == nil {
 		return
 	}
 	a.Key("1–9", "Switch view", nil)
-	for i, view := range f.listed() {
+	for i, view := range s.listed() {
 		a.Key(strconv.Itoa(i+1), "", func() { a.Go(app.ShowView{ID: view.ID}) })
 	}
 	a.Key("Escape", "Close, unzoom, then clear", nil)
@@ -87,20 +87,20 @@ func (f *Frame) declareKeys() {
 	a.Key("Mod+c", "Copy the selected row of a table", nil)
 }
 
-func (f *Frame) openHelp() {
-	a := f.App
+func (s *Shell) openHelp() {
+	a := s.App
 	a.OpenDialog("Keyboard and mouse", "help", func() *ui.Node {
 		sections := ui.Div("help-sections")
-		if f.ownKeys > 0 {
-			sections.Add(widget.Section(a.Current().Title, f.keyList(a.Keys[:f.ownKeys])))
+		if s.ownKeys > 0 {
+			sections.Add(widget.Section(a.Current().Title, s.keyList(a.Keys[:s.ownKeys])))
 		}
-		return sections.Add(widget.Section("Everywhere", f.keyList(a.Keys[f.ownKeys:])))
+		return sections.Add(widget.Section("Everywhere", s.keyList(a.Keys[s.ownKeys:])))
 	})
 }
 
 var keyNames = strings.NewReplacer("ArrowUp", "↑", "ArrowDown", "↓", "ArrowLeft", "←", "ArrowRight", "→", "Escape", "Esc")
 
-func (f *Frame) keyList(keys []app.Key) *ui.Node {
+func (s *Shell) keyList(keys []app.Key) *ui.Node {
 	list, listed := ui.El("dl", "keys"), map[string]bool{"": true}
 	for _, key := range keys {
 		if listed[key.Help] {
@@ -112,22 +112,22 @@ func (f *Frame) keyList(keys []app.Key) *ui.Node {
 			if last := len(chord) - 1; last == 0 || chord[last-1] == '+' {
 				chord = chord[:last] + strings.ToUpper(chord[last:])
 			}
-			chords.Add(ui.Tag("kbd", "", strings.Replace(chord, "Mod", f.modifier, 1)))
+			chords.Add(ui.Tag("kbd", "", strings.Replace(chord, "Mod", s.modifier, 1)))
 		}
 		list.Add(ui.Tag("dt", "", key.Help), chords)
 	}
 	return list
 }
 
-func (f *Frame) downloadPage() { f.host.Download("jfrscope.html", f.host.OfflineCopy()) }
+func (s *Shell) downloadPage() { s.host.Download("jfrscope.html", s.host.OfflineCopy()) }
 
-func (f *Frame) openAbout() {
-	version, licences := f.host.Version(), f.host.Licences()
-	f.App.OpenDialog("About jfrscope", "about", func() *ui.Node {
+func (s *Shell) openAbout() {
+	version, licences := s.host.Version(), s.host.Licences()
+	s.App.OpenDialog("About jfrscope", "about", func() *ui.Node {
 		return ui.Div("about-text",
 			ui.Tag("p", "", whatItIs+" The whole program is this one page, so a copy of it works without a network."),
 			widget.Facts("Version", version, "Source", "github.com/jfrscope/jfrscope"),
-			widget.Actions(ui.Button("button", "Download for offline use", f.downloadPage)),
+			widget.Actions(ui.Button("button", "Download for offline use", s.downloadPage)),
 			widget.Section("Licences", ui.Tag("pre", "licences", licences).Focusable()))
 	})
 }

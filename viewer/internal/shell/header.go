@@ -1,4 +1,4 @@
-package frame
+package shell
 
 import (
 	"strconv"
@@ -13,38 +13,38 @@ import (
 
 const alertIcon widget.Icon = "M8 2l6.5 11.5h-13zM8 6.5v3M8 11.5v.01"
 
-func (f *Frame) header() *ui.Node {
-	a := f.App
-	facts := f.facts()
+func (s *Shell) header() *ui.Node {
+	a := s.App
+	facts := s.facts()
 	header := ui.El("header", "header",
 		ui.Div("brand", logo(), ui.Span("", "jfrscope")),
 		ui.Tag("h1", "file-name", a.Recording.Name).Tip(a.Recording.Name+", "+units.Bytes(a.Recording.Bytes)),
-		f.jvmChoice(),
+		s.jvmChoice(),
 		ui.Span("file-facts", facts).Tip(facts))
-	for slot, l := range f.loads {
+	for slot, l := range s.loads {
 		if l != nil && !l.read {
 			label := [...]string{"Partial", "Baseline"}[slot]
-			return header.Add(ui.Span("pill", label), ui.Span("header-status", l.status()), f.cancel(protocol.Slot(slot)), l.bar())
+			return header.Add(ui.Span("pill", label), ui.Span("header-status", l.status()), s.cancel(protocol.Slot(slot)), l.bar())
 		}
 	}
-	if f.hideWarnings && len(f.warnings()) > 0 {
-		header.Add(widget.IconButton(alertIcon, "Show what could not be read", func() { f.hideWarnings = false }))
+	if s.hideWarnings && len(s.warnings()) > 0 {
+		header.Add(widget.IconButton(alertIcon, "Show what could not be read", func() { s.hideWarnings = false }))
 	}
-	compare := ui.Button("button quiet", "Compare", f.choosers[protocol.Baseline].Click).Tip("Open another recording as the baseline")
+	compare := ui.Button("button quiet", "Compare", s.choosers[protocol.Baseline].Click).Tip("Open another recording as the baseline")
 	if a.Baseline != nil {
-		compare = widget.Chip("Baseline", a.Baseline.Name, func() { f.close(protocol.Baseline) })
+		compare = widget.Chip("Baseline", a.Baseline.Name, func() { s.close(protocol.Baseline) })
 	}
 	return header.Add(
-		ui.Button("find", "", f.openPalette).Label("Go to anything").
-			Add(widget.SearchIcon.Render(), ui.Span("", "Go to…"), ui.Tag("kbd", "", f.modifier+" K")),
+		ui.Button("find", "", s.openPalette).Label("Go to anything").
+			Add(widget.SearchIcon.Render(), ui.Span("", "Go to…"), ui.Tag("kbd", "", s.modifier+" K")),
 		compare,
-		widget.MenuButton(a, "button quiet", "Export", f.exportMenu),
-		ui.Button("button quiet", "Open", f.choosers[protocol.Current].Click).Tip("Open another recording"))
+		widget.MenuButton(a, "button quiet", "Export", s.exportMenu),
+		ui.Button("button quiet", "Open", s.choosers[protocol.Current].Click).Tip("Open another recording"))
 }
 
-func (f *Frame) exportMenu() (items []app.Command) {
-	for i, export := range f.App.Exports {
-		if i > 0 && i == f.App.OwnExports {
+func (s *Shell) exportMenu() (items []app.Command) {
+	for i, export := range s.App.Exports {
+		if i > 0 && i == s.App.OwnExports {
 			items = append(items, app.Command{})
 		}
 		items = append(items, export)
@@ -52,8 +52,8 @@ func (f *Frame) exportMenu() (items []app.Command) {
 	return items
 }
 
-func (f *Frame) facts() string {
-	a := f.App
+func (s *Shell) facts() string {
+	a := s.App
 	var facts []string
 	events := a.Recording.Events
 	if jvms := a.Recording.JVMs; len(jvms) == 1 {
@@ -75,8 +75,8 @@ func dotted(parts ...string) (text string) {
 	return strings.TrimPrefix(text, " · ")
 }
 
-func (f *Frame) jvmName(id protocol.JVMID) string {
-	jvm := f.App.Recording.JVMs[id-1]
+func (s *Shell) jvmName(id protocol.JVMID) string {
+	jvm := s.App.Recording.JVMs[id-1]
 	pid := ""
 	if jvm.PID != 0 {
 		pid = "pid " + strconv.FormatInt(jvm.PID, 10)
@@ -84,15 +84,15 @@ func (f *Frame) jvmName(id protocol.JVMID) string {
 	return dotted("JVM "+strconv.Itoa(int(id)), jvm.Name, pid)
 }
 
-func (f *Frame) jvmChoice() *ui.Node {
-	a := f.App
+func (s *Shell) jvmChoice() *ui.Node {
+	a := s.App
 	count := len(a.Recording.JVMs)
 	if count < 2 {
 		return nil
 	}
 	options := []widget.Option{{Value: "0", Label: "All " + strconv.Itoa(count) + " JVMs"}}
 	for id := 1; id <= count; id++ {
-		options = append(options, widget.Option{Value: strconv.Itoa(id), Label: f.jvmName(protocol.JVMID(id))})
+		options = append(options, widget.Option{Value: strconv.Itoa(id), Label: s.jvmName(protocol.JVMID(id))})
 	}
 	return widget.Select("JVM", strconv.Itoa(int(a.Selection.JVM)), func(value string) {
 		id, _ := strconv.Atoi(value)
@@ -103,9 +103,9 @@ func (f *Frame) jvmChoice() *ui.Node {
 	}, options...)
 }
 
-func (f *Frame) warnings() (all []string) {
-	all = append(all, f.App.Recording.Warnings...)
-	if baseline := f.App.Baseline; baseline != nil {
+func (s *Shell) warnings() (all []string) {
+	all = append(all, s.App.Recording.Warnings...)
+	if baseline := s.App.Baseline; baseline != nil {
 		for _, warning := range baseline.Warnings {
 			all = append(all, "Baseline: "+warning)
 		}
@@ -113,13 +113,13 @@ func (f *Frame) warnings() (all []string) {
 	return all
 }
 
-func (f *Frame) warningBanner() *ui.Node {
-	warnings := f.warnings()
-	if f.hideWarnings || len(warnings) == 0 {
+func (s *Shell) warningBanner() *ui.Node {
+	warnings := s.warnings()
+	if s.hideWarnings || len(warnings) == 0 {
 		return nil
 	}
 	showAll := ui.Button("link", "Show all "+strconv.Itoa(len(warnings)), func() {
-		f.App.OpenDialog("What could not be read", "", func() *ui.Node {
+		s.App.OpenDialog("What could not be read", "", func() *ui.Node {
 			list := ui.El("ul", "warnings")
 			for _, warning := range warnings {
 				list.Add(ui.Tag("li", "", warning))
@@ -128,16 +128,16 @@ func (f *Frame) warningBanner() *ui.Node {
 		})
 	})
 	return ui.Div("banner damage", alertIcon.Render(), ui.Tag("p", "", warnings[0]), ui.If(len(warnings) > 1, showAll),
-		widget.IconButton(widget.CloseIcon, "Hide this message", func() { f.hideWarnings = true })).Role("status")
+		widget.IconButton(widget.CloseIcon, "Hide this message", func() { s.hideWarnings = true })).Role("status")
 }
 
-func (f *Frame) compareBanner() *ui.Node {
-	if f.twoJVMs == nil {
+func (s *Shell) compareBanner() *ui.Node {
+	if s.twoJVMs == nil {
 		return nil
 	}
-	first, second := f.twoJVMs[0], f.twoJVMs[1]
+	first, second := s.twoJVMs[0], s.twoJVMs[1]
 	return ui.Div("banner", ui.Tag("p", "", "These recordings come from different JVMs. Compare them, or merge them?"),
-		widget.Actions(ui.Button("button", "Compare, with "+first.Name+" as baseline", func() { f.compare(first, second) }),
-			ui.Button("button", "Compare, with "+second.Name+" as baseline", func() { f.compare(second, first) }),
-			ui.Button("button", "Merge", func() { f.twoJVMs = nil }))).Key("compare").Role("status")
+		widget.Actions(ui.Button("button", "Compare, with "+first.Name+" as baseline", func() { s.compare(first, second) }),
+			ui.Button("button", "Compare, with "+second.Name+" as baseline", func() { s.compare(second, first) }),
+			ui.Button("button", "Merge", func() { s.twoJVMs = nil }))).Key("compare").Role("status")
 }

@@ -1,4 +1,4 @@
-package frame
+package shell
 
 import (
 	"strings"
@@ -21,14 +21,14 @@ type palette struct {
 	text string
 }
 
-func (f *Frame) openPalette() {
-	f.palette.text, f.palette.active = "", 0
-	f.App.OpenDialog("Go to anything", paletteClass, f.renderPalette)
+func (s *Shell) openPalette() {
+	s.palette.text, s.palette.active = "", 0
+	s.App.OpenDialog("Go to anything", paletteClass, s.renderPalette)
 }
 
-func (f *Frame) renderPalette() *ui.Node {
-	a, p := f.App, &f.palette
-	matches := rank(f.commands(strings.TrimSpace(p.text)), p.text)
+func (s *Shell) renderPalette() *ui.Node {
+	a, p := s.App, &s.palette
+	matches := rank(s.commands(strings.TrimSpace(p.text)), p.text)
 	p.active = min(p.active, max(len(matches)-1, 0))
 	run := func(command app.Command) {
 		a.CloseDialog()
@@ -45,33 +45,33 @@ func (f *Frame) renderPalette() *ui.Node {
 		ui.If(len(matches) == 0, ui.Tag("p", "palette-empty", "Nothing has that name.")))
 }
 
-func (f *Frame) commands(text string) (all []app.Command) {
-	a := f.App
+func (s *Shell) commands(text string) (all []app.Command) {
+	a := s.App
 	add := func(label, hint string, run func()) {
 		all = append(all, app.Command{Label: label, Hint: hint, Run: run})
 	}
-	for _, view := range f.listed() {
+	for _, view := range s.listed() {
 		add(view.Title, "View", func() { a.Go(app.ShowView{ID: view.ID}) })
 	}
 	all = append(all, a.Commands...)
 	for _, export := range a.Exports {
 		add("Export: "+export.Label, export.Hint, export.Run)
 	}
-	add("Open a recording", "", f.choosers[protocol.Current].Click)
-	add("Open the example", "", f.openExample)
+	add("Open a recording", "", s.choosers[protocol.Current].Click)
+	add("Open the example", "", s.openExample)
 	if a.Recording != nil {
-		add("Compare with a baseline", "", f.choosers[protocol.Baseline].Click)
-		add("Close the recording", "", func() { f.close(protocol.Current) })
+		add("Compare with a baseline", "", s.choosers[protocol.Baseline].Click)
+		add("Close the recording", "", func() { s.close(protocol.Current) })
 		for mode, option := range timeModes {
 			add("Show times: "+option.Label, "", func() { a.Clock.Mode = units.TimeMode(mode) })
 		}
 	}
-	for _, theme := range f.themes() {
+	for _, theme := range s.themes() {
 		add("Theme: "+theme.Label, "", theme.Run)
 	}
-	add("Keyboard and mouse", "?", f.openHelp)
-	add("Download for offline use", "", f.downloadPage)
-	add("About jfrscope", "", f.openAbout)
+	add("Keyboard and mouse", "?", s.openHelp)
+	add("Download for offline use", "", s.downloadPage)
+	add("About jfrscope", "", s.openAbout)
 	if a.Recording == nil || text == "" {
 		return all
 	}

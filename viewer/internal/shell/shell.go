@@ -1,6 +1,6 @@
-// Package frame is all of the page but the views: the start screen, the header, the
+// Package shell is all of the page but the views: the start screen, the header, the
 // navigation, the timeline strip, menus, dialogs and the command palette.
-package frame
+package shell
 
 import (
 	"strconv"
@@ -12,7 +12,7 @@ import (
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
 )
 
-// Host is what the frame needs of the browser, beyond what views need.
+// Host is what the shell needs of the browser, beyond what views need.
 type Host interface {
 	app.Host
 	// Now reads a steady clock.
@@ -27,8 +27,8 @@ type Host interface {
 	OfflineCopy() protocol.Handle
 }
 
-// A Frame is the page.
-type Frame struct {
+// A Shell is the page.
+type Shell struct {
 	App *app.App
 
 	host     Host
@@ -43,7 +43,7 @@ type Frame struct {
 	shown
 }
 
-// shown is the frame's state for one recording.
+// shown is the shell's state for one recording.
 type shown struct {
 	strip        strip
 	ownKeys      int // how many of the declared keys are the view's
@@ -52,60 +52,60 @@ type shown struct {
 }
 
 // New returns a page that shows its start screen in the next frame.
-func New(host Host, backend protocol.Backend, views []app.Entry) *Frame {
-	f := &Frame{host: host, backend: backend, modifier: "Ctrl"}
+func New(host Host, backend protocol.Backend, views []app.Entry) *Shell {
+	s := &Shell{host: host, backend: backend, modifier: "Ctrl"}
 	if host.UsesCommandKey() {
-		f.modifier = "⌘"
+		s.modifier = "⌘"
 	}
 	if stored := host.StoredTheme(); stored == LightTheme || stored == DarkTheme {
-		f.theme = stored
+		s.theme = stored
 	}
-	f.App = app.New(host, backend, views, f.render)
-	f.App.ChooseBaseline = f.choosers[protocol.Baseline].Click
-	backend.OnCrash(f.crashed)
-	f.ApplyTheme()
-	return f
+	s.App = app.New(host, backend, views, s.render)
+	s.App.ChooseBaseline = s.choosers[protocol.Baseline].Click
+	backend.OnCrash(s.crashed)
+	s.ApplyTheme()
+	return s
 }
 
-func (f *Frame) render() *ui.Node {
-	a := f.App
+func (s *Shell) render() *ui.Node {
+	a := s.App
 	page := ui.Div("frame")
 	switch {
 	case a.Recording != nil:
-		page.Add(f.workspace()...)
-	case f.loads[protocol.Current] != nil:
-		page.Add(f.loadingScreen())
+		page.Add(s.workspace()...)
+	case s.loads[protocol.Current] != nil:
+		page.Add(s.loadingScreen())
 	default:
-		page.Add(f.startScreen())
+		page.Add(s.startScreen())
 	}
-	f.declareKeys()
-	page.Add(f.chooser(protocol.Current), f.chooser(protocol.Baseline), f.dropZones(), f.dialog(), f.menu.render(a), f.tooltip(), f.notice())
-	idle := a.Idle() && f.loads == [2]*load{}
+	s.declareKeys()
+	page.Add(s.chooser(protocol.Current), s.chooser(protocol.Baseline), s.dropZones(), s.dialog(), s.menu.render(a), s.tooltip(), s.notice())
+	idle := a.Idle() && s.loads == [2]*load{}
 	return page.Add(ui.Span("for-readers", "").Flag("aria-busy", !idle)).State("data-idle", idle)
 }
 
 // workspace renders the view first, because the rest shows what the view declares.
-func (f *Frame) workspace() []*ui.Node {
-	a := f.App
+func (s *Shell) workspace() []*ui.Node {
+	a := s.App
 	content := ui.Div("content", a.RenderView())
-	f.ownKeys = len(a.Keys)
+	s.ownKeys = len(a.Keys)
 	if view := a.Current(); view != nil {
-		content.Key(view.ID+strconv.Itoa(f.opened)).Attr("data-view", view.ID)
+		content.Key(view.ID+strconv.Itoa(s.opened)).Attr("data-view", view.ID)
 	}
 	a.OfferExport("Summary of event types", "Text", func() {
 		a.Export(protocol.Export{Format: "summary", Selection: a.Selection}, "-summary.txt")
 	})
 	notes := strings.Join(a.Notes, " · ")
-	main := ui.El("main", "main", f.warningBanner(), f.compareBanner(), f.strip.render(a), f.selectionBar(), content,
+	main := ui.El("main", "main", s.warningBanner(), s.compareBanner(), s.strip.render(a), s.selectionBar(), content,
 		ui.Div("footer", widget.Prose("", notes)).Tip(strings.ReplaceAll(notes, "`", "")))
-	return []*ui.Node{f.header(), f.navigation(), main}
+	return []*ui.Node{s.header(), s.navigation(), main}
 }
 
-func (f *Frame) navigation() *ui.Node {
-	a := f.App
+func (s *Shell) navigation() *ui.Node {
+	a := s.App
 	links := ui.El("nav", "links").Label("Views")
 	var last *app.Instance
-	for i, view := range f.listed() {
+	for i, view := range s.listed() {
 		link := ui.El("a", "nav-link", ui.Span("", view.Title)).Attr("href", "#"+view.ID).Key(view.ID).
 			ClassIf(view.Empty(), "no-data").ClassIf(last != nil && last.Group != view.Group, "new-group").
 			OnClick(func() { a.Go(app.ShowView{ID: view.ID}) })
@@ -126,11 +126,11 @@ func (f *Frame) navigation() *ui.Node {
 		links.Add(link)
 		last = view
 	}
-	return ui.Div("side", links, ui.El("aside", "side-tools", f.tools()...).Label("Theme and help"))
+	return ui.Div("side", links, ui.El("aside", "side-tools", s.tools()...).Label("Theme and help"))
 }
 
-func (f *Frame) listed() (views []*app.Instance) {
-	for _, view := range f.App.Views() {
+func (s *Shell) listed() (views []*app.Instance) {
+	for _, view := range s.App.Views() {
 		if view.Listed() {
 			views = append(views, view)
 		}

@@ -1,4 +1,4 @@
-package frame
+package shell
 
 import (
 	"errors"
@@ -50,61 +50,61 @@ type load struct {
 
 // Open reads sources as one recording. done, if not nil, is called once all is read
 // and the first picture is painted, or with the error that the user sees.
-func (f *Frame) Open(slot protocol.Slot, sources []Source, done func(protocol.Recording, error)) {
-	a := f.App
-	if slot == protocol.Baseline && a.Recording == nil && f.loads[protocol.Current] == nil {
-		f.loads[slot] = &load{done: done}
-		f.fail(slot, errNoRecording)
+func (s *Shell) Open(slot protocol.Slot, sources []Source, done func(protocol.Recording, error)) {
+	a := s.App
+	if slot == protocol.Baseline && a.Recording == nil && s.loads[protocol.Current] == nil {
+		s.loads[slot] = &load{done: done}
+		s.fail(slot, errNoRecording)
 		return
 	}
 	var files []protocol.File
 	for _, source := range sources {
 		files = append(files, source.Files...)
 	}
-	l := &load{name: units.Plural(int64(len(files)), "file"), since: f.host.Now(), done: done}
+	l := &load{name: units.Plural(int64(len(files)), "file"), since: s.host.Now(), done: done}
 	if len(sources) == 1 {
 		l.name = sources[0].Name
 	}
-	f.forget(slot, errReplaced)
-	f.loads[slot] = l
+	s.forget(slot, errReplaced)
+	s.loads[slot] = l
 	if len(files) == 0 {
-		f.backend.Close(slot)
-		f.fail(slot, errors.New("The folder holds no files. Drop a .jfr file, or a folder that has some."))
+		s.backend.Close(slot)
+		s.fail(slot, errors.New("The folder holds no files. Drop a .jfr file, or a folder that has some."))
 		return
 	}
-	f.backend.Open(slot, files, func(progress protocol.Progress) {
-		if f.loads[slot] == l {
-			f.advance(slot, l, progress)
+	s.backend.Open(slot, files, func(progress protocol.Progress) {
+		if s.loads[slot] == l {
+			s.advance(slot, l, progress)
 		}
 	}, func(recording protocol.Recording, err error) {
 		switch {
-		case f.loads[slot] != l:
+		case s.loads[slot] != l:
 		case err != nil:
-			f.fail(slot, err)
+			s.fail(slot, err)
 		case slot == protocol.Baseline:
 			a.SetBaseline(&recording)
-			f.hideWarnings = f.hideWarnings && len(recording.Warnings) == 0
-			f.finish(slot, recording, nil)
+			s.hideWarnings = s.hideWarnings && len(recording.Warnings) == 0
+			s.finish(slot, recording, nil)
 		default:
-			f.show(l, recording, sources)
+			s.show(l, recording, sources)
 		}
 	})
 }
 
-func (f *Frame) show(l *load, recording protocol.Recording, sources []Source) {
-	a := f.App
+func (s *Shell) show(l *load, recording protocol.Recording, sources []Source) {
+	a := s.App
 	l.read = true
 	if len(sources) == 2 && len(recording.JVMs) > 1 {
-		f.twoJVMs = sources
+		s.twoJVMs = sources
 	}
 	a.SetRecording(&recording, false)
-	a.AfterFirstPicture(func() { f.finish(protocol.Current, recording, nil) })
+	a.AfterFirstPicture(func() { s.finish(protocol.Current, recording, nil) })
 	a.Prepare()
 }
 
-func (f *Frame) advance(slot protocol.Slot, l *load, progress protocol.Progress) {
+func (s *Shell) advance(slot protocol.Slot, l *load, progress protocol.Progress) {
 	const settled = 500e6 // an earlier estimate would be mostly start-up
-	now := f.host.Now()
+	now := s.host.Now()
 	if l.Unpacking && !progress.Unpacking {
 		l.since = now
 	}
@@ -113,132 +113,132 @@ func (f *Frame) advance(slot protocol.Slot, l *load, progress protocol.Progress)
 		l.left = protocol.Nanos(float64(now-l.since) * float64(progress.Total-progress.Done) / float64(progress.Done))
 	}
 	if slot == protocol.Current && progress.Partial != nil {
-		f.App.SetRecording(progress.Partial, true)
-		f.App.Prepare()
+		s.App.SetRecording(progress.Partial, true)
+		s.App.Prepare()
 	}
-	f.App.Invalidate()
+	s.App.Invalidate()
 }
 
-func (f *Frame) finish(slot protocol.Slot, recording protocol.Recording, err error) {
-	l := f.loads[slot]
-	f.loads[slot] = nil
+func (s *Shell) finish(slot protocol.Slot, recording protocol.Recording, err error) {
+	l := s.loads[slot]
+	s.loads[slot] = nil
 	if l != nil && l.done != nil {
 		l.done(recording, err)
 	}
-	f.App.Invalidate()
+	s.App.Invalidate()
 }
 
 // forget drops what the page holds of a slot, and ends its load with an error.
 // The baseline goes with the current recording.
-func (f *Frame) forget(slot protocol.Slot, why error) {
-	f.App.SetBaseline(nil)
-	f.finish(protocol.Baseline, protocol.Recording{}, why)
+func (s *Shell) forget(slot protocol.Slot, why error) {
+	s.App.SetBaseline(nil)
+	s.finish(protocol.Baseline, protocol.Recording{}, why)
 	if slot == protocol.Current {
-		f.App.SetRecording(nil, false)
-		f.shown, f.palette, f.refusal = shown{}, palette{}, nil
-		f.opened++
-		f.finish(slot, protocol.Recording{}, why)
+		s.App.SetRecording(nil, false)
+		s.shown, s.palette, s.refusal = shown{}, palette{}, nil
+		s.opened++
+		s.finish(slot, protocol.Recording{}, why)
 	}
 }
 
-func (f *Frame) fail(slot protocol.Slot, err error) {
-	f.forget(slot, err)
+func (s *Shell) fail(slot protocol.Slot, err error) {
+	s.forget(slot, err)
 	if slot == protocol.Current {
-		f.refusal = err
+		s.refusal = err
 	} else {
-		f.App.Fail(err)
+		s.App.Fail(err)
 	}
 }
 
-func (f *Frame) crashed(err error) { f.fail(protocol.Current, err) }
+func (s *Shell) crashed(err error) { s.fail(protocol.Current, err) }
 
 // close cancels a load or closes a recording.
-func (f *Frame) close(slot protocol.Slot) {
-	f.forget(slot, errCancelled)
-	f.backend.Close(slot)
+func (s *Shell) close(slot protocol.Slot) {
+	s.forget(slot, errCancelled)
+	s.backend.Close(slot)
 }
 
 // Export has the workers write a file from the whole of an open recording.
-func (f *Frame) Export(export protocol.Export, done func(protocol.Handle, error)) {
-	switch l := f.loads[protocol.Current]; {
+func (s *Shell) Export(export protocol.Export, done func(protocol.Handle, error)) {
+	switch l := s.loads[protocol.Current]; {
 	case l != nil && !l.read:
 		done(nil, errNotReady)
-	case f.App.Recording == nil:
+	case s.App.Recording == nil:
 		done(nil, errNoRecording)
 	default:
-		f.backend.Export(export, done)
+		s.backend.Export(export, done)
 	}
 }
 
 // HoldsRecording reports whether leaving the page would lose a recording. Back is
 // the page's undo, so one press too many is easy, and nothing can reopen the file.
-func (f *Frame) HoldsRecording() bool {
-	return f.App.Recording != nil || f.loads[protocol.Current] != nil
+func (s *Shell) HoldsRecording() bool {
+	return s.App.Recording != nil || s.loads[protocol.Current] != nil
 }
 
 // openByHand opens what the user gave, and shows the comparison if it is a baseline.
-func (f *Frame) openByHand(slot protocol.Slot, sources []Source) {
-	f.Open(slot, sources, func(_ protocol.Recording, err error) {
-		if view := f.App.Current(); err == nil && slot == protocol.Baseline && view != nil && view.ID != "profile" {
-			f.App.Go(app.ShowView{ID: "changes"})
+func (s *Shell) openByHand(slot protocol.Slot, sources []Source) {
+	s.Open(slot, sources, func(_ protocol.Recording, err error) {
+		if view := s.App.Current(); err == nil && slot == protocol.Baseline && view != nil && view.ID != "profile" {
+			s.App.Go(app.ShowView{ID: "changes"})
 		}
 	})
 }
 
-func (f *Frame) compare(baseline, current Source) {
-	f.Open(protocol.Current, []Source{current}, func(_ protocol.Recording, err error) {
+func (s *Shell) compare(baseline, current Source) {
+	s.Open(protocol.Current, []Source{current}, func(_ protocol.Recording, err error) {
 		if err == nil {
-			f.openByHand(protocol.Baseline, []Source{baseline})
+			s.openByHand(protocol.Baseline, []Source{baseline})
 		}
 	})
 }
 
-func (f *Frame) openExample() {
-	f.openByHand(protocol.Current, Sources([]protocol.File{f.host.Example("example.jfr")}))
+func (s *Shell) openExample() {
+	s.openByHand(protocol.Current, Sources([]protocol.File{s.host.Example("example.jfr")}))
 }
 
-func (f *Frame) chooser(slot protocol.Slot) *ui.Node {
-	return ui.El("input", "").Attr("type", "file").Flag("multiple", true).Flag("hidden", true).In(&f.choosers[slot]).
+func (s *Shell) chooser(slot protocol.Slot) *ui.Node {
+	return ui.El("input", "").Attr("type", "file").Flag("multiple", true).Flag("hidden", true).In(&s.choosers[slot]).
 		Label([...]string{"Recording", "Baseline"}[slot]).On(ui.Change, func(e *ui.Event) {
 		if len(e.Files) > 0 {
-			f.openByHand(slot, Sources(e.Files))
+			s.openByHand(slot, Sources(e.Files))
 		}
 	})
 }
 
 // slotAt returns where a drop goes, by how far across the window it is, from 0 to 1.
-func (f *Frame) slotAt(across float64) protocol.Slot {
-	if across > 0.7 && f.App.Recording != nil && !f.App.Partial {
+func (s *Shell) slotAt(across float64) protocol.Slot {
+	if across > 0.7 && s.App.Recording != nil && !s.App.Partial {
 		return protocol.Baseline
 	}
 	return protocol.Current
 }
 
 // DragOver shows or hides where dragged files would go.
-func (f *Frame) DragOver(on bool, across float64) {
-	if slot := f.slotAt(across); on != f.dropOn || slot != f.dropTo {
-		f.dropOn, f.dropTo = on, slot
-		f.App.Invalidate()
+func (s *Shell) DragOver(on bool, across float64) {
+	if slot := s.slotAt(across); on != s.dropOn || slot != s.dropTo {
+		s.dropOn, s.dropTo = on, slot
+		s.App.Invalidate()
 	}
 }
 
 // Drop opens what was dropped, or says why it could not be gathered.
-func (f *Frame) Drop(sources []Source, across float64, err error) {
+func (s *Shell) Drop(sources []Source, across float64, err error) {
 	switch {
 	case err != nil:
-		f.App.Fail(err)
+		s.App.Fail(err)
 	case len(sources) > 0:
-		f.openByHand(f.slotAt(across), sources)
+		s.openByHand(s.slotAt(across), sources)
 	}
 }
 
-func (f *Frame) dropZones() *ui.Node {
-	if !f.dropOn {
+func (s *Shell) dropZones() *ui.Node {
+	if !s.dropOn {
 		return nil
 	}
 	zone := func(slot protocol.Slot, title, note string) *ui.Node {
-		return ui.Div("drop-zone", ui.Tag("strong", "", title), ui.Span("", note)).ClassIf(slot == f.dropTo, "active")
+		return ui.Div("drop-zone", ui.Tag("strong", "", title), ui.Span("", note)).ClassIf(slot == s.dropTo, "active")
 	}
 	return ui.Div("drop-zones", zone(protocol.Current, "Drop to open", "It is read here, and stays on this machine"),
-		ui.If(f.slotAt(1) == protocol.Baseline, zone(protocol.Baseline, "Drop to compare", "It becomes the baseline")))
+		ui.If(s.slotAt(1) == protocol.Baseline, zone(protocol.Baseline, "Drop to compare", "It becomes the baseline")))
 }

@@ -1,4 +1,4 @@
-package frame
+package shell
 
 import (
 	"math"
@@ -73,7 +73,7 @@ func (s *strip) render(a *app.App) *ui.Node {
 	axis := widget.TimeAxis{Span: a.Whole(), Left: stripLeft, Width: s.box.Width - stripLeft - stripRight}
 	s.timeline.Priority = app.Normal
 	if a.Partial {
-		s.timeline.Priority = app.Lead
+		s.timeline.Priority = app.FirstPicture
 	}
 	var lanes []lane
 	if axis.Width > 0 {

@@ -1,4 +1,4 @@
-package frame
+package shell
 
 import (
 	"strconv"
@@ -20,40 +20,40 @@ func logo() *ui.Node {
 	return ui.El("span", "logo", ui.El("i", ""), ui.El("i", ""), ui.El("i", ""))
 }
 
-func (f *Frame) startScreen() *ui.Node {
-	a := f.App
+func (s *Shell) startScreen() *ui.Node {
+	a := s.App
 	var refusal *ui.Node
-	if f.refusal != nil {
-		refusal = ui.Div("refusal", alertIcon.Render(), ui.Tag("p", "", f.refusal.Error())).Role("alert")
+	if s.refusal != nil {
+		refusal = ui.Div("refusal", alertIcon.Render(), ui.Tag("p", "", s.refusal.Error())).Role("alert")
 	}
 	recipe := func(when, command string) *ui.Node {
 		return ui.Div("recipe", ui.Tag("h3", "", when), widget.CodeBlock(a, "the command", command))
 	}
 	return ui.El("main", "start", ui.Div("start-column",
 		ui.El("h1", "start-title", logo(), ui.Text("jfrscope")),
-		ui.Tag("p", "start-lead", whatItIs),
+		ui.Tag("p", "start-intro", whatItIs),
 		refusal,
 		ui.Div("start-drop", fileIcon.Render(),
 			ui.Tag("p", "start-ask", "Drop a recording anywhere"),
 			ui.Tag("p", "muted", "One .jfr file or several, a folder, or an archive (gz, zip, tar, zst, lz4)"),
 			widget.Actions(
-				ui.Button("button primary", "Choose a file", f.choosers[protocol.Current].Click),
-				ui.Button("button", "Open an example", f.openExample))),
+				ui.Button("button primary", "Choose a file", s.choosers[protocol.Current].Click),
+				ui.Button("button", "Open an example", s.openExample))),
 		ui.El("p", "start-privacy", lockIcon.Render(), ui.Text("This page makes no network request, and its security policy has the browser block any.")),
 		widget.Section("Make a recording",
 			recipe("Of a JVM that is running", "jcmd <pid> JFR.start settings=profile duration=60s filename=app.jfr"),
 			recipe("From its start", "java -XX:StartFlightRecording=settings=profile,filename=app.jfr -jar app.jar")),
-		ui.Div("start-foot", ui.Button("link", "Download for offline use", f.downloadPage), widget.Spacer()).Add(f.tools()...)))
+		ui.Div("start-foot", ui.Button("link", "Download for offline use", s.downloadPage), widget.Spacer()).Add(s.tools()...)))
 }
 
-func (f *Frame) loadingScreen() *ui.Node {
-	l := f.loads[protocol.Current]
+func (s *Shell) loadingScreen() *ui.Node {
+	l := s.loads[protocol.Current]
 	return ui.El("main", "loading", ui.Div("loading-card", ui.Tag("h1", "", "Opening "+l.name), l.bar(),
-		ui.Div("loading-status", ui.Span("muted", l.status()), f.cancel(protocol.Current))))
+		ui.Div("loading-status", ui.Span("muted", l.status()), s.cancel(protocol.Current))))
 }
 
-func (f *Frame) cancel(slot protocol.Slot) *ui.Node {
-	return ui.Button("button", "Cancel", func() { f.close(slot) })
+func (s *Shell) cancel(slot protocol.Slot) *ui.Node {
+	return ui.Button("button", "Cancel", func() { s.close(slot) })
 }
 
 func (l *load) bar() *ui.Node {

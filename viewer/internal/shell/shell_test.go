@@ -1,4 +1,4 @@
-package frame_test
+package shell_test
 
 import (
 	"errors"
@@ -9,24 +9,24 @@ import (
 	"github.com/jfrscope/jfrscope/internal/jfrwrite"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
-	"github.com/jfrscope/jfrscope/viewer/internal/frame"
+	"github.com/jfrscope/jfrscope/viewer/internal/shell"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 	"github.com/jfrscope/jfrscope/viewer/internal/viewtest"
 )
 
-// rig is a frame on the real analysis, and its host.
+// rig is a shell on the real analysis, and its host.
 type rig struct {
 	viewtest.Host
 	*viewtest.Page
-	frame *frame.Frame
+	shell *shell.Shell
 	now   protocol.Nanos
 	ended []string // how each load ended
 }
 
 func (r *rig) Now() protocol.Nanos        { return r.now }
-func (*rig) SetTheme(frame.Theme)         {}
-func (*rig) StoredTheme() frame.Theme     { return frame.SystemTheme }
-func (*rig) StoreTheme(frame.Theme)       {}
+func (*rig) SetTheme(shell.Theme)         {}
+func (*rig) StoredTheme() shell.Theme     { return shell.SystemTheme }
+func (*rig) StoreTheme(shell.Theme)       {}
 func (*rig) UsesCommandKey() bool         { return false }
 func (*rig) Version() string              { return "" }
 func (*rig) Licences() string             { return "" }
@@ -45,27 +45,27 @@ func start(t *testing.T) *rig {
 	page := viewtest.New(t, viewtest.OpenBytes(t))
 	r := &rig{Host: viewtest.Host{Page: page}, Page: page}
 	newView := func(a *app.App) app.View { return view{a} }
-	r.frame = frame.New(r, page.Backend, []app.Entry{
+	r.shell = shell.New(r, page.Backend, []app.Entry{
 		{ID: "none", Title: "None", New: newView, HasData: func(*protocol.Recording) bool { return false }},
 		{ID: "events", Title: "Events", New: newView},
 		{ID: "changes", Title: "What changed", New: newView, NeedsBaseline: true},
 	})
-	page.App = r.frame.App
+	page.App = r.shell.App
 	page.Settle()
 	return r
 }
 
-func sources(t *testing.T, fixtures ...string) []frame.Source {
+func sources(t *testing.T, fixtures ...string) []shell.Source {
 	t.Helper()
 	var files []protocol.File
 	for _, name := range fixtures {
 		files = append(files, protocol.File{Name: name, Handle: fixture.Bytes(t, name)})
 	}
-	return frame.Sources(files)
+	return shell.Sources(files)
 }
 
-func (r *rig) open(slot protocol.Slot, sources []frame.Source) {
-	r.frame.Open(slot, sources, func(_ protocol.Recording, err error) {
+func (r *rig) open(slot protocol.Slot, sources []shell.Source) {
+	r.shell.Open(slot, sources, func(_ protocol.Recording, err error) {
 		if err == nil {
 			err = errors.New(r.Find(".content").Text())
 		}
@@ -94,7 +94,7 @@ func TestProgressPartialResultsAndCancel(t *testing.T) {
 	})
 	contains(t, r.Find("<header>").Text(), "Partial Read 200 MiB of 400 MiB")
 	contains(t, r.Find(".chips").Text(), "read so far")
-	r.frame.Export(protocol.Export{Format: "summary"}, func(_ protocol.Handle, err error) { r.ended = append(r.ended, err.Error()) })
+	r.shell.Export(protocol.Export{Format: "summary"}, func(_ protocol.Handle, err error) { r.ended = append(r.ended, err.Error()) })
 	r.Find("Cancel").Click()
 	r.Backend.Held = false
 	r.Settle()
@@ -105,7 +105,7 @@ func TestProgressPartialResultsAndCancel(t *testing.T) {
 func TestEveryLoadEndsOnceAndTheNextOneOpens(t *testing.T) {
 	r := start(t)
 	r.open(protocol.Baseline, sources(t, fixture.Shop25))
-	r.open(protocol.Current, []frame.Source{{Name: "empty folder"}})
+	r.open(protocol.Current, []shell.Source{{Name: "empty folder"}})
 	contains(t, r.Find(".refusal").Text(), "holds no files")
 	r.Backend.Held = true
 	r.open(protocol.Current, sources(t, fixture.Shop8))
@@ -155,7 +155,7 @@ func TestStripFallsBackOnTheApplicationsEvents(t *testing.T) {
 		chunk.Event("shop.Order", 1000)
 	}
 	r := start(t)
-	r.open(protocol.Current, frame.Sources([]protocol.File{{Name: "orders.jfr", Handle: chunk.Bytes()}}))
+	r.open(protocol.Current, shell.Sources([]protocol.File{{Name: "orders.jfr", Handle: chunk.Bytes()}}))
 	contains(t, r.Find(".strip").Text(), "Application events")
 	contains(t, r.Find(".strip").All("<td>")[0].Text(), "3")
 }

@@ -1,4 +1,4 @@
-package frame
+package shell
 
 import (
 	"strconv"
@@ -20,8 +20,8 @@ func modal(class, label string, dismiss func(), content *ui.Node) *ui.Node {
 		})
 }
 
-func (f *Frame) dialog() *ui.Node {
-	a := f.App
+func (s *Shell) dialog() *ui.Node {
+	a := s.App
 	dialog := a.Dialog
 	if dialog == nil {
 		return nil
@@ -124,16 +124,16 @@ func (m *menu) render(a *app.App) *ui.Node {
 		Px("--clearance", a.Menu.Clearance).On(ui.ContextMenu, (*ui.Event).Consume)
 }
 
-func (f *Frame) tooltip() *ui.Node {
-	a := f.App
+func (s *Shell) tooltip() *ui.Node {
+	a := s.App
 	if a.Tip.Content == nil || a.Menu != nil || a.Dialog != nil {
 		return nil
 	}
 	return ui.Div("tooltip", a.Tip.Content).Role("tooltip").Px("--x", a.Tip.PageX).Px("--y", a.Tip.PageY)
 }
 
-func (f *Frame) notice() *ui.Node {
-	a := f.App
+func (s *Shell) notice() *ui.Node {
+	a := s.App
 	region := ui.Div("notices").Role("status")
 	if notice := a.Notice; notice != nil && notice.Failed {
 		region.Add(ui.Div("notice", alertIcon.Render(), ui.Span("", notice.Text),

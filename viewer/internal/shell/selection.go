@@ -1,4 +1,4 @@
-package frame
+package shell
 
 import (
 	"strconv"
@@ -11,8 +11,8 @@ import (
 )
 
 // selectionBar shows the selection as chips. It is there without any, so that nothing jumps.
-func (f *Frame) selectionBar() *ui.Node {
-	a := f.App
+func (s *Shell) selectionBar() *ui.Node {
+	a := s.App
 	selection, chips := a.Selection, ui.Div("chips").Role("group").Label("Selection")
 	empty := true
 	add := func(part app.Chip, node *ui.Node) {
@@ -32,9 +32,9 @@ func (f *Frame) selectionBar() *ui.Node {
 		add(app.FilterChip, widget.Chip("Filter", selection.Where, func() { a.SetFilter("") }))
 	}
 	if len(a.Recording.JVMs) > 1 && selection.JVM != protocol.AllJVMs {
-		add(0, widget.Chip("Only", f.jvmName(selection.JVM), func() { a.SelectJVM(protocol.AllJVMs) }))
+		add(0, widget.Chip("Only", s.jvmName(selection.JVM), func() { a.SelectJVM(protocol.AllJVMs) }))
 	} else if len(a.Recording.JVMs) > 1 && a.UsesOneJVM {
-		add(0, ui.Span("chips-hint", "Heaps, collections and findings are those of "+f.jvmName(a.MainJVM())+"."))
+		add(0, ui.Span("chips-hint", "Heaps, collections and findings are those of "+s.jvmName(a.MainJVM())+"."))
 	}
 	if a.Partial {
 		chips.Add(ui.Span("chips-hint", "Only what has been read so far. Tables and findings wait for the rest."))
