@@ -1,4 +1,4 @@
-// Plays the display lists of viewer/internal/paint on a canvas. A call from Go
+// Plays the display lists of internal/paint on a canvas. A call from Go
 // into JavaScript costs microseconds, so a whole picture crosses in one.
 'use strict';
 

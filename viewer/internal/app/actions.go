@@ -3,8 +3,8 @@ package app
 import (
 	"strings"
 
+	"github.com/jfrscope/jfrscope/internal/paint"
 	"github.com/jfrscope/jfrscope/internal/protocol"
-	"github.com/jfrscope/jfrscope/viewer/internal/paint"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 )
 

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/jfrscope/jfrscope/internal/paint"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
-	"github.com/jfrscope/jfrscope/viewer/internal/paint"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 	"github.com/jfrscope/jfrscope/viewer/internal/viewtest"
 )

@@ -8,7 +8,7 @@ import (
 
 	"github.com/hack-pad/safejs"
 
-	"github.com/jfrscope/jfrscope/viewer/internal/paint"
+	"github.com/jfrscope/jfrscope/internal/paint"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 )
 

@@ -11,9 +11,9 @@ import (
 
 	"github.com/hack-pad/safejs"
 
+	"github.com/jfrscope/jfrscope/internal/paint"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
-	"github.com/jfrscope/jfrscope/viewer/internal/paint"
 	"github.com/jfrscope/jfrscope/viewer/internal/shell"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 )

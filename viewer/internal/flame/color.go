@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/jfrscope/jfrscope/internal/paint"
 	"github.com/jfrscope/jfrscope/internal/protocol"
-	"github.com/jfrscope/jfrscope/viewer/internal/paint"
 )
 
 // The colours are defined in site/css/flame.css.

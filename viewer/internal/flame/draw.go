@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/javaname"
+	"github.com/jfrscope/jfrscope/internal/paint"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
-	"github.com/jfrscope/jfrscope/viewer/internal/paint"
 )
 
 // RowHeight is the height of a frame, with the gap under it.

@@ -5,9 +5,9 @@ package flame
 import (
 	"cmp"
 
+	"github.com/jfrscope/jfrscope/internal/paint"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
-	"github.com/jfrscope/jfrscope/viewer/internal/paint"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
 )

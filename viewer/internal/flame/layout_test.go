@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/jfrscope/jfrscope/internal/javaname"
+	"github.com/jfrscope/jfrscope/internal/paint"
 	"github.com/jfrscope/jfrscope/internal/protocol"
-	"github.com/jfrscope/jfrscope/viewer/internal/paint"
 )
 
 // parseTree reads a line per node: a space of indentation per level, then name, total and self.

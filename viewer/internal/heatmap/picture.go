@@ -1,9 +1,9 @@
 package heatmap
 
 import (
+	"github.com/jfrscope/jfrscope/internal/paint"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
-	"github.com/jfrscope/jfrscope/viewer/internal/paint"
 )
 
 // The margins hold the axes.

@@ -3,9 +3,9 @@ package threads
 import (
 	"strings"
 
+	"github.com/jfrscope/jfrscope/internal/paint"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
-	"github.com/jfrscope/jfrscope/viewer/internal/paint"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
 )

@@ -7,7 +7,7 @@ package ui
 import (
 	"strconv"
 
-	"github.com/jfrscope/jfrscope/viewer/internal/paint"
+	"github.com/jfrscope/jfrscope/internal/paint"
 )
 
 // A Node is an element or a text. A nil child is left out.

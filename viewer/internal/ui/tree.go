@@ -3,7 +3,7 @@ package ui
 import (
 	"strings"
 
-	"github.com/jfrscope/jfrscope/viewer/internal/paint"
+	"github.com/jfrscope/jfrscope/internal/paint"
 )
 
 // An Element is a node of a document: the browser's, or a test's.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jfrscope/jfrscope/viewer/internal/paint"
+	"github.com/jfrscope/jfrscope/internal/paint"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 )
 

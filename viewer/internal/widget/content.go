@@ -3,8 +3,8 @@ package widget
 import (
 	"strings"
 
+	"github.com/jfrscope/jfrscope/internal/paint"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
-	"github.com/jfrscope/jfrscope/viewer/internal/paint"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 )
 

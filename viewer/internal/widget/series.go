@@ -3,8 +3,8 @@ package widget
 import (
 	"math"
 
+	"github.com/jfrscope/jfrscope/internal/paint"
 	"github.com/jfrscope/jfrscope/internal/protocol"
-	"github.com/jfrscope/jfrscope/viewer/internal/paint"
 )
 
 // A Shape is a way to draw a series.

@@ -3,9 +3,9 @@ package widget
 import (
 	"math"
 
+	"github.com/jfrscope/jfrscope/internal/paint"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
-	"github.com/jfrscope/jfrscope/viewer/internal/paint"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 )
 
