@@ -1,6 +1,6 @@
 module github.com/jfrscope/jfrscope/e2e
 
-go 1.26
+go 1.26.0
 
 require (
 	github.com/chromedp/cdproto v0.161.4
