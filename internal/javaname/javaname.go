@@ -172,26 +172,6 @@ func Shorter(name string) []string {
 	return append(forms, name[last+len(separator):])
 }
 
-// Pool returns a thread's name with "*" for each number: "http-worker-*".
-func Pool(thread string) string {
-	var pool strings.Builder
-	for thread != "" {
-		at := strings.IndexAny(thread, digits)
-		if at < 0 {
-			break
-		}
-		rest := strings.TrimLeft(thread[at:], digits)
-		// The digit of "C2 CompilerThread" or "G1 Conc" is part of a word.
-		if at == 1 && pool.Len() == 0 && strings.HasPrefix(rest, " ") {
-			pool.WriteString(thread[:len(thread)-len(rest)])
-		} else {
-			pool.WriteString(thread[:at] + "*")
-		}
-		thread = rest
-	}
-	return pool.String() + thread
-}
-
 // dotted is strings.ReplaceAll for slashes. That function is large, and a browser
 // would stop to optimise it just as the first flame graph is being made.
 func dotted(name string) string {

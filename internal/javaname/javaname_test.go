@@ -42,6 +42,12 @@ func TestPool(t *testing.T) {
 	expect(t, Pool, map[string]string{
 		"http-worker-12": "http-worker-*", "pool-1-thread-3": "pool-*-thread-*", "main": "main",
 		"C2 CompilerThread0": "C2 CompilerThread*", "GC Thread#1": "GC Thread#*",
+		"job-3f2b8c1e-abcd-4e6f-9a0b-c1d2e3f4a5b6":                   "job-*",
+		"orders-DEADBEEF-0000-4000-8000-00000000000A-StreamThread-2": "orders-*-StreamThread-*",
+		"qtp1766505436-23-acceptor-0@5a2e4553":                       "qtp*-*-acceptor-*@*",
+		"Timer for 0x00007f3a2c01":                                   "Timer for *",
+		"facade-1":                                                   "facade-*",
+		"decaf2go":                                                   "decaf*go",
 	})
 }
 

@@ -1,5 +1,10 @@
 package protocol
 
+import (
+	"cmp"
+	"slices"
+)
+
 // Recording describes an open recording.
 type Recording struct {
 	Name      string // the file's name, or "3 files"
@@ -23,6 +28,34 @@ func (r *Recording) SpanOf(jvm JVMID) Range {
 		return r.JVMs[jvm-1].Span
 	}
 	return r.Span()
+}
+
+// Gaps returns the stretches of the recording that a JVM did not record, or that none did, in order.
+func (r *Recording) Gaps(jvm JVMID) (gaps []Range) {
+	var recorded []Range
+	for i := range r.JVMs {
+		if jvm != AllJVMs && int(jvm) != i+1 {
+			continue
+		}
+		from := r.JVMs[i].Span.From
+		for _, gap := range r.JVMs[i].Gaps {
+			recorded = append(recorded, Range{From: from, To: gap.From})
+			from = gap.To
+		}
+		recorded = append(recorded, Range{From: from, To: r.JVMs[i].Span.To})
+	}
+	slices.SortFunc(recorded, func(a, b Range) int { return cmp.Compare(a.From, b.From) })
+	reached := Nanos(0)
+	for _, stretch := range recorded {
+		if stretch.From > reached {
+			gaps = append(gaps, Range{From: reached, To: stretch.From})
+		}
+		reached = max(reached, stretch.To)
+	}
+	if recorded != nil && reached < r.Duration {
+		gaps = append(gaps, Range{From: reached, To: r.Duration})
+	}
+	return gaps
 }
 
 // Count returns how many events have any of the given modern type names.
@@ -56,6 +89,7 @@ type JVM struct {
 	PID       int64
 	Started   int64 // Unix nanoseconds
 	Span      Range
+	Gaps      []Range // within Span, in order: dumps that were taken apart leave time that no chunk covers
 	Events    int64
 }
 

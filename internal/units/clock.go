@@ -31,6 +31,7 @@ const (
 	second = protocol.Nanos(time.Second)
 	minute = protocol.Nanos(time.Minute)
 	hour   = protocol.Nanos(time.Hour)
+	day    = 24 * hour
 )
 
 func (c Clock) offset() protocol.Nanos {
@@ -62,6 +63,7 @@ func (c Clock) Date(at protocol.Nanos) string {
 }
 
 // Time writes a moment to the millisecond: "6.042 s", "12:06.042" or "14:03:22.120".
+// A recording of over a day has "5 d 03:04:05.000" or "Jan 2 14:03:22.120".
 func (c Clock) Time(at protocol.Nanos) string { return c.moment(at, 3, max(at, -at, c.Length)) }
 
 // TimeWithin writes a moment with the digits that tell apart moments a resolution apart.
@@ -96,8 +98,11 @@ func (c Clock) moment(at protocol.Nanos, digits int, reach protocol.Nanos) strin
 	if c.Mode == SinceStart {
 		return elapsed(at, digits, max(reach, -reach))
 	}
-	wall := c.wall(at)
-	return wall.Format(time.TimeOnly) + fraction(uint64(wall.Nanosecond()), digits)
+	wall, layout := c.wall(at), time.TimeOnly
+	if c.Length >= day {
+		layout = "Jan 2 " + layout
+	}
+	return wall.Format(layout) + fraction(uint64(wall.Nanosecond()), digits)
 }
 
 func elapsed(at protocol.Nanos, digits int, reach protocol.Nanos) string {
@@ -107,6 +112,9 @@ func elapsed(at protocol.Nanos, digits int, reach protocol.Nanos) string {
 	}
 	seconds, tail := size/1e9, fraction(size%1e9, digits)
 	switch {
+	case reach >= day:
+		timeOfDay := padded(seconds/3600%24, 2) + ":" + padded(seconds/60%60, 2) + ":" + padded(seconds%60, 2)
+		return sign + padded(seconds/86400, 1) + " d " + timeOfDay + tail
 	case reach >= hour:
 		return sign + padded(seconds/3600, 1) + ":" + padded(seconds/60%60, 2) + ":" + padded(seconds%60, 2) + tail
 	case reach >= 100*second:

@@ -14,24 +14,27 @@ type Tick struct {
 }
 
 // Axis returns round ticks from zero up to the first that is at least top, with
-// at most the given number of intervals. All labels share one unit.
+// at most the given number of intervals.
 func Axis(top float64, unit protocol.Unit, intervals int) []Tick {
 	if !(top > 0) || math.IsInf(top, 0) {
 		top = 1
 	}
-	rung, tail := step{0.01, "%"}, ""
+	if unit == protocol.Duration && top >= float64(minute) && top < math.MaxInt64/4 {
+		return longAxis(protocol.Nanos(top), intervals)
+	}
+	chosen, tail := step{0.01, "%"}, ""
 	if unit != protocol.Fraction {
 		var steps []step
-		steps, tail = ladder(unit)
-		rung = steps[0]
+		steps, tail = stepsOf(unit)
+		chosen = steps[0]
 		for _, next := range steps {
 			if top >= next.size {
-				rung = next
+				chosen = next
 			}
 		}
 	}
-	least := top / rung.size / float64(max(intervals, 1))
-	if rung.size == 1 && tail == "" && unit != protocol.Plain {
+	least := top / chosen.size / float64(max(intervals, 1))
+	if chosen.size == 1 && tail == "" && unit != protocol.Plain {
 		least = max(least, 1) // there is no half of a byte or an event
 	}
 	gap := roundUp(least)
@@ -41,9 +44,23 @@ func Axis(top float64, unit protocol.Unit, intervals int) []Tick {
 		if strings.Contains(label, ".") {
 			label = strings.TrimSuffix(strings.TrimRight(label, "0"), ".")
 		}
-		ticks = append(ticks, Tick{i * gap * rung.size, group(label) + rung.suffix + tail})
+		ticks = append(ticks, Tick{i * gap * chosen.size, group(label) + chosen.suffix + tail})
 	}
 	ticks[0].Label = "0"
+	return ticks
+}
+
+// longAxis has ticks that are round on a clock, as there is no tenth of a minute.
+func longAxis(top protocol.Nanos, intervals int) []Tick {
+	gap := timeGap((top-1)/int64(max(intervals, 1)) + 1)
+	ticks := []Tick{{0, "0"}}
+	for at := gap; at < top+gap; at += gap {
+		label := inTwoUnits(float64(at))
+		if gap < minute {
+			label = Count(at/second) + " s"
+		}
+		ticks = append(ticks, Tick{float64(at), label})
+	}
 	return ticks
 }
 
@@ -66,7 +83,7 @@ type TimeTick struct {
 
 var clockGaps = []protocol.Nanos{
 	10 * second, 15 * second, 30 * second, minute, 2 * minute, 5 * minute, 10 * minute, 15 * minute, 30 * minute,
-	hour, 2 * hour, 3 * hour, 6 * hour, 12 * hour, 24 * hour,
+	hour, 2 * hour, 3 * hour, 6 * hour, 12 * hour, day,
 }
 
 func timeGap(least protocol.Nanos) protocol.Nanos {
@@ -78,7 +95,7 @@ func timeGap(least protocol.Nanos) protocol.Nanos {
 			return gap
 		}
 	}
-	return protocol.Nanos(min(roundUp(float64(least)/float64(24*hour)), 1e5)) * 24 * hour
+	return protocol.Nanos(min(roundUp(float64(least)/float64(day)), 1e5)) * day
 }
 
 // Ticks returns the moments in r, ends included, that are round on this clock.
@@ -94,11 +111,24 @@ func (c Clock) Ticks(r protocol.Range, intervals int) []TimeTick {
 	}
 	var ticks []TimeTick
 	for at := r.From + (gap-phase%gap)%gap; at <= r.To && at >= r.From; at += gap {
-		label := c.moment(at, digitsFor(gap), max(r.To, -r.From))
-		if c.Mode != SinceStart && gap >= 6*hour {
-			label = c.wall(at).Format("Jan 2 15:04")
-		}
-		ticks = append(ticks, TimeTick{at, label})
+		ticks = append(ticks, TimeTick{at, c.tickLabel(at, gap, max(r.To, -r.From))})
 	}
 	return ticks
+}
+
+func (c Clock) tickLabel(at, gap, reach protocol.Nanos) string {
+	switch {
+	case c.Mode == SinceStart && gap >= hour && at == 0:
+		return "0"
+	case c.Mode == SinceStart && gap >= hour && max(at, -at) < day:
+		return Count(at/hour) + " h"
+	case c.Mode == SinceStart && gap >= hour:
+		return inTwoUnits(float64(at))
+	case c.Mode != SinceStart && gap >= day:
+		return c.wall(at).Format("Jan 2")
+	case c.Mode != SinceStart && (gap >= 6*hour || gap >= minute && c.Length >= day):
+		return c.wall(at).Format("Jan 2 15:04")
+	default:
+		return c.moment(at, digitsFor(gap), reach)
+	}
 }

@@ -17,7 +17,7 @@ const Missing = "–"
 
 const forever = "forever"
 
-// A step is one rung of a unit's ladder.
+// A step is one of the sizes that a unit is written in, such as KiB.
 type step struct {
 	size   float64
 	suffix string
@@ -31,8 +31,8 @@ var (
 	durationSteps = []step{{1, " ns"}, {1e3, " µs"}, {1e6, " ms"}, {1e9, " s"}, {60e9, " min"}, {3600e9, " h"}, {86400e9, " d"}}
 )
 
-// ladder returns the steps of a unit, and what follows the step's suffix.
-func ladder(unit protocol.Unit) (steps []step, tail string) {
+// stepsOf returns the steps of a unit, and what follows the step's suffix.
+func stepsOf(unit protocol.Unit) (steps []step, tail string) {
 	switch unit {
 	case protocol.Bytes:
 		return byteSteps, ""
@@ -121,17 +121,42 @@ func Number(n float64, unit protocol.Unit) string {
 		return significant(n)
 	case unit == protocol.Duration && n == 0:
 		return "0 s"
+	case unit == protocol.Duration && math.Abs(n) >= longDuration:
+		return inTwoUnits(n)
+	case unit == protocol.Duration && math.Abs(n) >= float64(minute):
+		return significant(n/1e9) + " s"
 	}
-	steps, tail := ladder(unit)
-	rung := 0
-	for rung+1 < len(steps) && rounded(math.Abs(n)/steps[rung].size) >= steps[rung+1].size/steps[rung].size {
-		rung++
+	steps, tail := stepsOf(unit)
+	chosen := 0
+	for chosen+1 < len(steps) && rounded(math.Abs(n)/steps[chosen].size) >= steps[chosen+1].size/steps[chosen].size {
+		chosen++
 	}
-	scaled := n / steps[rung].size
-	if rung == 0 && scaled == math.Trunc(scaled) {
+	scaled := n / steps[chosen].size
+	if chosen == 0 && scaled == math.Trunc(scaled) {
 		return group(decimals(scaled, 0)) + steps[0].suffix + tail
 	}
-	return significant(scaled) + steps[rung].suffix + tail
+	return significant(scaled) + steps[chosen].suffix + tail
+}
+
+// longDuration rounds to two minutes. Below it, seconds are easier to read and to compare.
+const longDuration = 119.5e9
+
+// inTwoUnits writes a long time as people say it: "2 min 31 s", "3 h", "2 d 4 h".
+func inTwoUnits(nanos float64) string {
+	if nanos < 0 {
+		return "-" + inTwoUnits(-nanos)
+	}
+	steps := durationSteps[len(durationSteps)-4:] // from seconds on
+	for len(steps) > 2 && math.Round(nanos/steps[0].size)*steps[0].size >= steps[2].size {
+		steps = steps[1:]
+	}
+	small, large := steps[0], steps[1]
+	count, perLarge := int64(math.Round(nanos/small.size)), int64(large.size/small.size)
+	text := Count(count/perLarge) + large.suffix
+	if rest := count % perLarge; rest > 0 {
+		text += " " + Count(rest) + small.suffix
+	}
+	return text
 }
 
 // Format writes the short form of a value, with instants since the start.
@@ -169,7 +194,7 @@ func (c Clock) Exact(v protocol.Value, unit protocol.Unit) string {
 		// Fractions are recorded as 32-bit floats: more digits would be noise.
 		return strconv.FormatFloat(v.Float()*100, 'f', -1, 32) + "%"
 	}
-	steps, tail := ladder(unit)
+	steps, tail := stepsOf(unit)
 	return group(raw(v)) + steps[0].suffix + tail
 }
 

@@ -30,7 +30,12 @@ func TestValues(t *testing.T) {
 		{whole(38_500_000), protocol.Duration, "38.5 ms", "38,500,000 ns"},
 		{whole(999_700), protocol.Duration, "1.00 ms", "999,700 ns"},
 		{whole(9_996_000), protocol.Duration, "10.0 ms", "9,996,000 ns"},
-		{whole(90e9), protocol.Duration, "1.50 min", "90,000,000,000 ns"},
+		{whole(90e9), protocol.Duration, "90.0 s", "90,000,000,000 ns"},
+		{whole(119_600e6), protocol.Duration, "2 min", "119,600,000,000 ns"},
+		{whole(-151e9), protocol.Duration, "-2 min 31 s", "-151,000,000,000 ns"},
+		{whole(hour - 1), protocol.Duration, "1 h", "3,599,999,999,999 ns"},
+		{whole(3*hour + 290e9), protocol.Duration, "3 h 5 min", "11,090,000,000,000 ns"},
+		{whole(52 * hour), protocol.Duration, "2 d 4 h", "187,200,000,000,000 ns"},
 		{whole(0), protocol.Duration, "0 s", "0 ns"},
 		{whole(math.MaxInt64), protocol.Duration, "forever", "forever"},
 		{whole(math.MinInt64), protocol.Plain, "-9223372036854775808", "-9223372036854775808"},
@@ -73,6 +78,23 @@ func TestClock(t *testing.T) {
 	expect(t, strings.Join(labels, " "), "22:13:25 22:13:30 22:13:35")
 }
 
+func TestClockOverDays(t *testing.T) {
+	elapsed := Clock{Length: 7 * day}
+	utc := Clock{Mode: UTC, Start: 1_700_000_000e9, Length: 7 * day}
+	ticks := func(c Clock, from, to protocol.Nanos) string {
+		var labels []string
+		for _, tick := range c.Ticks(protocol.Range{From: from, To: to}, 4) {
+			labels = append(labels, tick.Label)
+		}
+		return strings.Join(labels, "|")
+	}
+	expect(t, ticks(elapsed, 0, 7*day), "0|2 d|4 d|6 d")
+	expect(t, ticks(elapsed, 0, 2*day), "0|12 h|1 d|1 d 12 h|2 d")
+	expect(t, ticks(utc, 0, 3*day), "Nov 15|Nov 16|Nov 17")
+	expect(t, elapsed.Time(5*day+3*hour+second), "5 d 03:00:01.000")
+	expect(t, utc.Time(day), "Nov 15 22:13:20.000")
+}
+
 func TestAxis(t *testing.T) {
 	for _, c := range []struct {
 		top  float64
@@ -82,6 +104,8 @@ func TestAxis(t *testing.T) {
 		{1, protocol.Fraction, "0|50%|100%"},
 		{1.3 * (1 << 30), protocol.Bytes, "0|0.5 GiB|1 GiB|1.5 GiB"},
 		{38e6, protocol.Duration, "0|10 ms|20 ms|30 ms|40 ms"},
+		{91e9, protocol.Duration, "0|30 s|60 s|90 s|120 s"},
+		{1500e9, protocol.Duration, "0|10 min|20 min|30 min"},
 		{2, protocol.Count, "0|1|2"},
 		{math.NaN(), protocol.Count, "0|1"},
 	} {

@@ -48,6 +48,9 @@ func (l *loader) add(ctx context.Context, c *Chunk, data *parser.Chunk, digest *
 
 	l.added = append(l.added, c)
 	jvm := l.jvms[c.JVM-1]
+	if c.Span.From > jvm.Span.To+seam {
+		jvm.Gaps = append(jvm.Gaps, protocol.Range{From: jvm.Span.To, To: c.Span.From})
+	}
 	jvm.Events, jvm.Span.To = jvm.Events+events, max(jvm.Span.To, c.Span.To)
 	return nil
 }

@@ -78,11 +78,13 @@ func (r *Recording) Count(jvm protocol.JVMID, types ...string) (count int64) {
 	return count
 }
 
+// seam is the longest time between chunks that is no gap: a profiler's chunk may end
+// with its last event, a little before the next one starts.
+const seam = protocol.Nanos(time.Second)
+
 // Recorded returns how much of a range a JVM recorded, or any JVM did. It is what a
 // rate divides by: dumps that were taken apart leave gaps, in which nothing counts.
 func (r *Recording) Recorded(jvm protocol.JVMID, within protocol.Range) (length protocol.Nanos) {
-	// A profiler's chunk may end with its last event, a little before the next one starts.
-	const seam = protocol.Nanos(time.Second)
 	reached := r.Info.SpanOf(jvm).From
 	for _, c := range r.Chunks {
 		if !c.BelongsTo(jvm) {

@@ -81,7 +81,7 @@ func TestTheApplicationsTypesComeFirst(t *testing.T) {
 	p.has(tree.Text(), "Custom events 61 Flight Recorder")
 	p.Find("Search types").Enter("demo UNITS")
 	p.Find("Search types").Press("Enter")
-	p.has(p.rows()[0].Text(), "1.50 µs 1.50 s 25.0 min")
+	p.has(p.rows()[0].Text(), "1.50 µs 1.50 s 25 min")
 	p.has(p.rows()[0].Text(), "1.50 KiB 1.54 kbit/s 25.5% 0x600")
 	p.has(p.rows()[1].Text(), "forever forever forever – 0 B")
 }

@@ -12,7 +12,7 @@ func markdown(recording *protocol.Recording, clock units.Clock, selected protoco
 	var out strings.Builder
 	paragraph := func(parts ...string) { out.WriteString(strings.Join(parts, "") + "\n\n") }
 	paragraph("## Findings in ", escape(recording.Name))
-	about := "recorded " + clock.Date(0) + " " + clock.Zone() + " for " + units.Duration(recording.Duration)
+	about := "recorded " + clock.Date(0) + " for " + units.Duration(recording.Duration)
 	if !selected.IsAll() {
 		about += "; only " + clock.Range(selected) + " was checked"
 	}

@@ -17,6 +17,9 @@ func TestMarkdownKeepsRecordedTextAsText(t *testing.T) {
 	if strings.Count(text, escaped) != 4 || !strings.Contains(text, "\n### Warning: "+escaped+"\n") {
 		t.Errorf("got:\n%s", text)
 	}
+	if !strings.Contains(text, "recorded 1970-01-01 00:00:00 UTC for ") {
+		t.Errorf("the date is wrong in:\n%s", text)
+	}
 }
 
 func TestAllClearSaysWhenMostChecksCouldNotRun(t *testing.T) {

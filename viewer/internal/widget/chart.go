@@ -19,6 +19,7 @@ type Plot struct {
 	Title  string
 	Unit   protocol.Unit
 	Span   protocol.Range // what the series cover; zero while there is no answer yet
+	JVM    protocol.JVMID // whose readings they are: no line crosses the gaps in its recording
 	Series []Series
 	// Top is the least that the value axis reaches, such as 1 for all processors.
 	Top float64
@@ -69,9 +70,13 @@ func (c *Chart) Render(a *app.App, plot Plot) *ui.Node {
 	} else if plot.Empty == "" {
 		plot.Empty = "Nothing recorded in this selection"
 	}
+	axis := TimeAxis{plot.Span.Or(a.Span()), chartLeft, c.box.Width - chartLeft - chartRight}
+	gaps := a.Recording.Gaps(plot.JVM)
+	for i := range shown {
+		shown[i].BreakAt(gaps, axis.Span)
+	}
 	stack(shown)
 
-	axis := TimeAxis{plot.Span.Or(a.Span()), chartLeft, c.box.Width - chartLeft - chartRight}
 	canvas := ui.Canvas("chart-canvas", plot.Title+" over time", &c.box, func(list *paint.List) { c.draw(a, list, &plot, axis) })
 	picture := ui.Div("chart-picture", c.brush.Attach(a, canvas, axis))
 	if plot.Height > 0 {
@@ -94,6 +99,7 @@ func (c *Chart) draw(a *app.App, list *paint.List, plot *Plot, axis TimeAxis) {
 		list.Text(text, axis.Left+(axis.Width-list.TextWidth(text, paint.Body))/2, bottom/2, paint.Body, paint.Muted)
 		return
 	}
+	axis.DrawGaps(list, a.Recording.Gaps(plot.JVM), chartTop, bottom)
 	top := plot.Top
 	for i := range plot.Series {
 		top = max(top, plot.Series[i].Peak())

@@ -10,7 +10,7 @@ import (
 // A Shape is a way to draw a series.
 type Shape uint8
 
-// The shapes. Lines and areas run on across buckets without a reading.
+// The shapes. Lines and areas run on across buckets without a reading, but not across gaps: see [Series.BreakAt].
 const (
 	Line Shape = iota
 	Area
@@ -34,6 +34,9 @@ type Series struct {
 	Stacked bool
 
 	base []float64
+	gaps []protocol.Range
+	// resumes has the readings that follow a gap.
+	resumes []int
 }
 
 // A Scale lays values from zero to Top upwards from Bottom.
@@ -70,7 +73,7 @@ func (s *Series) Peak() (peak float64) {
 // Near returns the index of the reading that stands for a moment, or -1.
 func (s *Series) Near(axis TimeAxis, at protocol.Nanos) int {
 	x, nearest, reach := axis.X(at), -1, math.Inf(1)
-	if s.Shape == Bars || s.Shape == Dots {
+	if s.Shape == Bars || s.Shape == Dots || gapAt(s.gaps, at).Length() > 0 {
 		reach = 5
 		if s.At == nil {
 			reach = max(reach, axis.Width/float64(len(s.Values))/2)
@@ -90,19 +93,29 @@ func (s *Series) Draw(c *paint.List, axis TimeAxis, scale Scale) {
 	case Bars, Dots:
 		s.drawPoints(c, axis, scale)
 	case Limit:
-		if first, last := s.trace(c, axis, scale); first >= 0 {
+		if first, last := s.trace(c, axis, scale, 0, len(s.Values)); first >= 0 {
 			c.LineTo(axis.Left+axis.Width, scale.Y(s.Values[last]))
 			c.Stroke(s.Color, 1, 4)
 		}
-	case Area:
-		s.fill(c, axis, scale)
-		fallthrough
-	case Line:
-		first, last := s.trace(c, axis, scale)
-		c.Stroke(s.Color, 1.25, 0)
-		if first >= 0 && first == last {
-			c.Dot(s.x(axis, first), scale.Y(s.floor(first)+s.Values[first]), 2, s.Color)
+	case Area, Line:
+		from := 0
+		for _, to := range s.resumes {
+			s.drawLine(c, axis, scale, from, to)
+			from = to
 		}
+		s.drawLine(c, axis, scale, from, len(s.Values))
+	}
+}
+
+// drawLine draws the values [from, to) as a line or an area, and a lone reading as a dot.
+func (s *Series) drawLine(c *paint.List, axis TimeAxis, scale Scale, from, to int) {
+	if s.Shape == Area {
+		s.fill(c, axis, scale, from, to)
+	}
+	first, last := s.trace(c, axis, scale, from, to)
+	c.Stroke(s.Color, 1.25, 0)
+	if first >= 0 && first == last {
+		c.Dot(s.x(axis, first), scale.Y(s.floor(first)+s.Values[first]), 2, s.Color)
 	}
 }
 
@@ -125,8 +138,8 @@ func (s *Series) drawPoints(c *paint.List, axis TimeAxis, scale Scale) {
 	}
 }
 
-func (s *Series) fill(c *paint.List, axis TimeAxis, scale Scale) {
-	first, last := s.trace(c, axis, scale)
+func (s *Series) fill(c *paint.List, axis TimeAxis, scale Scale, from, to int) {
+	first, last := s.trace(c, axis, scale, from, to)
 	for i := last; i >= first && i >= 0; i-- {
 		if i == first || i == last || s.base != nil && !math.IsNaN(s.Values[i]) {
 			c.LineTo(s.x(axis, i), scale.Y(s.floor(i)))
@@ -135,10 +148,11 @@ func (s *Series) fill(c *paint.List, axis TimeAxis, scale Scale) {
 	c.Fill(s.Color.Faded(0.2))
 }
 
-// trace makes the path through the readings, and returns the first and last of them, or -1.
-func (s *Series) trace(c *paint.List, axis TimeAxis, scale Scale) (first, last int) {
+// trace makes the path through the readings of [from, to), and returns the first and last of them, or -1.
+func (s *Series) trace(c *paint.List, axis TimeAxis, scale Scale, from, to int) (first, last int) {
 	first, last = -1, -1
-	for i, value := range s.Values {
+	for i := from; i < to; i++ {
+		value := s.Values[i]
 		if math.IsNaN(value) {
 			continue
 		}

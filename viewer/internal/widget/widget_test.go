@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/jfrscope/jfrscope/internal/paint"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
@@ -145,4 +146,39 @@ func TestNameDimsWhatComesBeforeTheClass(t *testing.T) {
 		expect(t, page.Text(), name)
 		expect(t, page.Find(".name-rest").Text(), strings.TrimPrefix(name, dimmed))
 	}
+}
+
+func TestAChartShowsNothingWhereNothingWasRecorded(t *testing.T) {
+	var chart widget.Chart
+	entry := app.Entry{ID: "test", Title: "Test", New: func(a *app.App) app.View {
+		return view{a, func(a *app.App) *ui.Node {
+			return chart.Render(a, widget.Plot{Title: "Rate", Unit: protocol.Count, Span: a.Recording.Span(), Series: []widget.Series{
+				{Label: "Calls", Values: []float64{5, 0, 0, 0, 0, 0, 0, 0, 7, 9}},
+			}})
+		}}
+	}}
+	jvm := protocol.JVM{Span: protocol.Range{To: 10e9}, Gaps: []protocol.Range{{From: 2e9, To: 8e9}}}
+	page := viewtest.Show(t, viewtest.Fake(protocol.Recording{Duration: 10e9, JVMs: []protocol.JVM{jvm}}), entry)
+	page.Do(func() { page.Width = 1068 })
+	canvas := page.Find("Rate over time")
+	expect(t, strings.Contains(canvas.Text(), "Not recorded"), true)
+	for x, want := range map[float64]string{150: "1.50 s Calls 0", 500: "5.00 s Calls –", 850: "8.50 s Calls 7"} {
+		canvas.Send(ui.Event{Kind: ui.PointerMove, X: 64 + x})
+		expect(t, page.Find(".tooltip").Text(), want)
+	}
+}
+
+func TestNoLineCrossesAGap(t *testing.T) {
+	nan, span := math.NaN(), protocol.Range{To: 100}
+	lines := func(gaps ...protocol.Range) int {
+		series := widget.Series{Color: "red", Values: []float64{1, 2, nan, 2, 3, nan, nan, nan, 4, 5}}
+		series.BreakAt(gaps, span)
+		var list paint.List
+		list.Reset(100, 100, 1, nil)
+		series.Draw(&list, widget.TimeAxis{Span: span, Width: 100}, widget.Scale{Top: 5, Bottom: 100, Height: 100})
+		return strings.Count(string(list.SVG(func(_, value string) string { return value })), "<path")
+	}
+	expect(t, lines(), 1)
+	expect(t, lines(protocol.Range{From: 8, To: 12}), 1) // too short to see
+	expect(t, lines(protocol.Range{From: 48, To: 82}), 2)
 }
