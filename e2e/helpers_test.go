@@ -10,9 +10,9 @@ import (
 	"github.com/jfrscope/jfrscope/internal/fixture"
 )
 
-// countDigests notes each answer from a worker that this one starts.
-const countDigests = `self.digests = 0; self.Worker = class extends Worker {
-	constructor(...args) { super(...args); this.addEventListener('message', () => self.digests++); }
+// countSummaries notes each answer from a worker that this one starts.
+const countSummaries = `self.summaries = 0; self.Worker = class extends Worker {
+	constructor(...args) { super(...args); this.addEventListener('message', () => self.summaries++); }
 }; undefined`
 
 func TestALargeRecordingIsSharedWithAHelperThatThenEnds(t *testing.T) {
@@ -28,7 +28,7 @@ func TestALargeRecordingIsSharedWithAHelperThatThenEnds(t *testing.T) {
 		t.Skip("this machine has one core")
 	}
 	worker := page.Workers(1)[0]
-	browser.Eval[any](worker, countDigests)
+	browser.Eval[any](worker, countSummaries)
 	page.Drop(browser.File(t, "large.jfr", large))
 	names := make([]string, rounds)
 	for i := range names {
@@ -36,7 +36,7 @@ func TestALargeRecordingIsSharedWithAHelperThatThenEnds(t *testing.T) {
 	}
 	page.WaitText("header", eventsByJDK(t, names...))
 	page.Workers(1)
-	if browser.Eval[int](worker, "self.digests") == 0 {
-		t.Error("no helper digested a chunk")
+	if browser.Eval[int](worker, "self.summaries") == 0 {
+		t.Error("no helper summarized a chunk")
 	}
 }

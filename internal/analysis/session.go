@@ -42,6 +42,7 @@ func (s *Session) Close(slot protocol.Slot) { s.slots[slot] = nil }
 
 // Answer returns the encoded answer to a question.
 func (s *Session) Answer(ctx context.Context, request protocol.Request) ([]byte, error) {
+	defer s.slots.BeginQuestion()()
 	for _, h := range handlers {
 		if h.question.Name() == request.Name {
 			return h.answer(ctx, s.slots, request.Body)
@@ -56,6 +57,7 @@ func (s *Session) Export(ctx context.Context, export protocol.Export, out io.Wri
 	if write == nil {
 		return fmt.Errorf("there is no export format %q: use one of %s", export.Format, strings.Join(slices.Sorted(maps.Keys(formats)), ", "))
 	}
+	defer s.slots.BeginQuestion()()
 	buffered := bufio.NewWriterSize(out, 64<<10)
 	if err := write(ctx, s.slots, export, buffered); err != nil {
 		return err

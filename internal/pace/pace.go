@@ -27,3 +27,14 @@ func step(ctx context.Context, now bool) error {
 	}
 	return ctx.Err()
 }
+
+// Watch returns a context under which each Step and GiveWay also calls stepped.
+func Watch(ctx context.Context, stepped func()) context.Context {
+	yield, _ := ctx.Value(key{}).(func(bool))
+	return With(ctx, func(now bool) {
+		stepped()
+		if yield != nil {
+			yield(now)
+		}
+	})
+}

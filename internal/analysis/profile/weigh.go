@@ -111,7 +111,7 @@ func (w *weigher) plan(ctx context.Context, p part, visit func(*Weighed)) (store
 		scope.Labels = []string{p.leaf}
 	}
 	if w.folds && p.folds && w.during == nil && !w.spec.Outside && w.spec.Selection.Where == "" {
-		scope.Fold = store.Fold{Sum: p.weight, By: p.leaf}
+		scope.Rollup = store.Rollup{Sum: p.weight, By: p.leaf}
 	}
 	adjust, err := w.prepare(ctx, p, &scope)
 	if w.spec.Outside {

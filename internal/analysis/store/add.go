@@ -12,39 +12,39 @@ import (
 	"github.com/jfrscope/jfrscope/parser"
 )
 
-// add takes in a chunk. Its data is either whole or what its digest kept.
-func (l *loader) add(ctx context.Context, c *Chunk, data *parser.Chunk, digest *Digest) error {
+// add takes in a chunk. Its data is either whole or what its summary kept.
+func (l *loader) add(ctx context.Context, c *Chunk, data *parser.Chunk, summary *ChunkSummary) error {
 	if len(l.added) == 0 {
 		l.Info.Start, l.Info.UTCOffset = data.Start.UnixNano(), int64(data.UTCOffset())
 	}
 	from := data.Start.UnixNano() - l.Info.Start
-	c.Index, c.Producer, c.Span = len(l.added), producerOf(data), protocol.Range{From: from, To: from + digest.Length}
+	c.Index, c.Producer, c.Span = len(l.added), producerOf(data), protocol.Range{From: from, To: from + summary.Length}
 	c.HasDefaultState = hasDefaultState(data)
-	for _, damage := range digest.Damage {
+	for _, damage := range summary.Damage {
 		l.warn(c.file, c.place.Offset+damage.Offset, damage.Reason)
 	}
 	for event := range data.EventsOf(data.Type("jdk.DataLoss")).All() {
 		l.lostData += max(event.Field("amount").Int(), 1)
 	}
 	l.assignJVM(c, data)
-	events := l.countTypes(c, data, digest.Types)
+	events := l.countTypes(c, data, summary.Types)
 
-	core, size := newParsed(c, data), int(c.place.Size)
-	c.keptWhole = digest.Kept == nil
+	slim, size := newParsed(c, data), int(c.place.Size)
+	c.keptWhole = summary.Kept == nil
 	if !c.keptWhole {
-		size = len(digest.Kept)
+		size = len(summary.Kept)
 	}
 	// The first picture needs the samples, so they are indexed while they are at hand.
 	if t := firstSamples(data); t != nil {
 		samples := c.types[t.ModernName][0]
-		if _, err := c.columnsOf(ctx, samples, nil, needs{stacks: true}, func() (*parsed, error) { return core, nil }); err != nil {
+		if _, err := c.columnsOf(ctx, samples, nil, needs{stacks: true}, func() (*parsed, error) { return slim, nil }); err != nil {
 			return err
 		}
 		if samples.bulk {
-			core, size = l.withoutBulk(c, core, size)
+			slim, size = l.withoutBulk(c, slim, size)
 		}
 	}
-	c.core.put(&l.cache, core, int64(size+size/2), cores)
+	c.slim.put(&l.cache, slim, int64(size+size/2), slimChunks)
 
 	l.added = append(l.added, c)
 	jvm := l.jvms[c.JVM-1]
@@ -69,15 +69,15 @@ func (l *loader) withoutBulk(c *Chunk, kept *parsed, size int) (*parsed, int) {
 	return kept, size
 }
 
-func (l *loader) countTypes(c *Chunk, data *parser.Chunk, tallies []Tally) (events int64) {
+func (l *loader) countTypes(c *Chunk, data *parser.Chunk, counts []TypeCount) (events int64) {
 	c.types = map[string][]*typeData{}
 	for position, t := range data.EventTypes() {
 		total := l.eventType(t)
-		count, size := tallies[position].Count, tallies[position].Bytes
+		count, size := counts[position].Count, counts[position].Bytes
 		if count == 0 {
 			continue
 		}
-		added := &typeData{declared: t, position: position, count: count, part: len(c.parts), bulk: tallies[position].Bulk}
+		added := &typeData{declared: t, position: position, count: count, part: len(c.parts), bulk: counts[position].Bulk}
 		c.types[t.ModernName], c.parts = append(c.types[t.ModernName], added), append(c.parts, added)
 		total.Count, total.Bytes, events = total.Count+int64(count), total.Bytes+int64(size), events+int64(count)
 	}
@@ -117,7 +117,8 @@ func isCustom(t *parser.Type) bool {
 // reveal lets questions see the chunks read so far. Chunks and Info change
 // together, here alone, so that they agree with each other and with the page.
 func (l *loader) reveal() {
-	l.Chunks, l.memos = l.added, nil
+	l.Chunks = l.added
+	l.ForgetMemos()
 	l.Info.Chunks, l.Info.Events, l.Info.JVMs = len(l.Chunks), 0, nil
 	for _, jvm := range l.jvms {
 		l.Info.JVMs = append(l.Info.JVMs, jvm.JVM)

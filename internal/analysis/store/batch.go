@@ -24,20 +24,20 @@ type Batch struct {
 	data    *typeData
 	columns *columns
 	parsed  *parsed
-	folded  *folded // nil if each row is one event
+	rollup  *rollup // nil if each row is one event
 }
 
-// Count returns how many events a row stands for: one, unless the scope folds them.
+// Count returns how many events a row stands for: one, unless the scope rolls them up.
 func (b *Batch) Count(row int32) int64 {
-	if b.folded == nil {
+	if b.rollup == nil {
 		return 1
 	}
-	return int64(b.folded.count[row])
+	return int64(b.rollup.count[row])
 }
 
 // CountRows returns how many events all of Rows stand for.
 func (b *Batch) CountRows() (count int64) {
-	if b.folded == nil {
+	if b.rollup == nil {
 		return int64(len(b.Rows))
 	}
 	for _, row := range b.Rows {
@@ -89,10 +89,10 @@ func (b *Batch) NeedLabels(fields ...string) error { return b.need(needs{labels:
 
 func (b *Batch) need(need needs) error {
 	all, err := b.columns, error(nil)
-	if b.folded == nil {
+	if b.rollup == nil {
 		all, err = b.Chunk.columnsOf(b.ctx, b.data, all, need, b.load)
 	} else if !all.meets(b.Type, need) {
-		err = errors.New("folded events have no such column")
+		err = errors.New("rolled-up events have no such column")
 	}
 	if err == nil {
 		b.columns, b.Start, b.Duration, b.Thread, b.Stack = all, all.start, all.duration, all.thread, all.stack
@@ -115,7 +115,7 @@ func (b *Batch) Events() (Events, error) {
 		return Events{}, err
 	}
 	t, list, err := p.eventsOf(b.data)
-	return Events{list: list, Type: t, Data: p.Chunk, parsed: p, folded: b.folded}, err
+	return Events{list: list, Type: t, Data: p.Chunk, parsed: p, rollup: b.rollup}, err
 }
 
 // Events decodes the events of a batch.
@@ -125,22 +125,22 @@ type Events struct {
 
 	list   parser.EventList
 	parsed *parsed
-	folded *folded
+	rollup *rollup
 }
 
 // Len returns the number of rows.
 func (e Events) Len() int {
-	if e.folded != nil {
-		return len(e.folded.first)
+	if e.rollup != nil {
+		return len(e.rollup.first)
 	}
 	return e.list.Len()
 }
 
 // At returns the event of a row.
-func (e Events) At(row int) parser.Event { return e.list.At(e.folded.event(row)) }
+func (e Events) At(row int) parser.Event { return e.list.At(e.rollup.event(row)) }
 
 // Size returns how many bytes the event of a row takes in the file.
-func (e Events) Size(row int) int { return e.list.Size(e.folded.event(row)) }
+func (e Events) Size(row int) int { return e.list.Size(e.rollup.event(row)) }
 
 // ThreadOf returns the thread that a field names, such as previousOwner.
 func (e Events) ThreadOf(v parser.Value) protocol.ThreadID { return e.parsed.threadOf(v) }
@@ -154,7 +154,7 @@ func (c *Chunk) batch(ctx context.Context, t *typeData) *Batch {
 
 // Ref identifies an event for as long as its recording is open.
 func (b *Batch) Ref(row int32) protocol.EventRef {
-	return protocol.EventRef{Chunk: int32(b.Chunk.Index), Part: int32(b.data.part), Row: int32(b.folded.event(int(row)))}
+	return protocol.EventRef{Chunk: int32(b.Chunk.Index), Part: int32(b.data.part), Row: int32(b.rollup.event(int(row)))}
 }
 
 func (r *Recording) partOf(ref protocol.EventRef) (*typeData, error) {

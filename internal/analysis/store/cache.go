@@ -4,16 +4,16 @@ import "container/list"
 
 // Groups of cache entries. Columns are grouped by their event type's name.
 const (
-	wholeChunks = " whole"
-	cores       = " core"
-	foldMembers = " members"
+	wholeChunks   = " whole"
+	slimChunks    = " slim"
+	rollupDetails = " details"
 )
 
 // cache holds what can be rebuilt from the file, within a budget of bytes.
 type cache struct {
-	budget, used, inWholes int64
-	uncached               func() int64 // memory that counts towards the budget, but cannot be dropped
-	wholes, columns, cores list.List    // of *entry, most recently used first
+	budget, used, inWholes      int64
+	uncached                    func() int64 // memory that counts towards the budget, but cannot be dropped
+	wholes, columns, slimChunks list.List    // of *entry, most recently used first
 }
 
 type entry struct {
@@ -26,8 +26,8 @@ func (c *cache) listOf(group string) *list.List {
 	switch group {
 	case wholeChunks:
 		return &c.wholes
-	case cores:
-		return &c.cores
+	case slimChunks:
+		return &c.slimChunks
 	default:
 		return &c.columns
 	}
@@ -50,7 +50,7 @@ func (c *cache) account(e *entry, sign int64) {
 // makeRoom evicts entries until size more bytes fit, and reports whether to keep them.
 //
 // Whole chunks go first and never take more than a third, being large and quick to
-// read again. The latest stays, over the budget if need be. Cores, which every
+// read again. The latest stays, over the budget if need be. Slim chunks, which every
 // view needs, never go. No column evicts one of its own type: a scan too large
 // for the cache would push out each chunk just before the next scan came to it.
 func (c *cache) makeRoom(size int64, group string) bool {
@@ -95,4 +95,17 @@ func (s *slot[T]) put(c *cache, value T, size int64, group string) {
 		c.account(e, 1)
 		s.value, s.element = value, c.listOf(group).PushFront(e)
 	}
+}
+
+// slots has a slot for each key.
+type slots[K comparable, T any] map[K]*slot[T]
+
+func (s *slots[K, T]) at(key K) *slot[T] {
+	if *s == nil {
+		*s = slots[K, T]{}
+	}
+	if (*s)[key] == nil {
+		(*s)[key] = new(slot[T])
+	}
+	return (*s)[key]
 }

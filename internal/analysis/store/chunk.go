@@ -20,7 +20,7 @@ const (
 	Datadog
 )
 
-// A Chunk is what is kept for good about one chunk of a file.
+// A Chunk is what is always kept about one chunk of a file.
 type Chunk struct {
 	Index    int // in Recording.Chunks
 	JVM      protocol.JVMID
@@ -35,8 +35,8 @@ type Chunk struct {
 	place       parser.ChunkInfo
 	parts       []*typeData            // one per declared type that has events
 	types       map[string][]*typeData // by modern name, which two class loaders can both declare
-	core, whole slot[*parsed]
-	keptWhole   bool // the core is the whole chunk
+	slim, whole slot[*parsed]
+	keptWhole   bool // the slim chunk is the whole chunk
 }
 
 // typeData is what a chunk knows about the events of one type.
@@ -45,14 +45,15 @@ type typeData struct {
 	position int // in the chunk's EventTypes
 	part     int // in Chunk.parts
 	count    int
-	bulk     bool // left out of the core
+	bulk     bool // left out of the slim chunk
 
 	first, last protocol.Nanos // of starts and ends
 	bounded     bool           // first and last are known
 	columns     slot[*columns]
-	folded      slot[*folded]
-	members     slot[*members] // of folded
-	unfoldable  bool
+	rollup      slot[*rollup]
+	details     slot[*details] // of rollup
+	noRollup    bool
+	derived     slots[derivedKey, *Derived]
 	building    *builder // while any question fills columns
 }
 
@@ -108,7 +109,7 @@ func failedRead(file *File, err error) error {
 const worthCollecting = 8 << 20
 
 func (c *Chunk) loadWhole() (*parsed, error) {
-	if p, ok := c.core.get(&c.rec.cache); ok && c.keptWhole {
+	if p, ok := c.slim.get(&c.rec.cache); ok && c.keptWhole {
 		return p, nil
 	}
 	if p, ok := c.whole.get(&c.rec.cache); ok {
@@ -140,7 +141,7 @@ func (c *Chunk) loadWhole() (*parsed, error) {
 
 // holding returns a form of the chunk that has the events of t.
 func (c *Chunk) holding(t *typeData) (*parsed, error) {
-	if p, ok := c.core.get(&c.rec.cache); ok && !t.bulk {
+	if p, ok := c.slim.get(&c.rec.cache); ok && !t.bulk {
 		return p, nil
 	}
 	return c.loadWhole()

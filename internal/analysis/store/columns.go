@@ -76,7 +76,7 @@ func (c *Chunk) columnsOf(ctx context.Context, t *typeData, have *columns, need 
 		}
 		// Questions that come together often want the same columns, so they share the work.
 		b := t.building
-		if b == nil && c.rec.stragglers > 0 && !gaveWay {
+		if b == nil && c.rec.pausedBuilds > 0 && !gaveWay {
 			// Until they move on, their chunk and its columns would take memory beside these.
 			if err := pace.GiveWay(ctx); err != nil {
 				return nil, err
@@ -127,7 +127,7 @@ func (c *Chunk) build(ctx context.Context, t *typeData, b *builder) error {
 			t.building = nil
 		}
 		if b.filled == t.count {
-			c.rec.stragglers--
+			c.rec.pausedBuilds--
 		}
 	}()
 	for b.filled < t.count {
@@ -137,7 +137,7 @@ func (c *Chunk) build(ctx context.Context, t *typeData, b *builder) error {
 			if b.fillsTimes {
 				t.first, t.last, t.bounded = b.first, b.last, true
 			}
-			c.rec.stragglers += b.users
+			c.rec.pausedBuilds += b.users
 			t.columns.put(&c.rec.cache, b.out, b.out.size(), t.declared.ModernName)
 		}
 		if err := pace.Step(ctx); err != nil {

@@ -19,16 +19,15 @@ func (d *Derived) size() int64 {
 }
 
 type derivedKey struct {
-	data   *typeData
-	name   string
-	folded bool
+	name     string
+	rolledUp bool
 }
 
 // Derive returns the named column, from the cache if it is there. Otherwise it
 // calls begin for a function that appends a row, and calls that for each row in turn.
 func (b *Batch) Derive(name string, begin func(*Derived) (func(row int32), error)) (*Derived, error) {
 	rec := b.Chunk.rec
-	cached := Memo(rec, derivedKey{b.data, name, b.folded != nil}, func() *slot[*Derived] { return new(slot[*Derived]) })
+	cached := b.data.derived.at(derivedKey{name, b.rollup != nil})
 	if column, ok := cached.get(&rec.cache); ok {
 		return column, nil
 	}

@@ -61,7 +61,8 @@ func Open(ctx context.Context, files []File, options Options, publish func(*Reco
 		types: map[string]*protocol.EventType{}, declared: map[*parser.Type]*protocol.EventType{},
 	}
 	l.Stacks.init()
-	l.cache.uncached = l.Stacks.size
+	l.ForgetMemos()
+	l.cache.uncached = func() int64 { return l.Stacks.size() + l.memos.used }
 	l.Info.Name = cmp.Or(options.Name, files[0].Name)
 	chunks, err := l.locate(ctx, files)
 	if err == nil {
@@ -152,22 +153,22 @@ func (l *loader) readAll(ctx context.Context, chunks []*Chunk, publish func(*Rec
 	}
 	l.Info.Bytes = progress.Total
 	l.cache.budget = cmp.Or(l.CacheBudget, cacheBudget(progress.Total))
-	var digests *pipeline // nil if chunks are kept whole
+	var summaries *pipeline // nil if chunks are kept whole
 	if progress.Total > min(smallRecording, l.cache.budget/2) {
-		digests = l.startPipeline(chunks)
-		defer digests.stop()
+		summaries = l.startPipeline(chunks)
+		defer summaries.stop()
 	}
 
 	began, partialAfter := time.Now(), firstPartial
 	for i, c := range chunks {
-		data, digest, err := l.read(ctx, c, i, digests)
+		data, summary, err := l.read(ctx, c, i, summaries)
 		if err != nil {
 			return err
 		}
 		if data == nil {
-			l.refuse(c.file, errors.New(digest.Refusal))
-			l.warn(c.file, c.place.Offset, "a chunk of "+units.Bytes(c.place.Size)+" was left out, because "+digest.Refusal)
-		} else if err := l.add(ctx, c, data, &digest); err != nil {
+			l.refuse(c.file, errors.New(summary.Refusal))
+			l.warn(c.file, c.place.Offset, "a chunk of "+units.Bytes(c.place.Size)+" was left out, because "+summary.Refusal)
+		} else if err := l.add(ctx, c, data, &summary); err != nil {
 			return err
 		}
 		progress.Done, progress.Partial = progress.Done+c.place.Size, nil
@@ -187,17 +188,17 @@ func (l *loader) readAll(ctx context.Context, chunks []*Chunk, publish func(*Rec
 	return nil
 }
 
-// read returns a chunk, or what its digest kept of it. That is nil if the digest is a refusal.
-func (l *loader) read(ctx context.Context, c *Chunk, i int, digests *pipeline) (*parser.Chunk, Digest, error) {
-	if digests == nil {
+// read returns a chunk, or what its summary kept of it. That is nil if the summary is a refusal.
+func (l *loader) read(ctx context.Context, c *Chunk, i int, summaries *pipeline) (*parser.Chunk, ChunkSummary, error) {
+	if summaries == nil {
 		bytes, err := c.read(c.place.Size)
-		data, digest := tally(&l.parser, bytes)
-		return data, digest, err
+		data, summary := parseAndCount(&l.parser, bytes)
+		return data, summary, err
 	}
-	digest, err := digests.next(ctx, i)
-	if err != nil || digest.Refusal != "" {
-		return nil, digest, err
+	summary, err := summaries.next(ctx, i)
+	if err != nil || summary.Refusal != "" {
+		return nil, summary, err
 	}
-	data, err := l.parser.Parse(digest.Kept)
-	return data, digest, err
+	data, err := l.parser.Parse(summary.Kept)
+	return data, summary, err
 }

@@ -7,9 +7,9 @@ import (
 	"github.com/jfrscope/jfrscope/internal/pace"
 )
 
-// A Helper digests a chunk on another core, and blocks until that is done. If
+// A Helper summarizes a chunk on another core, and blocks until that is done. If
 // it fails it is not asked again, and the loader takes the chunk itself.
-type Helper func(file *File, offset, size int64) (Digest, error)
+type Helper func(file *File, offset, size int64) (ChunkSummary, error)
 
 // Helpers are the other cores of the machine.
 type Helpers interface {
@@ -20,7 +20,7 @@ type Helpers interface {
 }
 
 const (
-	// A helper takes some 30 MB, and as long to start as two chunks take to digest.
+	// A helper takes some 30 MB, and as long to start as two chunks take to summarize.
 	// So there is one for each so many bytes of recording.
 	bytesPerHelper = 96 << 20
 	// With many chunks a helper gets its next one before it is done with the
@@ -28,27 +28,27 @@ const (
 	manyChunks = 8
 )
 
-// A pipeline delivers the digests of chunks in their order. Helpers take chunks
+// A pipeline delivers the summaries of chunks in their order. Helpers take chunks
 // from the front of one queue, and so does the loader while it would otherwise wait.
 type pipeline struct {
 	chunks  []*Chunk
 	helpers Helpers
 	helped  bool
-	own     *Digester
+	own     *Summarizer
 	results []chan result // by chunk
 	taken   atomic.Int64
-	tickets chan struct{} // bounds the digests that wait to be added
+	tickets chan struct{} // bounds the summaries that wait to be added
 	stop    func()
 }
 
 type result struct {
-	digest Digest
-	err    error
-	helper bool
+	summary ChunkSummary
+	err     error
+	helper  bool
 }
 
 func (l *loader) startPipeline(chunks []*Chunk) *pipeline {
-	p := &pipeline{chunks: chunks, helpers: l.Helpers, own: &Digester{parser: &l.parser}}
+	p := &pipeline{chunks: chunks, helpers: l.Helpers, own: &Summarizer{parser: &l.parser}}
 	for range chunks {
 		p.results = append(p.results, make(chan result, 1))
 	}
@@ -82,35 +82,35 @@ func (p *pipeline) help(helper Helper, stopped <-chan struct{}) {
 			return
 		}
 		c := p.chunks[i]
-		digest, err := helper(c.file, c.place.Offset, c.place.Size)
-		p.results[i] <- (result{digest: digest, err: err, helper: true})
+		summary, err := helper(c.file, c.place.Offset, c.place.Size)
+		p.results[i] <- (result{summary: summary, err: err, helper: true})
 		if err != nil {
 			return
 		}
 	}
 }
 
-func (p *pipeline) digestHere(i int) result {
+func (p *pipeline) summarizeHere(i int) result {
 	c := p.chunks[i]
-	digest, err := p.own.Digest(c.file.Data, c.place.Offset, c.place.Size)
+	summary, err := p.own.Summarize(c.file.Data, c.place.Offset, c.place.Size)
 	if err != nil {
 		err = failedRead(c.file, err)
 	}
-	return result{digest: digest, err: err}
+	return result{summary: summary, err: err}
 }
 
-// next returns the digest of chunk i. It is called for each chunk in turn.
-func (p *pipeline) next(ctx context.Context, i int) (Digest, error) {
+// next returns the summary of chunk i. It is called for each chunk in turn.
+func (p *pipeline) next(ctx context.Context, i int) (ChunkSummary, error) {
 	if i == 0 {
 		if p.helped {
 			p.helpers.Await(func() {}) // so that the helpers get going
 		}
-		first := p.digestHere(0)
-		return first.digest, first.err
+		first := p.summarizeHere(0)
+		return first.summary, first.err
 	}
 	for len(p.results[i]) == 0 && p.takeOne() {
 		if err := pace.Step(ctx); err != nil {
-			return Digest{}, err
+			return ChunkSummary{}, err
 		}
 	}
 	var r result
@@ -128,12 +128,12 @@ func (p *pipeline) next(ctx context.Context, i int) (Digest, error) {
 		receive()
 	}
 	if r.err != nil && r.helper {
-		r = p.digestHere(i)
+		r = p.summarizeHere(i)
 	}
-	return r.digest, r.err
+	return r.summary, r.err
 }
 
-// takeOne digests the first chunk that nobody has taken, if there is room for its digest.
+// takeOne summarizes the first chunk that nobody has taken, if there is room for its summary.
 func (p *pipeline) takeOne() bool {
 	select {
 	case p.tickets <- struct{}{}:
@@ -144,6 +144,6 @@ func (p *pipeline) takeOne() bool {
 	if i >= len(p.chunks) {
 		return false
 	}
-	p.results[i] <- p.digestHere(i)
+	p.results[i] <- p.summarizeHere(i)
 	return true
 }

@@ -1,9 +1,9 @@
 // Package store keeps an open recording, and hands out its events chunk by chunk.
 //
-// A chunk keeps a small summary for good. All else is a cache under one budget,
+// A chunk keeps a small summary while it is open. All else is a cache under one budget,
 // and is rebuilt from the file when it is missed:
 //
-//   - its core, a copy without the few event types that make up its bulk;
+//   - its slim chunk, a copy without the few event types that make up its bulk;
 //   - the whole chunk, while a question needs the fields of a bulk type;
 //   - columns of times, threads, stacks and numbers, per event type.
 //
@@ -38,22 +38,8 @@ type Recording struct {
 	parser       parser.Parser
 	cache        cache
 	largestChunk int64
-	stragglers   int // paused questions that still hold a finished builder
-	memos        map[any]any
-}
-
-// Memo returns what create returned the first time it was asked for under key.
-// It forgets everything when the recording grows. Use a private type as the key.
-func Memo[T any](r *Recording, key any, create func() T) T {
-	if known, ok := r.memos[key]; ok {
-		return known.(T)
-	}
-	if r.memos == nil {
-		r.memos = map[any]any{}
-	}
-	created := create()
-	r.memos[key] = created
-	return created
+	pausedBuilds int // paused questions that still hold a finished builder
+	memos        memos
 }
 
 // Type describes the event type with the given modern or recorded name, or returns nil.

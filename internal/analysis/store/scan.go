@@ -17,9 +17,9 @@ type Scope struct {
 	Fields    []string // integer fields, for Batch.Ints
 	Labels    []string // fields with few distinct values, for Batch.Labels
 
-	// Fold, if set, lets one row stand for many events of a bulk type: see
+	// Rollup, if set, lets one row stand for many events of a bulk type: see
 	// Batch.Count. The scope may then ask for no other fields or labels.
-	Fold Fold
+	Rollup Rollup
 
 	Chunks []*Chunk // nil means all
 	// Skip, if set, passes over a chunk's events of a type before anything is read.
@@ -66,11 +66,11 @@ type scanner struct {
 func (s *scanner) scan(ctx context.Context, c *Chunk, t *typeData, visit func(*Batch) error) (err error) {
 	b := c.batch(ctx, t)
 	defer func() { b.parsed = nil }() // a visitor that remembers the batch must not keep its whole chunk alive
-	b.folded, err = c.foldOf(ctx, t, s.Fold, s.Selection.Range)
+	b.rollup, err = c.rollupOf(ctx, t, s.Rollup, s.Selection.Range)
 	if err != nil {
 		return err
-	} else if b.folded != nil {
-		b.columns = b.folded.columns
+	} else if b.rollup != nil {
+		b.columns = b.rollup.columns
 	}
 	if err := b.need(needs{stacks: s.Stacks, fields: s.Fields, labels: s.Labels}); err != nil {
 		return err

@@ -61,10 +61,10 @@ type settingChange struct {
 // settingChanges leaves out the repeats that every chunk starts with.
 func (r *Recording) settingChanges(ctx context.Context) ([]settingChange, error) {
 	type key struct{}
-	memo := Memo(r, key{}, func() *[]settingChange { return new([]settingChange) })
-	if *memo != nil {
-		return *memo, nil
-	}
+	return Remember(ctx, r, key{}, r.readSettingChanges)
+}
+
+func (r *Recording) readSettingChanges(ctx context.Context) ([]settingChange, error) {
 	changes, current := []settingChange{}, map[settingKey]string{}
 	err := r.Scan(ctx, Scope{Types: []string{"jdk.ActiveSetting"}}, func(b *Batch) error {
 		events, err := b.Events()
@@ -87,9 +87,5 @@ func (r *Recording) settingChanges(ctx context.Context) ([]settingChange, error)
 		}
 		return nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	*memo = changes
-	return changes, nil
+	return changes, err
 }

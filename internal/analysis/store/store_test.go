@@ -171,9 +171,9 @@ func TestSettingsFollowTheRange(t *testing.T) {
 
 // cores stands in for workers. The helper that fails does so on its second chunk.
 type cores struct {
-	digested atomic.Int64
-	first    chan struct{}
-	once     sync.Once
+	summarized atomic.Int64
+	first      chan struct{}
+	once       sync.Once
 }
 
 func (c *cores) Await(wait func()) {
@@ -182,12 +182,12 @@ func (c *cores) Await(wait func()) {
 }
 
 func (c *cores) Start(int) ([]store.Helper, func()) {
-	helper := func(file *store.File, offset, size int64) (store.Digest, error) {
+	helper := func(file *store.File, offset, size int64) (store.ChunkSummary, error) {
 		defer c.once.Do(func() { close(c.first) })
-		if c.digested.Add(1) == 2 {
-			return store.Digest{}, errors.New("the helper died")
+		if c.summarized.Add(1) == 2 {
+			return store.ChunkSummary{}, errors.New("the helper died")
 		}
-		return store.NewDigester().Digest(file.Data, offset, size)
+		return store.NewSummarizer().Summarize(file.Data, offset, size)
 	}
 	return []store.Helper{helper, helper}, func() {}
 }
@@ -196,8 +196,8 @@ func TestHelpersChangeNothingEvenIfOneDies(t *testing.T) {
 	for range 5 {
 		helpers := &cores{first: make(chan struct{})}
 		rec := analysistest.OpenBytes(t, store.Options{CacheBudget: 2 << 20, Helpers: helpers}, fixture.Bytes(t, fixture.Chunks))
-		if !maps.Equal(scanned(t, rec), fixture.Counts(t, fixture.Chunks)) || helpers.digested.Load() == 0 {
-			t.Fatalf("helpers digested %d chunks, and %d events were read", helpers.digested.Load(), rec.Info.Events)
+		if !maps.Equal(scanned(t, rec), fixture.Counts(t, fixture.Chunks)) || helpers.summarized.Load() == 0 {
+			t.Fatalf("helpers summarized %d chunks, and %d events were read", helpers.summarized.Load(), rec.Info.Events)
 		}
 	}
 }

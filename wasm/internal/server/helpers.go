@@ -10,12 +10,12 @@ import (
 	"github.com/jfrscope/jfrscope/wasm/internal/wire"
 )
 
-// maxHelpers: with more, the one worker that adds their digests cannot keep up.
+// maxHelpers: with more, the one worker that adds their summaries cannot keep up.
 const maxHelpers = 7
 
 var errHelperGone = errors.New("the helper has stopped")
 
-// UseCores lets loads digest chunks in workers of their own, which end with the load.
+// UseCores lets loads summarize chunks in workers of their own, which end with the load.
 func (s *Server) UseCores(starter client.Host, cores int) {
 	s.helpers = helpers{Server: s, starter: starter, most: min(cores-1, maxHelpers)}
 }
@@ -38,7 +38,7 @@ func (h helpers) Start(n int) (started []store.Helper, stop func()) {
 	for i := range all {
 		one := &all[i]
 		one.worker = client.StartWorker(h.starter, func(*client.Worker, error) { one.stop() })
-		started = append(started, one.digest)
+		started = append(started, one.summarize)
 	}
 	return started, func() {
 		for i := range all {
@@ -63,32 +63,32 @@ func (h *helper) stop() {
 	}
 }
 
-func (h *helper) digest(file *store.File, offset, size int64) (digest store.Digest, err error) {
+func (h *helper) summarize(file *store.File, offset, size int64) (summary store.ChunkSummary, err error) {
 	done := make(chan error, 1)
 	h.lock.Lock()
 	if h.worker == nil {
 		done <- errHelperGone
 	} else {
 		blobs := []protocol.Handle{file.Data.(*blobReader).blob}
-		h.worker.Begin(wire.Digest, wire.Slice{Offset: offset, Size: size}, blobs, client.Job{Done: func(reply wire.Message, err error) {
+		h.worker.Begin(wire.Summarize, wire.Slice{Offset: offset, Size: size}, blobs, client.Job{Done: func(reply wire.Message, err error) {
 			if err == nil {
-				err = protocol.Unmarshal(reply.Body, &digest)
+				err = protocol.Unmarshal(reply.Body, &summary)
 			}
 			done <- err
 		}})
 	}
 	h.lock.Unlock()
 	err = <-done
-	return digest, err
+	return summary, err
 }
 
-// digest is the helper's side.
-func (s *Server) digest(message wire.Message) ([]byte, error) {
+// summarize is the helper's side.
+func (s *Server) summarize(message wire.Message) ([]byte, error) {
 	slice, blob := decode[wire.Slice](message), message.Blobs[0]
 	source := &blobReader{blobs: s.host, blob: blob, size: s.host.Size(blob), failed: func() error { return errHelperGone }}
-	if s.digester == nil {
-		s.digester = store.NewDigester()
+	if s.summarizer == nil {
+		s.summarizer = store.NewSummarizer()
 	}
-	digest, err := s.digester.Digest(source, slice.Offset, slice.Size)
-	return protocol.Marshal(digest), err
+	summary, err := s.summarizer.Summarize(source, slice.Offset, slice.Size)
+	return protocol.Marshal(summary), err
 }

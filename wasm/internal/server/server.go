@@ -48,9 +48,9 @@ type Server struct {
 	cancels     sync.Map      // of each unfinished job: wire.JobID to context.CancelFunc
 	slotsSettle chan struct{} // closed once the last Open or Close so far has ended
 
-	turn     sync.Mutex // guards the rest, and the session
-	turnEnds time.Time
-	digester *store.Digester // only in a helper
+	turn       sync.Mutex // guards the rest, and the session
+	turnEnds   time.Time
+	summarizer *store.Summarizer // only in a helper
 	// unreadable is each slot's first failed read. The analysis takes bytes that
 	// it cannot read for damage, so no answer after one can be trusted.
 	unreadable [protocol.Baseline + 1]error
@@ -142,8 +142,8 @@ func (s *Server) carryOut(ctx context.Context, message wire.Message, reply *wire
 	case wire.Close:
 		s.close(decode[protocol.Slot](message))
 		return nil
-	case wire.Digest:
-		reply.Body, err = s.digest(message)
+	case wire.Summarize:
+		reply.Body, err = s.summarize(message)
 	case wire.Ask:
 		reply.Body, err = s.session.Answer(ctx, decode[protocol.Request](message))
 	case wire.Export:

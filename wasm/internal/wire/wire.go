@@ -11,12 +11,12 @@ type Kind uint8
 
 // The kinds.
 const (
-	Open   Kind = iota // a Load, with a Blob per name; done with a protocol.Recording
-	Ask                // a protocol.Request; done with its answer
-	Export             // a protocol.Export; done with one Blob
-	Close              // a protocol.Slot
-	Digest             // a Slice of one Blob; done with its store.Digest
-	Cancel             // nothing: the id names the job
+	Open      Kind = iota // a Load, with a Blob per name; done with a protocol.Recording
+	Ask                   // a protocol.Request; done with its answer
+	Export                // a protocol.Export; done with one Blob
+	Close                 // a protocol.Slot
+	Summarize             // a Slice of one Blob; done with its store.ChunkSummary
+	Cancel                // nothing: the id names the job
 
 	Progress // a protocol.Progress
 	Done     // the job's result

@@ -2,23 +2,23 @@ package store
 
 import "github.com/jfrscope/jfrscope/internal/protocol"
 
-// members holds what the events of a fold differ in, row after row. It takes under
+// details holds what the events of a rollup differ in, row after row. It takes under
 // a third of their columns, and spares reading the chunk when a range ends inside it.
-type members struct{ events []member }
+type details struct{ events []detail }
 
-type member struct {
+type detail struct {
 	delay  uint32 // after the start of its row
 	number uint32
 }
 
-func (m *members) size() int64 { return 8 * int64(len(m.events)) }
+func (m *details) size() int64 { return 8 * int64(len(m.events)) }
 
-func (f *folder) members() *members {
+func (f *rollupBuilder) details() *details {
 	next, sum := make([]int32, len(f.count)), int32(0)
 	for row, count := range f.count {
 		next[row], sum = sum, sum+count
 	}
-	m := &members{make([]member, sum)}
+	m := &details{make([]detail, sum)}
 	for from := 0; from < len(f.rowOf); from += blockRows {
 		f.place(m.events, next, from, min(from+blockRows, len(f.rowOf)))
 	}
@@ -26,18 +26,18 @@ func (f *folder) members() *members {
 }
 
 //go:noinline
-func (f *folder) place(events []member, next []int32, from, to int) {
+func (f *rollupBuilder) place(events []detail, next []int32, from, to int) {
 	starts := f.all.start
 	for event := from; event < to; event++ {
 		row := f.rowOf[event]
-		events[next[row]] = member{delay: uint32(starts[event] - starts[f.first[row]]), number: uint32(f.numbers[event])}
+		events[next[row]] = detail{delay: uint32(starts[event] - starts[f.first[row]]), number: uint32(f.numbers[event])}
 		next[row]++
 	}
 }
 
-// cut returns the fold of the events within a range, in slices that suit its length.
-func (f *folded) cut(m *members, within protocol.Range) *folded {
-	c := cutter{Range: within, slice: min(f.slice, protocol.Nanos(uint64(within.Length())/foldSlices)), sums: []int64{}}
+// cut returns the rollup of the events within a range, in slices that suit its length.
+func (f *rollup) cut(m *details, within protocol.Range) *rollup {
+	c := cutter{Range: within, slice: min(f.slice, protocol.Nanos(uint64(within.Length())/rollupSlices)), sums: []int64{}}
 	rest, sums := m.events, f.columns.ints[f.Sum]
 	for row, start := range f.columns.start {
 		events := rest[:f.count[row]]
@@ -50,7 +50,7 @@ func (f *folded) cut(m *members, within protocol.Range) *folded {
 			c.split(int32(row), start, events)
 		}
 	}
-	return &folded{Fold: f.Fold, slice: c.slice, first: picked(f.first, c.rows), count: c.count, columns: &columns{
+	return &rollup{Rollup: f.Rollup, slice: c.slice, first: picked(f.first, c.rows), count: c.count, columns: &columns{
 		start: c.start, thread: picked(f.columns.thread, c.rows), stack: picked(f.columns.stack, c.rows),
 		ints:   map[string][]int64{f.Sum: c.sums},
 		labels: map[string][]LabelID{f.By: picked(f.columns.labels[f.By], c.rows)},
@@ -61,7 +61,7 @@ type cutter struct {
 	protocol.Range
 	slice protocol.Nanos
 
-	rows, count []int32 // rows says which of the uncut fold each comes from
+	rows, count []int32 // rows says which of the uncut rollup each comes from
 	start, sums []int64
 }
 
@@ -69,7 +69,7 @@ func (c *cutter) add(row int32, start protocol.Nanos, count int32, sum int64) {
 	c.rows, c.count, c.start, c.sums = append(c.rows, row), append(c.count, count), append(c.start, start), append(c.sums, sum)
 }
 
-func (c *cutter) split(row int32, start protocol.Nanos, events []member) {
+func (c *cutter) split(row int32, start protocol.Nanos, events []detail) {
 	last := -1
 	for _, event := range events {
 		switch at := start + int64(event.delay); {

@@ -13,80 +13,80 @@ import (
 // fraction of their chunk, which the few types that flood a recording do.
 const bulkShare = 16
 
-// A Digest is all that a load needs of one chunk. It is plain data and far
+// A ChunkSummary is all that a load needs of one chunk. It is plain data and far
 // smaller than a large chunk, so another worker can make it.
-type Digest struct {
+type ChunkSummary struct {
 	Refusal string // why the chunk cannot be parsed; all else is then empty
 	Damage  []parser.Damage
 	Length  protocol.Nanos
-	Types   []Tally // in the order of the chunk's EventTypes
+	Types   []TypeCount // in the order of the chunk's EventTypes
 	// Kept is a chunk with all but the bulk types, and with the samples of the
 	// first picture even if they are bulk.
 	Kept []byte
 }
 
-// A Tally counts the events of one type.
-type Tally struct {
+// A TypeCount counts the events of one type.
+type TypeCount struct {
 	Count, Bytes int
 	Bulk         bool
 }
 
-// A Digester reads chunks into one buffer, and digests them.
-type Digester struct {
+// A Summarizer reads chunks into one buffer, and summarizes them.
+type Summarizer struct {
 	parser *parser.Parser
 	buf    []byte
 }
 
-// NewDigester returns a digester with a parser of its own.
-func NewDigester() *Digester { return &Digester{parser: new(parser.Parser)} }
+// NewSummarizer returns a summarizer with a parser of its own.
+func NewSummarizer() *Summarizer { return &Summarizer{parser: new(parser.Parser)} }
 
-// Digest fails only if the bytes cannot be read.
-func (d *Digester) Digest(source io.ReaderAt, offset, size int64) (Digest, error) {
+// Summarize fails only if the bytes cannot be read.
+func (d *Summarizer) Summarize(source io.ReaderAt, offset, size int64) (ChunkSummary, error) {
 	if int64(cap(d.buf)) < size {
 		// With room to spare: chunks differ a little, and wasm memory never shrinks.
 		d.buf = make([]byte, size+size/4)
 	}
 	if n, err := source.ReadAt(d.buf[:size], offset); int64(n) < size {
-		return Digest{}, cmp.Or(err, io.EOF)
+		return ChunkSummary{}, cmp.Or(err, io.EOF)
 	}
-	data, digest := tally(d.parser, d.buf[:size])
+	data, summary := parseAndCount(d.parser, d.buf[:size])
 	if data == nil {
-		return digest, nil
+		return summary, nil
 	}
 	constants := int(size)
-	for _, t := range digest.Types {
+	for _, t := range summary.Types {
 		constants -= t.Bytes
 	}
 	kept := []*parser.Type{firstSamples(data)}
 	for i, t := range data.EventTypes() {
 		// Format 0.9 is too slow to convert again for each question.
 		needed := data.Major == 0 || slices.Contains(describingTypes, t.ModernName)
-		digest.Types[i].Bulk = !needed && isBulk(data, t, int(size)/bulkShare, constants)
-		if !digest.Types[i].Bulk {
+		summary.Types[i].Bulk = !needed && isBulk(data, t, int(size)/bulkShare, constants)
+		if !summary.Types[i].Bulk {
 			kept = append(kept, t)
 		}
 	}
-	digest.Kept = data.Subset(kept)
-	return digest, nil
+	summary.Kept = data.Subset(kept)
+	return summary, nil
 }
 
 // describingTypes are read as a chunk is added, so they are never left out.
 var describingTypes = []string{"jdk.JVMInformation", "jdk.GCConfiguration", "jdk.GarbageCollection", "jdk.DataLoss"}
 
-// tally parses a chunk and counts what is in it. It returns nil if the digest is a refusal.
-func tally(p *parser.Parser, bytes []byte) (*parser.Chunk, Digest) {
+// parseAndCount parses a chunk and counts what is in it. It returns nil if the summary is a refusal.
+func parseAndCount(p *parser.Parser, bytes []byte) (*parser.Chunk, ChunkSummary) {
 	data, err := p.Parse(bytes)
 	if err != nil {
-		return nil, Digest{Refusal: err.Error()}
+		return nil, ChunkSummary{Refusal: err.Error()}
 	}
-	digest := Digest{Damage: data.Damage(), Length: int64(data.Duration), Types: make([]Tally, len(data.EventTypes()))}
+	summary := ChunkSummary{Damage: data.Damage(), Length: int64(data.Duration), Types: make([]TypeCount, len(data.EventTypes()))}
 	if data.Duration == 0 || data.Unfinished {
-		digest.Length = max(digest.Length, lastEnd(data))
+		summary.Length = max(summary.Length, lastEnd(data))
 	}
 	for i, t := range data.EventTypes() {
-		digest.Types[i].Count, digest.Types[i].Bytes = data.Count(t)
+		summary.Types[i].Count, summary.Types[i].Bytes = data.Count(t)
 	}
-	return data, digest
+	return data, summary
 }
 
 // lastEnd returns how long after its start a chunk's last event ends.
