@@ -1,6 +1,6 @@
 package protocol
 
-// HeatMap asks for a profile's weight over time, folded into columns of equal length.
+// HeatMap asks for a profile's weight over time, cut into columns of equal length.
 type HeatMap struct {
 	Expects[HeatCells]
 	Spec    ProfileSpec // its Selection.Range is the time to cover; its shaping is ignored

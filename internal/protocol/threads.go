@@ -140,7 +140,7 @@ type Lane struct {
 	Peak    int   // a pool's: how many threads the full height stands for
 }
 
-// FindLane asks where a thread, or the first with a name, is in a list.
+// FindLane asks where a thread is in a list. If several have the Name, the list is narrowed to them.
 type FindLane struct {
 	Expects[LanePlace]
 	List   ThreadList
@@ -180,7 +180,7 @@ type Convoy struct {
 	Holder  Holder
 }
 
-// A Holder is the thread that held a monitor for the longest part of some waiting.
+// A Holder is the thread that held a monitor for the largest part of some waiting, summed over the waiters.
 // It is inferred from the previous owners of all who queued there.
 type Holder struct {
 	Thread ThreadID // NoThread if it is not known

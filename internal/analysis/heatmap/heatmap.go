@@ -1,4 +1,4 @@
-// Package heatmap folds a profile's weight over time into columns, so that work
+// Package heatmap cuts a profile's weight over time into columns, so that work
 // which repeats shows as a pattern.
 package heatmap
 

@@ -51,8 +51,8 @@ func spans(rec *store.Recording) (sources []source) {
 	return sources
 }
 
-// A piece is the time that one event accounts for: its duration, or a sample's period.
-type piece struct {
+// An interval is the time that one event accounts for: its duration, or a sample's period.
+type interval struct {
 	from, to protocol.Nanos
 	thread   protocol.ThreadID
 	row      int32
@@ -60,15 +60,15 @@ type piece struct {
 }
 
 // A visitor gets some events of one batch. It may not keep the slice.
-type visitor func(b *store.Batch, pieces []piece) error
+type visitor func(b *store.Batch, intervals []interval) error
 
-// A reader turns the events of a selection into pieces. Its first error sticks.
+// A reader turns the events of a selection into intervals. Its first error sticks.
 type reader struct {
 	ctx       context.Context //nolint:containedctx // a reader lives only within one question
 	rec       *store.Recording
 	selection protocol.Selection
 	err       error
-	pieces    []piece
+	intervals []interval
 }
 
 func newReader(ctx context.Context, open store.Slots, selection protocol.Selection) (*reader, error) {
@@ -98,18 +98,18 @@ func (r *reader) events(sources []source, visit visitor) {
 			if b.Thread == nil || b.Duration == nil {
 				return nil
 			}
-			pieces := r.room(b)
+			intervals := r.room(b)
 			for i, row := range b.Rows {
-				pieces[i] = piece{b.Start[row], b.Start[row] + b.Duration[row], b.Thread[row], row, s.state}
+				intervals[i] = interval{b.Start[row], b.Start[row] + b.Duration[row], b.Thread[row], row, s.state}
 			}
-			return visit(b, pieces)
+			return visit(b, intervals)
 		})
 	}
 }
 
-func (r *reader) room(b *store.Batch) []piece {
-	r.pieces = slices.Grow(r.pieces[:0], len(b.Rows))
-	return r.pieces[:len(b.Rows)]
+func (r *reader) room(b *store.Batch) []interval {
+	r.intervals = slices.Grow(r.intervals[:0], len(b.Rows))
+	return r.intervals[:len(b.Rows)]
 }
 
 // all visits what the lanes of threads show: waits, samples and spans.
@@ -139,13 +139,13 @@ func (r *reader) pauses(visit visitor) {
 		scope := store.Scope{Selection: everyone, Types: []string{s.name}, Fields: pauseFields}
 		scope.Skip = func(c *store.Chunk, name string) bool { return name == collection && c.Count(gcPause) > 0 }
 		r.scan(scope, func(b *store.Batch) error {
-			pieces := r.room(b)[:0]
+			intervals := r.room(b)[:0]
 			for _, row := range b.Rows {
 				if length := pauseLength(b, row); length > 0 {
-					pieces = append(pieces, piece{from: b.Start[row], to: b.Start[row] + length, row: row, state: s.state})
+					intervals = append(intervals, interval{from: b.Start[row], to: b.Start[row] + length, row: row, state: s.state})
 				}
 			}
-			return visit(b, pieces)
+			return visit(b, intervals)
 		})
 	}
 }

@@ -13,7 +13,7 @@ const whole = 1 << 16
 type grid struct {
 	protocol.Range
 	buckets  int
-	wideFrom protocol.Nanos // the length from which a piece is drawn as a bar of its own
+	wideFrom protocol.Nanos // the length from which an interval is drawn as a bar of its own
 
 	// Time is cut to 31 bits by shift, and scale has 32 bits of fraction.
 	shift, scale uint64
@@ -30,8 +30,8 @@ func (g *grid) position(at protocol.Nanos) uint64 {
 	return uint64(min(max(at, g.From), g.To)-g.From) >> (g.shift & 63) * g.scale >> 32
 }
 
-// A coverage holds how much of each bucket some pieces cover. Until it is summed,
-// it holds the differences between neighbours, so that a long piece costs no more than a short one.
+// A coverage holds how much of each bucket some intervals cover. Until it is summed,
+// it holds the differences between neighbours, so that a long interval costs no more than a short one.
 type coverage []int64
 
 func (c *coverage) add(g *grid, from, to protocol.Nanos) {
@@ -70,13 +70,13 @@ func (c *coverage) mean(first, count int) (sum int64) {
 	return (sum + int64(count) - 1) / int64(count)
 }
 
-// A tracer joins equal neighbours into marks.
-type tracer struct {
+// A markList joins equal neighbours into marks.
+type markList struct {
 	marks [protocol.Span + 1][]protocol.Mark
 	count int
 }
 
-func (t *tracer) add(from, to int, state protocol.State, level int) {
+func (t *markList) add(from, to int, state protocol.State, level int) {
 	marks := t.marks[state]
 	if n := len(marks) - 1; n >= 0 {
 		if start, end, _, before := marks[n].Parts(); end == from && before == level {
@@ -89,7 +89,7 @@ func (t *tracer) add(from, to int, state protocol.State, level int) {
 }
 
 // all returns the marks, those of the state that is stacked highest first.
-func (t *tracer) all() []protocol.Mark {
+func (t *markList) all() []protocol.Mark {
 	all := make([]protocol.Mark, 0, t.count)
 	for state := len(t.marks) - 1; state >= 0; state-- {
 		all = append(all, t.marks[state]...)
@@ -99,7 +99,7 @@ func (t *tracer) all() []protocol.Mark {
 
 // stack piles up shares, of which full fills the lane, in steps of some levels.
 // Every share gets a step while there are any; the largest gives way.
-func (t *tracer) stack(from, to int, states []protocol.State, shares []int64, full int64, step int) {
+func (t *markList) stack(from, to int, states []protocol.State, shares []int64, full int64, step int) {
 	var all [protocol.Unexplained]int
 	heights, room, total := all[:len(states)], protocol.LaneLevels/step, 0
 	for i, share := range shares {

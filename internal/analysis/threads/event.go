@@ -41,8 +41,8 @@ func EventAt(ctx context.Context, open store.Slots, q protocol.EventAt) (protoco
 	}
 	r.selection.Range = protocol.Range{From: q.At - q.Reach, To: q.At + q.Reach + 1}
 	var best choice
-	nearest := func(b *store.Batch, pieces []piece) error {
-		for _, p := range pieces {
+	nearest := func(b *store.Batch, intervals []interval) error {
+		for _, p := range intervals {
 			distance, length := max(p.from-q.At, q.At-p.to, 0), p.to-p.from
 			if p.state.IsSampled() {
 				length = max(b.Start[p.row]-q.At, q.At-b.Start[p.row])
@@ -77,8 +77,8 @@ func (r *reader) step(q protocol.EventAt) (best choice) {
 		last = place(q.After.Start, q.After.Ref)
 	}
 	r.selection.Range = protocol.Range{}
-	r.all(func(b *store.Batch, pieces []piece) error {
-		for _, p := range pieces {
+	r.all(func(b *store.Batch, intervals []interval) error {
+		for _, p := range intervals {
 			// A sample in native code mostly repeats the event that it falls in.
 			if rank := place(b.Start[p.row], b.Ref(p.row)); p.state != protocol.InNative && slices.Compare(rank[:], last[:]) > 0 {
 				best.offer(b, p.row, rank)

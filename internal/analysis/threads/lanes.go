@@ -46,18 +46,18 @@ func Lanes(ctx context.Context, open store.Slots, q protocol.Lanes) (window prot
 	return window, r.err
 }
 
-// A sketch gathers the picture of one row.
-type sketch struct {
+// A laneBuilder gathers the picture of one row.
+type laneBuilder struct {
 	protocol.Lane
-	members int // of a pool
-	covers  [protocol.Span + 1]coverage
-	barred  coverage // by the bars of states
-	sampled []bool   // by bucket: it has its entry in Samples
+	poolSize int
+	covers   [protocol.Span + 1]coverage
+	barred   coverage // by the bars of states
+	sampled  []bool   // by bucket: it has its entry in Samples
 }
 
-// owners are the sketches of a thread and of its pool, as far as they are in the window.
+// owners are the builders of a thread and of its pool, as far as they are in the window.
 type owners struct {
-	own, pool *sketch
+	own, pool *laneBuilder
 	hasIO     bool
 }
 
@@ -79,58 +79,58 @@ func newPainter(r *reader, window *protocol.LaneWindow, buckets int) *painter {
 }
 
 func (p *painter) paint(rows []*row) {
-	sketches := make([]sketch, len(rows))
+	builders := make([]laneBuilder, len(rows))
 	for i, row := range rows {
-		sketches[i].members = len(row.members)
-		if row.members == nil {
-			p.owners[row.thread].own = &sketches[i]
+		builders[i].poolSize = len(row.poolThreads)
+		if row.poolThreads == nil {
+			p.owners[row.thread].own = &builders[i]
 		}
-		for _, member := range row.members {
-			p.owners[member.thread].pool = &sketches[i]
-			p.owners[member.thread].hasIO = member.time[protocol.FileIO]+member.time[protocol.SocketIO] > 0
+		for _, thread := range row.poolThreads {
+			p.owners[thread.thread].pool = &builders[i]
+			p.owners[thread.thread].hasIO = thread.time[protocol.FileIO]+thread.time[protocol.SocketIO] > 0
 		}
 	}
 	p.all(p.add)
 	for _, i := range p.monitors.around(p.Range) {
 		p.addHold(&p.monitors.entries[i])
 	}
-	for i := 0; i < len(sketches) && p.err == nil; i++ {
-		p.window.Lanes = append(p.window.Lanes, p.finish(&sketches[i]))
+	for i := 0; i < len(builders) && p.err == nil; i++ {
+		p.window.Lanes = append(p.window.Lanes, p.finish(&builders[i]))
 		p.err = pace.Step(p.ctx)
 	}
 	p.paintPauses()
 }
 
-func (p *painter) add(b *store.Batch, pieces []piece) error {
-	for i := range pieces {
-		piece := &pieces[i]
-		if int(piece.thread) >= len(p.owners) {
+func (p *painter) add(b *store.Batch, intervals []interval) error {
+	for i := range intervals {
+		interval := &intervals[i]
+		if int(interval.thread) >= len(p.owners) {
 			continue
 		}
 		// Samples in native code mostly repeat a thread's I/O events, and a pool would count it twice.
-		of := &p.owners[piece.thread]
-		if of.pool != nil && (piece.state != protocol.InNative || !of.hasIO) {
-			of.pool.covers[piece.state].add(&p.grid, piece.from, piece.to)
+		of := &p.owners[interval.thread]
+		if of.pool != nil && (interval.state != protocol.InNative || !of.hasIO) {
+			of.pool.covers[interval.state].add(&p.grid, interval.from, interval.to)
 		}
 		own := of.own
 		if own == nil {
 			continue
 		}
-		switch wide := piece.to-piece.from >= p.wideFrom; {
-		case wide && piece.state.IsSampled():
-			own.covers[piece.state].add(&p.grid, piece.from, piece.to)
-			p.addSample(own, b.Start[piece.row], piece.state)
+		switch wide := interval.to-interval.from >= p.wideFrom; {
+		case wide && interval.state.IsSampled():
+			own.covers[interval.state].add(&p.grid, interval.from, interval.to)
+			p.addSample(own, b.Start[interval.row], interval.state)
 		case wide && len(own.Bars) < 2*p.buckets:
-			p.addBar(own, b, piece)
+			p.addBar(own, b, interval)
 		default:
-			own.covers[piece.state].add(&p.grid, piece.from, piece.to)
+			own.covers[interval.state].add(&p.grid, interval.from, interval.to)
 		}
 	}
 	return nil
 }
 
 // addSample leaves out time off the CPU, where one event can be a long run of samples.
-func (p *painter) addSample(s *sketch, at protocol.Nanos, state protocol.State) {
+func (p *painter) addSample(s *laneBuilder, at protocol.Nanos, state protocol.State) {
 	if s.sampled == nil {
 		s.sampled = make([]bool, p.buckets+1)
 	}
@@ -139,20 +139,20 @@ func (p *painter) addSample(s *sketch, at protocol.Nanos, state protocol.State) 
 	}
 }
 
-func (p *painter) addBar(s *sketch, b *store.Batch, piece *piece) {
+func (p *painter) addBar(s *laneBuilder, b *store.Batch, interval *interval) {
 	label := ""
-	if piece.state == protocol.Span {
+	if interval.state == protocol.Span {
 		label = b.Type.ModernName
 	} else {
-		s.barred.add(&p.grid, piece.from, piece.to)
+		s.barred.add(&p.grid, interval.from, interval.to)
 	}
-	if e := p.monitors.at(b.Ref(piece.row)); e != nil {
+	if e := p.monitors.at(b.Ref(interval.row)); e != nil {
 		label = p.monitors.shortClass(e.class)
 		if holder := p.monitors.holder(p.rec, e); holder.Name != "" {
 			label += ", held by " + holder.Name
 		}
 	}
-	s.Bars = append(s.Bars, protocol.Bar{From: piece.from, To: piece.to, State: piece.state, Label: p.label(label)})
+	s.Bars = append(s.Bars, protocol.Bar{From: interval.from, To: interval.to, State: interval.state, Label: p.label(label)})
 }
 
 func (p *painter) label(text string) int32 {
@@ -185,7 +185,7 @@ func (p *painter) addHold(e *entry) {
 	s.Holds = append(s.Holds, protocol.Bar{From: e.heldFrom, To: e.to, State: protocol.Blocked, Label: e.class})
 }
 
-func (p *painter) finish(s *sketch) protocol.Lane {
+func (p *painter) finish(s *laneBuilder) protocol.Lane {
 	// What counts where states overlap is drawn last, and so is the inner of two spans.
 	sort.Slice(s.Bars, func(i, j int) bool {
 		a, b := &s.Bars[i], &s.Bars[j]
@@ -203,7 +203,7 @@ func (p *painter) finish(s *sketch) protocol.Lane {
 	}
 	s.barred.sum()
 	full, step := int64(whole), 2
-	if s.members > 0 {
+	if s.poolSize > 0 {
 		s.Peak, step = p.peak(s, present), 1
 		full *= int64(s.Peak)
 	}
@@ -216,8 +216,8 @@ func (p *painter) finish(s *sketch) protocol.Lane {
 	}
 }
 
-func (p *painter) trace(s *sketch, present []protocol.State, width int, full int64, step int) *tracer {
-	t, shares := &tracer{}, make([]int64, len(present))
+func (p *painter) trace(s *laneBuilder, present []protocol.State, width int, full int64, step int) *markList {
+	t, shares := &markList{}, make([]int64, len(present))
 	for first := 0; first < p.buckets; first += width {
 		count := min(width, p.buckets-first)
 		if s.covers[protocol.Span].mean(first, count) > 0 {
@@ -237,7 +237,7 @@ func (p *painter) trace(s *sketch, present []protocol.State, width int, full int
 }
 
 // peak returns the most threads of a pool that were in a known state at once.
-func (p *painter) peak(s *sketch, present []protocol.State) int {
+func (p *painter) peak(s *laneBuilder, present []protocol.State) int {
 	most := int64(1)
 	for bucket := range p.buckets {
 		sum := int64(0)
@@ -246,21 +246,21 @@ func (p *painter) peak(s *sketch, present []protocol.State) int {
 		}
 		most = max(most, sum)
 	}
-	return min(int((most+whole-1)/whole), s.members)
+	return min(int((most+whole-1)/whole), s.poolSize)
 }
 
 // paintPauses gives each mark the height of its share of the bucket.
 func (p *painter) paintPauses() {
 	var covers [protocol.Safepoint + 1]coverage
-	p.pauses(func(_ *store.Batch, pieces []piece) error {
-		for _, piece := range pieces {
-			covers[piece.state].add(&p.grid, piece.from, piece.to)
+	p.pauses(func(_ *store.Batch, intervals []interval) error {
+		for _, interval := range intervals {
+			covers[interval.state].add(&p.grid, interval.from, interval.to)
 		}
 		return nil
 	})
 	covers[protocol.GCPause].sum()
 	covers[protocol.Safepoint].sum()
-	var t tracer
+	var t markList
 	for bucket := range p.buckets {
 		for state := range covers {
 			if share := min(covers[state].mean(bucket, 1), whole); share > 0 {

@@ -20,7 +20,7 @@ type row struct {
 	thread       protocol.ThreadID
 	name         string
 	life         protocol.Range
-	members      []*row
+	poolThreads  []*row
 	open, inPool bool
 }
 
@@ -48,16 +48,16 @@ func openList(ctx context.Context, open store.Slots, spec protocol.ThreadList) (
 			return nil, nil, r.err
 		}
 		*latest = &list{spec: encoded, threads: len(threads)}
-		(*latest).arrange(spec, threads, r.census().pools)
+		(*latest).arrange(spec, threads, r.threadIndex().pools)
 	}
 	return r, *latest, r.err
 }
 
 // threadRows leaves out the VM's own threads, unless something is known of them.
 func (r *reader) threadRows(spec protocol.ThreadList) (rows []*row) {
-	r.census()
+	r.threadIndex()
 	all := r.totals()
-	lives, search := r.census().lives, strings.ToLower(spec.Search)
+	lives, search := r.threadIndex().lives, strings.ToLower(spec.Search)
 	for id := 1; id < len(all); id++ {
 		thread := r.rec.Threads.At(protocol.ThreadID(id))
 		if thread.JVM == r.selection.JVM && (all[id].active || !spec.OnlyActive && thread.JavaID != 0) &&
@@ -79,11 +79,11 @@ func (l *list) arrange(spec protocol.ThreadList, top []*row, poolOf []string) {
 			l.largest.Time[state] = max(l.largest.Time[state], time)
 		}
 		l.largest.Samples, l.largest.Spans, l.largest.Held = max(l.largest.Samples, r.samples), max(l.largest.Spans, r.spans), max(l.largest.Held, r.held)
-		startsOpen := len(r.members) <= largestOpenPool || spec.Search != ""
-		r.open = r.members != nil && startsOpen != slices.Contains(spec.Toggled, r.name)
+		startsOpen := len(r.poolThreads) <= largestOpenPool || spec.Search != ""
+		r.open = r.poolThreads != nil && startsOpen != slices.Contains(spec.Toggled, r.name)
 		if r.open {
-			sortRows(r.members, spec)
-			l.rows = append(l.rows, r.members...)
+			sortRows(r.poolThreads, spec)
+			l.rows = append(l.rows, r.poolThreads...)
 		}
 	}
 }
@@ -97,19 +97,19 @@ func gatherPools(threads []*row, poolOf []string) (top []*row) {
 			places[name], top = len(top), append(top, thread)
 			continue
 		}
-		if first := top[place]; first.members == nil {
+		if first := top[place]; first.poolThreads == nil {
 			top[place] = &row{totals: &totals{}, name: name, life: first.life}
-			top[place].adopt(first)
+			top[place].addThread(first)
 		}
-		top[place].adopt(thread)
+		top[place].addThread(thread)
 	}
 	return top
 }
 
-func (r *row) adopt(thread *row) {
+func (r *row) addThread(thread *row) {
 	r.add(thread.totals)
 	r.life = protocol.Range{From: min(r.life.From, thread.life.From), To: max(r.life.To, thread.life.To)}
-	r.members, thread.inPool = append(r.members, thread), true
+	r.poolThreads, thread.inPool = append(r.poolThreads, thread), true
 }
 
 // rank returns the figures that sort a row, most telling first.
@@ -182,7 +182,7 @@ func lower(c byte) byte {
 
 func (r *row) describe() protocol.ThreadRow {
 	return protocol.ThreadRow{
-		Thread: r.thread, Name: r.name, Threads: len(r.members), Open: r.open, InPool: r.inPool, Life: r.life,
+		Thread: r.thread, Name: r.name, Threads: len(r.poolThreads), Open: r.open, InPool: r.inPool, Life: r.life,
 		Time: r.time, Samples: r.samples, Spans: r.spans, Held: r.held,
 	}
 }
@@ -193,10 +193,16 @@ func FindLane(ctx context.Context, open store.Slots, q protocol.FindLane) (place
 	if err != nil {
 		return place, err
 	}
-	pools := r.census().pools
+	pools := r.threadIndex().pools
 	place.Thread, place.List = q.Thread, q.List
 	if q.Thread == protocol.NoThread {
-		place.Thread = named(r.rec, q.Name, r.rec.OneJVM(r.selection).JVM)
+		namesakes := named(r.rec, q.Name, r.rec.OneJVM(r.selection).JVM)
+		if len(namesakes) > 0 {
+			place.Thread = namesakes[0]
+		}
+		if len(namesakes) > 1 {
+			place.List.Search, place.List.OnlyActive = q.Name, false
+		}
 	}
 	if place.Thread == protocol.NoThread || int(place.Thread) >= len(pools) {
 		return protocol.LanePlace{}, r.err
@@ -212,7 +218,7 @@ func FindLane(ctx context.Context, open store.Slots, q protocol.FindLane) (place
 		switch {
 		case place.Row >= 0:
 			return place, nil
-		case slices.ContainsFunc(l.rows, func(r *row) bool { return slices.ContainsFunc(r.members, isIt) }):
+		case slices.ContainsFunc(l.rows, func(r *row) bool { return slices.ContainsFunc(r.poolThreads, isIt) }):
 			place.List.Toggle(pools[place.Thread])
 		case place.List.Search != "" || place.List.OnlyActive:
 			place.List.Search, place.List.OnlyActive = "", false
@@ -222,16 +228,22 @@ func FindLane(ctx context.Context, open store.Slots, q protocol.FindLane) (place
 	}
 }
 
-// named returns the first thread with a name, in the given JVM if there is one there.
-func named(rec *store.Recording, name string, jvm protocol.JVMID) (found protocol.ThreadID) {
+// named returns the threads with a name: those of the given JVM if it has any.
+func named(rec *store.Recording, name string, jvm protocol.JVMID) []protocol.ThreadID {
+	var here, elsewhere []protocol.ThreadID
 	for id := protocol.ThreadID(1); int(id) < rec.Threads.Len(); id++ {
-		if thread := rec.Threads.At(id); thread.Name == name && thread.JVM == jvm {
-			return id
-		} else if thread.Name == name {
-			found = cmp.Or(found, id)
+		switch thread := rec.Threads.At(id); {
+		case thread.Name != name:
+		case thread.JVM == jvm:
+			here = append(here, id)
+		default:
+			elsewhere = append(elsewhere, id)
 		}
 	}
-	return found
+	if here == nil {
+		return elsewhere
+	}
+	return here
 }
 
 // PoolThreads lists the threads of a pool.
@@ -242,8 +254,8 @@ func PoolThreads(ctx context.Context, open store.Slots, q protocol.PoolThreads) 
 	}
 	for _, r := range l.rows {
 		if r.name == q.Pool {
-			for _, member := range r.members {
-				set.Threads = append(set.Threads, member.thread)
+			for _, thread := range r.poolThreads {
+				set.Threads = append(set.Threads, thread.thread)
 			}
 		}
 	}

@@ -105,7 +105,7 @@ func TestEventAtGivesTheJDKsPreviousOwner(t *testing.T) {
 	}
 }
 
-func TestVirtualThreadsFoldIntoOnePool(t *testing.T) {
+func TestVirtualThreadsFormOnePool(t *testing.T) {
 	open, list := analysistest.Open(t, fixture.Loom), protocol.ThreadList{Pools: true}
 	window := ask(t, Lanes, open, protocol.Lanes{List: list, Count: 99, Buckets: 500})
 	pool := slices.MaxFunc(window.Rows, func(a, b protocol.ThreadRow) int { return cmp.Compare(a.Threads, b.Threads) })
@@ -115,9 +115,9 @@ func TestVirtualThreadsFoldIntoOnePool(t *testing.T) {
 	if lane := laneOf(t, window, "virtual-*"); lane.Peak < 2 || len(lane.Marks) == 0 {
 		t.Errorf("the pool's lane: %+v", lane)
 	}
-	members := ask(t, PoolThreads, open, protocol.PoolThreads{List: list, Pool: pool.Name}).Threads
+	poolThreads := ask(t, PoolThreads, open, protocol.PoolThreads{List: list, Pool: pool.Name}).Threads
 	list.Search = "main"
-	place := ask(t, FindLane, open, protocol.FindLane{List: list, Thread: members[len(members)/2]})
+	place := ask(t, FindLane, open, protocol.FindLane{List: list, Thread: poolThreads[len(poolThreads)/2]})
 	if row := ask(t, Lanes, open, protocol.Lanes{List: place.List, First: place.Row, Count: 1}).Rows[0]; row.Thread != place.Thread || row.Life.Length() >= pool.Life.Length() {
 		t.Errorf("at %+v stands %+v", place, row)
 	}

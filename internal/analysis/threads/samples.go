@@ -62,16 +62,16 @@ func (r *reader) samples(visit visitor) {
 				name == wallSample && (c.Span.To+longestPeriod < from || c.Span.From-longestPeriod > to)
 		}
 		r.scan(scope, func(b *store.Batch) error {
-			pieces, err := r.periods(b, s, from, to)
+			intervals, err := r.periods(b, s, from, to)
 			if err != nil {
 				return err
 			}
-			return visit(b, pieces)
+			return visit(b, intervals)
 		})
 	}
 }
 
-func (r *reader) periods(b *store.Batch, s source, from, to protocol.Nanos) ([]piece, error) {
+func (r *reader) periods(b *store.Batch, s source, from, to protocol.Nanos) ([]interval, error) {
 	states, err := sampleStates(b, s)
 	if err != nil || b.Thread == nil {
 		return nil, err
@@ -82,21 +82,21 @@ func (r *reader) periods(b *store.Batch, s source, from, to protocol.Nanos) ([]p
 	}
 	periods, counts, lengths := b.Ints("samplingPeriod"), b.Ints("samples"), b.Ints("timeSpan")
 	findsRunning := runningSampler(b.Chunk) == s.name
-	pieces := r.room(b)[:0]
+	intervals := r.room(b)[:0]
 	if findsRunning && states == nil && periods == nil && counts == nil { // the usual case, and by far the largest
 		for _, row := range b.Rows {
 			if begins := b.Start[row] - usual/2; begins+usual > from && begins < to {
-				pieces = append(pieces, piece{begins, begins + usual, b.Thread[row], row, s.state})
+				intervals = append(intervals, interval{begins, begins + usual, b.Thread[row], row, s.state})
 			}
 		}
-		return pieces, nil
+		return intervals, nil
 	}
 	for _, row := range b.Rows {
 		period := usual
 		if periods != nil && periods[row] > 0 {
 			period = min(periods[row], longestPeriod)
 		}
-		p := piece{from: b.Start[row] - period/2, thread: b.Thread[row], row: row, state: s.state}
+		p := interval{from: b.Start[row] - period/2, thread: b.Thread[row], row: row, state: s.state}
 		p.to = p.from + period
 		if lengths != nil && lengths[row] > 0 {
 			p.to += min(lengths[row], b.Chunk.Span.Length())
@@ -107,10 +107,10 @@ func (r *reader) periods(b *store.Batch, s source, from, to protocol.Nanos) ([]p
 			p.state = r.sampledState(states[row])
 		}
 		if p.to > from && p.from < to && (findsRunning || p.state != protocol.Running) {
-			pieces = append(pieces, p)
+			intervals = append(intervals, p)
 		}
 	}
-	return pieces, nil
+	return intervals, nil
 }
 
 // sampleStates returns the column of states if a wall clock may have taken the samples, or else nil.

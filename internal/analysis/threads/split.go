@@ -56,12 +56,12 @@ func TimeSplit(ctx context.Context, open store.Slots, q protocol.TimeSplit) (pro
 	return s.TimeParts, r.err
 }
 
-func (s *splitter) addEvents(b *store.Batch, pieces []piece) error {
+func (s *splitter) addEvents(b *store.Batch, intervals []interval) error {
 	events, err := b.Events()
 	if err != nil {
 		return err
 	}
-	for _, p := range pieces {
+	for _, p := range intervals {
 		if s.selection.Range.Clip(p.from, p.to) == 0 {
 			continue
 		}
@@ -75,9 +75,9 @@ func (s *splitter) addEvents(b *store.Batch, pieces []piece) error {
 
 // addSamples takes only samples from within the range, as its flame graph does, and
 // runs of samples that reach into it.
-func (s *splitter) addSamples(b *store.Batch, pieces []piece) error {
+func (s *splitter) addSamples(b *store.Batch, intervals []interval) error {
 	within := s.selection.Range
-	for _, p := range pieces {
+	for _, p := range intervals {
 		at := b.Start[p.row]
 		if last := p.to - (at - p.from) - 1; within.Overlaps(at, max(at, last)) {
 			s.add(p, "")
@@ -89,7 +89,7 @@ func (s *splitter) addSamples(b *store.Batch, pieces []piece) error {
 	return nil
 }
 
-func (s *splitter) add(p piece, subject string) int32 {
+func (s *splitter) add(p interval, subject string) int32 {
 	cause, known := s.places[causeKey{p.state, subject}]
 	if !known {
 		cause = int32(len(s.Causes))

@@ -51,7 +51,7 @@ var shapes = [...]widget.Shape{
 
 // Render returns the chart with the given id. Its height is that of [widget.Plot].
 func (c *Chart) Render(a *app.App, id string, height float64) *ui.Node {
-	plot := widget.Plot{Height: height}
+	plot := widget.Plot{Height: height, JVM: a.MainJVM()}
 	if answer := c.ask(a, id, c.chart.Buckets()); answer != nil {
 		plot.Title, plot.Unit, plot.Span, plot.Top = answer.Title, answer.Unit, answer.Span, answer.Top
 		plot.Empty = strings.ReplaceAll(answer.Empty, "`", "")

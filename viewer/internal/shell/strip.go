@@ -31,6 +31,14 @@ type lane struct {
 	series []widget.Series
 }
 
+// jvm returns whose readings a lane has. Counts are summed over JVMs, and nothing else is.
+func (l *lane) jvm(a *app.App) protocol.JVMID {
+	if l.unit == protocol.Count {
+		return a.Selection.JVM
+	}
+	return a.MainJVM()
+}
+
 func lanesOf(data *protocol.TimelineData) []lane {
 	lanes := []lane{
 		{"CPU", protocol.Fraction, 1.8, []widget.Series{
@@ -85,6 +93,11 @@ func (s *strip) render(a *app.App) *ui.Node {
 			}
 		}
 	}
+	for _, l := range lanes {
+		for i := range l.series {
+			l.series[i].BreakAt(a.Recording.Gaps(l.jvm(a)), axis.Span)
+		}
+	}
 	canvas := ui.Canvas("", "Timeline. Arrow keys move the selected range, and with Shift its end.", &s.box,
 		func(c *paint.List) { s.draw(a, c, axis, lanes) }).Focusable().On(ui.KeyDown, func(e *ui.Event) { stripKey(a, e) })
 	s.brush.Live = true
@@ -131,6 +144,7 @@ func (s *strip) draw(a *app.App, c *paint.List, axis widget.TimeAxis, lanes []la
 	const gap, inset = 2, 12
 	bottom := c.Height - stripBottom
 	axis.DrawTicks(a, c, stripTop-4, bottom, 9)
+	axis.DrawGaps(c, a.Recording.Gaps(a.Selection.JVM), stripTop, bottom)
 	if len(lanes) > 0 && lanes[0].unit != protocol.Count {
 		c.Text("peak", axis.Left-8-c.TextWidth("peak", paint.Small), stripTop-3, paint.Small, paint.Muted)
 	}

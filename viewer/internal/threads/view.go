@@ -169,7 +169,7 @@ func (v *view) zoomTo(from, to protocol.Nanos) {
 	v.app.SelectRange(protocol.Range{From: max(from-room, min(from, 0)), To: min(to+room, max(to, v.app.Whole().To))})
 }
 
-// reveal shows the lanes, scrolled to a thread or else to the first with a name.
+// reveal shows the lanes, scrolled to a thread or else to those with a name.
 func (v *view) reveal(thread protocol.ThreadID, name string) {
 	a := v.app
 	v.Tab = lanesTab

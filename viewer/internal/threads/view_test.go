@@ -50,6 +50,13 @@ func TestALinkToAnEventExplainsIt(t *testing.T) {
 	}
 }
 
+func TestALinkOpensTheTabThatItNames(t *testing.T) {
+	page := viewtest.Show(t, viewtest.Open(t, fixture.Shop25), Entry)
+	page.Find("Totals").Click()
+	page.Do(func() { page.App.Go(app.ShowView{ID: Entry.ID, Section: "lanes"}) })
+	wantText(t, page.Find("Thread lanes"), "ledger-audit")
+}
+
 func TestRandomInputNeverFaults(t *testing.T) {
 	keys := []string{"ArrowDown", "ArrowUp", "ArrowLeft", "ArrowRight", "End", "Home", "PageDown", " ", "Enter", "y", "z", "Escape"}
 	for seed, name := range []string{fixture.Shop8, fixture.ShopSampling, fixture.Values25} {

@@ -70,7 +70,7 @@ func (v *view) headline() *ui.Node {
 		return line
 	}
 	if convoy.Blocked == 0 {
-		return line.Add(ui.Tag("p", "muted", "No wait for a monitor was recorded in this range."))
+		return line.Add(ui.Tag("p", "muted", "The application has no recorded wait for a monitor in this range."))
 	}
 	monitor := "a monitor"
 	if convoy.Monitor != "" {

@@ -2,6 +2,7 @@ package threads
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -157,6 +158,53 @@ func TestTheHolderIsWhoMadeTheQueueWait(t *testing.T) {
 	convoy := ask(t, Contention, open, protocol.Contention{})
 	if convoy.Threads != 4 || convoy.Holder.Name != "slow" || convoy.Range != (protocol.Range{From: 1000 * ms, To: 1502 * ms}) {
 		t.Errorf("convoy: %+v", convoy)
+	}
+}
+
+func TestTheHolderToBlameCausedMostWaiting(t *testing.T) {
+	s := newScript()
+	s.blocked("lonely", 1000*ms, 4000*ms, "long-holder", 1)
+	previous := "crowd-holder"
+	for i := range int64(9) {
+		waiter := "w" + strconv.FormatInt(i, 10)
+		s.blocked(waiter, 5000*ms, 6000*ms+i, previous, 2)
+		previous = waiter
+	}
+	open := s.open(t)
+	holder := ask(t, Contention, open, protocol.Contention{}).Holder
+	if holder.Name != "crowd-holder" || math.Abs(holder.Share-9.0/12) > 1e-6 {
+		t.Errorf("got %+v, want 9 s of 12", holder)
+	}
+	early := protocol.Selection{Range: protocol.Range{From: 2000 * ms, To: 5100 * ms}}
+	holder = ask(t, Contention, open, protocol.Contention{Selection: early}).Holder
+	if holder.Name != "long-holder" || math.Abs(holder.Share-2/2.9) > 1e-6 {
+		t.Errorf("got %+v, want 2 s of 2.9", holder)
+	}
+}
+
+func TestTheRecordersOwnWaitsAreNoContention(t *testing.T) {
+	for wait, want := range map[int64]string{13 * ms: "app.Lock", 2000 * ms: "jdk.jfr.internal.PlatformRecorder"} {
+		s := newScript()
+		s.Event(monitorEnter, 0, wait, s.Thread("main"), s.Class("jdk.jfr.internal.PlatformRecorder"), s.Thread("JFR Periodic Tasks"), 1)
+		s.Event(monitorEnter, 0, 3000*ms, s.Thread("JFR Periodic Tasks"), s.Class("java.lang.Object"), s.Thread("main"), 2)
+		s.blocked("worker", 0, 11*ms, "main", 3)
+		if got := ask(t, Contention, s.open(t), protocol.Contention{}).Monitor; got != want {
+			t.Errorf("after %d ms at the recorder's lock: got %s, want %s", wait/ms, got, want)
+		}
+	}
+}
+
+func TestANameOfSeveralThreadsLeadsToAllOfThem(t *testing.T) {
+	s := newScript()
+	s.did("other", "jdk.FileRead", 0, ms, "")
+	for key := 900; key < 903; key++ {
+		s.Constant("java.lang.Thread", int64(key), "db", key, "db", key)
+		s.Event("jdk.FileRead", 0, ms, key, "")
+	}
+	open := s.open(t)
+	place := ask(t, FindLane, open, protocol.FindLane{Name: "db"})
+	if window := ask(t, Lanes, open, protocol.Lanes{List: place.List, Count: 9}); window.Total != 3 {
+		t.Errorf("the list has %+v", window.Rows)
 	}
 }
 

@@ -9,8 +9,8 @@ import (
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
-// A census knows every thread of a recording, by ThreadID.
-type census struct {
+// A threadIndex knows every thread of a recording, by ThreadID.
+type threadIndex struct {
 	lives []life
 	pools []string
 }
@@ -31,11 +31,11 @@ func (l life) within(jvm protocol.Range) protocol.Range {
 
 var lifeTypes = []string{"jdk.ThreadStart", "jdk.ThreadEnd", "jdk.VirtualThreadStart", "jdk.VirtualThreadEnd"}
 
-// census includes threads that left no event, as a deadlocked one does.
-func (r *reader) census() *census {
+// threadIndex includes threads that left no event, as a deadlocked one does.
+func (r *reader) threadIndex() *threadIndex {
 	type key struct{}
 	type memo struct {
-		census
+		threadIndex
 		done map[protocol.EventRef]bool
 		read bool
 	}
@@ -48,17 +48,17 @@ func (r *reader) census() *census {
 		c.read = r.err == nil
 	}
 	c.grow(r.rec)
-	return &c.census
+	return &c.threadIndex
 }
 
-func (c *census) grow(rec *store.Recording) {
+func (c *threadIndex) grow(rec *store.Recording) {
 	for id := len(c.lives); id < rec.Threads.Len(); id++ {
 		c.lives = append(c.lives, life{math.MaxInt64, math.MinInt64, math.MaxInt64, math.MinInt64})
 		c.pools = append(c.pools, javaname.Pool(rec.Threads.At(protocol.ThreadID(id)).Name))
 	}
 }
 
-func (c *census) addLives(rec *store.Recording, b *store.Batch, events store.Events) {
+func (c *threadIndex) addLives(rec *store.Recording, b *store.Batch, events store.Events) {
 	subject, ends := events.Type.Field("thread"), slices.Index(lifeTypes, b.Type.ModernName)%2 == 1
 	for row := range events.Len() {
 		thread := b.ThreadAt(int32(row))
@@ -103,10 +103,10 @@ func (r *reader) totals() []totals {
 	var all []totals
 	grow := func() { all = append(all, make([]totals, r.rec.Threads.Len()-len(all))...) }
 	from, to := r.selection.Range.Bounds()
-	r.all(func(b *store.Batch, pieces []piece) error {
+	r.all(func(b *store.Batch, intervals []interval) error {
 		grow()
-		for i := range pieces {
-			p := &pieces[i]
+		for i := range intervals {
+			p := &intervals[i]
 			t := &all[p.thread]
 			t.active = true
 			switch {
