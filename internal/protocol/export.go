@@ -14,11 +14,3 @@ type Export struct {
 	View       string       // a table's name
 	Scrub      Scrub
 }
-
-// During keeps the time that a thread spent inside matching events. The zero
-// During keeps everything.
-type During struct {
-	Event   string // a type's name
-	Where   string
-	Slowest float64 // if not zero, only this fraction of the matches, longest first
-}

@@ -1,13 +1,12 @@
 package protocol
 
-import "strconv"
-
 // Aggregate asks for events grouped and summed. Fields are named by the paths of
 // the filter language; "bytesRead|bytesWritten" takes the first that a type has.
 type Aggregate struct {
 	Expects[Groups]
 	Selection Selection
 	Events    []string // modern type names
+	Profile   string   // in place of Events: a kind of profile, whose events have a weight
 	Where     string   // beside the selection's; a field that a type lacks is missing
 	Keep      Keep
 
@@ -65,23 +64,9 @@ type Measure struct {
 	Path       string  // "jvmUser+jvmSystem" adds up fields
 	Percentile float64 // 0 to 100
 	PerSecond  bool    // of the range or bucket; for a difference, of the time between the readings
+	Share      bool    // of the total, for a count or a sum
 	Where      string  // only these events: `when = "After GC"`
 	Label      string  // instead of one made from the op and the field's label
-}
-
-// Name spells a measure as its Column.Name: "count", "sum(duration)", "p99(duration)".
-func (m Measure) Name() string {
-	name := [...]string{"count", "sum", "min", "max", "mean", "p", "first", "last", "difference"}[min(m.Op, OpDifference)]
-	if m.Op == OpPercentile {
-		name += strconv.FormatFloat(m.Percentile, 'f', -1, 64)
-	}
-	if m.Path != "" {
-		name += "(" + m.Path + ")"
-	}
-	if m.PerSecond {
-		name += "/s"
-	}
-	return name
 }
 
 // Groups answers an Aggregate.

@@ -64,8 +64,8 @@ type JVMID uint16
 const AllJVMs JVMID = 0
 
 // A Selection is the part of a recording that a question is about. The zero
-// Selection is the whole current recording. Threads and Where narrow only the
-// event types that have a thread, or the fields that Where names.
+// Selection is the whole current recording. Threads and During narrow only the event
+// types that have a thread, and Where those that have the fields that it names.
 type Selection struct {
 	Slot        Slot
 	Range       Range
@@ -73,6 +73,7 @@ type Selection struct {
 	Threads     []ThreadID // with ThreadNames: an event's thread must be in either
 	ThreadNames []string
 	Where       string // a filter expression, or plain text
+	During      During
 }
 
 // HasThreads reports whether s is narrowed to some threads.

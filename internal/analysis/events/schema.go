@@ -31,7 +31,7 @@ func Count(ctx context.Context, open store.Slots, q protocol.CountEvents) (answe
 	}
 	counts, scope := map[string]int64{}, store.Scope{Selection: q.Selection}
 	for _, t := range rec.Info.Types {
-		if q.Selection.Range.IsAll() && !filtered[t.Name] && (!t.HasThread || !q.Selection.HasThreads()) {
+		if q.Selection.Range.IsAll() && !filtered[t.Name] && (!t.HasThread || !q.Selection.HasThreads() && !q.Selection.During.IsSet()) {
 			counts[t.Name] = rec.Count(q.Selection.JVM, t.Name)
 		} else if !slices.Contains(scope.Types, t.Name) {
 			scope.Types, counts[t.Name] = append(scope.Types, t.Name), 0

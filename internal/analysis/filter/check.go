@@ -42,14 +42,19 @@ func (f *Filter) check(text string) (problem *Error) {
 	if protocol.IsPlainText(text) {
 		return checkPlainText(types, text)
 	}
+	problem = f.checkComparisons(types)
+	if problem == nil && !slices.ContainsFunc(types, f.AppliesTo) {
+		return &Error{Problem: "No event type has all of these fields. Join them with or, or leave one out.", To: len(text)}
+	}
+	return problem
+}
+
+func (f *Filter) checkComparisons(types []*parser.Type) (problem *Error) {
 	f.root.walk(func(n *node) {
 		if problem == nil && n.op != "search" {
 			problem = f.checkComparison(types, n)
 		}
 	})
-	if problem == nil && !slices.ContainsFunc(types, f.AppliesTo) {
-		return &Error{Problem: "No event type has all of these fields. Join them with or, or leave one out.", To: len(text)}
-	}
 	return problem
 }
 

@@ -64,6 +64,7 @@ type engine struct {
 	histogram *histogram
 	buckets   buckets
 	clip      protocol.Range
+	during    *Spans          // cuts sums of time, as clip does
 	recorded  protocol.Nanos  // what a rate divides by
 	only      *protocol.Nanos // the start of the batch to keep
 
@@ -116,6 +117,11 @@ func (e *engine) prepare(ctx context.Context) error {
 	if err := e.keepInTime(ctx); err != nil {
 		return err
 	}
+	during, err := FindSpans(ctx, e.rec, e.Selection, false)
+	if err != nil {
+		return err
+	}
+	e.during = during
 	e.recorded = e.rec.Recorded(e.Selection.JVM, e.clip.Or(e.buckets.span))
 	for _, spec := range e.Measures {
 		if err := e.addMeasure(spec); err != nil {
@@ -192,7 +198,7 @@ func (e *engine) scan(ctx context.Context, visit func(*store.Batch) error) error
 		return e.source.Scan(bindAndVisit)
 	}
 	scope := store.Scope{Selection: e.Selection, Types: e.Events}
-	return ScanWhere(ctx, e.rec, scope, e.Where, func(b *store.Batch) error { return bindAndVisit(b, nil) })
+	return scanWithin(ctx, e.rec, scope, e.during, e.Where, func(b *store.Batch) error { return bindAndVisit(b, nil) })
 }
 
 // canFold reports whether the question asks only for counts and summed weights, by what folded events share.

@@ -22,7 +22,18 @@ func (e *engine) valueOf(g *group, column int) protocol.Value {
 	if e.Keep == protocol.Latest && e.Selection.Range.IsAll() && m.Op == protocol.OpLast {
 		s.last = s.first
 	}
-	return s.result(m, e.recorded)
+	value := s.result(m, e.recorded)
+	if m.Share {
+		return shareOf(value, e.total.stats[m.stat].result(m, e.recorded))
+	}
+	return value
+}
+
+func shareOf(part, whole protocol.Value) protocol.Value {
+	if whole.Float() > 0 {
+		return protocol.FloatValue(part.Float() / whole.Float())
+	}
+	return protocol.Value{}
 }
 
 func (e *engine) setSortKey(g *group) {

@@ -30,10 +30,10 @@ func (e *engine) gather(b *store.Batch) error {
 				continue
 			}
 			if e.total.series != nil && e.buckets.span.Overlaps(start, end) {
-				e.buckets.add(e.total.series[i], m, v, start, end)
+				e.addToSeries(e.total.series[i], m, v, b, row)
 			}
 			if m.clipped {
-				v = protocol.IntValue(e.clip.Clip(start, end))
+				v = protocol.IntValue(e.timeWithin(e.clip, b, row))
 			}
 			e.total.stats[i].add(m, v, start)
 			if g != nil {
@@ -58,7 +58,7 @@ func (e *engine) gatherSeries(b *store.Batch) error {
 		}
 		for i, series := range e.groups[number-1].series {
 			if v := e.gathered[i].valueAt(row); v.Kind != protocol.Missing {
-				e.buckets.add(series, e.gathered[i], v, start, end)
+				e.addToSeries(series, e.gathered[i], v, b, row)
 			}
 		}
 	}
@@ -95,4 +95,13 @@ func (g *group) note(b *store.Batch, row int32, start, end protocol.Nanos) {
 	if end-start > g.length {
 		g.longest, g.length = b.Ref(row), end-start
 	}
+}
+
+// timeWithin returns how much of an event's time lies in a range, and in the time that During keeps.
+func (e *engine) timeWithin(within protocol.Range, b *store.Batch, row int32) protocol.Nanos {
+	if e.during == nil || b.Thread == nil {
+		return within.Clip(b.Start[row], b.End(row))
+	}
+	from, to := within.Bounds()
+	return e.during.Clip(b.Thread[row], max(b.Start[row], from), min(b.End(row), to))
 }

@@ -94,6 +94,9 @@ func columnOf(m protocol.Measure, field protocol.Column) protocol.Column {
 		rates := map[protocol.Unit]protocol.Unit{protocol.Bytes: protocol.BytesPerSecond, protocol.Bits: protocol.BitsPerSecond, protocol.Duration: protocol.Fraction}
 		column.Unit, column.Label = cmp.Or(rates[column.Unit], protocol.PerSecond), column.Label+" per Second"
 	}
+	if m.Share {
+		column.Unit, column.Label = protocol.Fraction, "Share of "+column.Label
+	}
 	column.Label = cmp.Or(m.Label, column.Label)
 	return column
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/jfrscope/jfrscope/parser"
 )
 
-// Scan visits the events of a selection: it is store.Recording.Scan, with
-// Selection.Where applied to the types that have its fields. No batch is empty.
+// Scan visits the events of a selection: it is store.Recording.Scan, with Selection.Where applied to
+// the types that have its fields, and Selection.During to those that have a thread. No batch is empty.
 func Scan(ctx context.Context, rec *store.Recording, scope store.Scope, visit func(*store.Batch) error) error {
 	return ScanWhere(ctx, rec, scope, "", visit)
 }
@@ -21,6 +21,14 @@ func Scan(ctx context.Context, rec *store.Recording, scope store.Scope, visit fu
 // ScanWhere is Scan with a second filter, which applies to every type: a field
 // that a type lacks is missing.
 func ScanWhere(ctx context.Context, rec *store.Recording, scope store.Scope, where string, visit func(*store.Batch) error) error {
+	during, err := FindSpans(ctx, rec, scope.Selection, false)
+	if err != nil {
+		return err
+	}
+	return scanWithin(ctx, rec, scope, during, where, visit)
+}
+
+func scanWithin(ctx context.Context, rec *store.Recording, scope store.Scope, during *Spans, where string, visit func(*store.Batch) error) error {
 	selected, err := filter.New(rec, scope.Selection.Where)
 	if err != nil {
 		return err
@@ -30,6 +38,7 @@ func ScanWhere(ctx context.Context, rec *store.Recording, scope store.Scope, whe
 		return err
 	}
 	return rec.Scan(ctx, scope, func(b *store.Batch) error {
+		during.narrow(b)
 		if err := selected.Narrow(b); err != nil || len(b.Rows) == 0 {
 			return err
 		}

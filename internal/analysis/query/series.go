@@ -3,6 +3,7 @@ package query
 import (
 	"math/bits"
 
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
@@ -33,14 +34,15 @@ func (b buckets) at(bucket int) protocol.Range {
 	return protocol.Range{From: b.start(bucket), To: b.start(bucket + 1)}
 }
 
-// add puts a value in the bucket where its event starts; time taken goes where it was spent.
-func (b buckets) add(series []stat, m *measure, v protocol.Value, start, end protocol.Nanos) {
+// addToSeries puts a value in the bucket where its event starts; time taken goes where it was spent.
+func (e *engine) addToSeries(series []stat, m *measure, v protocol.Value, b *store.Batch, row int32) {
+	start := b.Start[row]
 	if !m.clipped {
-		series[b.of(start)].add(m, v, start)
+		series[e.buckets.of(start)].add(m, v, start)
 		return
 	}
-	for bucket, last := b.of(start), b.of(end); bucket <= last; bucket++ {
-		series[bucket].add(m, protocol.IntValue(b.at(bucket).Clip(start, end)), start)
+	for bucket, last := e.buckets.of(start), e.buckets.of(b.End(row)); bucket <= last; bucket++ {
+		series[bucket].add(m, protocol.IntValue(e.timeWithin(e.buckets.at(bucket), b, row)), start)
 	}
 }
 

@@ -128,7 +128,7 @@ func (j *job) recorded(s *source, expression string) bool {
 func (j *job) run(ctx context.Context, s *source, q protocol.Aggregate, filtered bool) (groups protocol.Groups, err error) {
 	q.Selection, q.Events, q.Where, q.Keep, q.Span = j.selection, j.types(s), s.where, s.keep, j.span()
 	if !s.threaded {
-		q.Selection.Threads, q.Selection.ThreadNames = nil, nil
+		q.Selection.Threads, q.Selection.ThreadNames, q.Selection.During = nil, nil, protocol.During{}
 		if !filtered {
 			q.Selection.Where = ""
 		}
