@@ -51,17 +51,7 @@ func withoutAddress(class string) string {
 	if array, ok := strings.CutSuffix(class, ";"); ok && strings.HasPrefix(class, "[") {
 		return withoutAddress(array) + ";"
 	}
-	// A hidden class ends in its address, a hash, or both.
-	for {
-		cut := strings.LastIndexAny(class, "/+.")
-		tail := class[cut+1:]
-		address, hex := strings.CutPrefix(tail, "0x")
-		isHash := cut > 0 && class[cut] == '/' && len(tail) > 3 && strings.Trim(tail, digits) == ""
-		if cut <= 0 || !isHash && (!hex || strings.Trim(address, digits+"abcdef") != "") {
-			break
-		}
-		class = class[:cut]
-	}
+	class = withoutHiddenSuffix(class)
 	for _, marker := range numbered {
 		if strings.Contains(class, marker) {
 			if trimmed := strings.TrimRight(class, digits); trimmed != class {

@@ -2,6 +2,7 @@ package javaname
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -84,4 +85,23 @@ func FuzzNames(f *testing.F) {
 			t.Errorf("the first form of %q is %q", name, forms[0])
 		}
 	})
+}
+
+func TestIsHidden(t *testing.T) {
+	for name, want := range map[string]bool{
+		"Shop$$Lambda.0x000000004a042000 run":               true,
+		"a.b.X$$Lambda$52/172032696 apply":                  true,
+		"java.lang.invoke.LambdaForm$MH/665576141 invoke":   true,
+		"java/lang/invoke/DirectMethodHandle$Holder invoke": true,
+		"java/lang/Thread runWith":                          true,
+		"java/lang/Thread run":                              false,
+		"java/lang/invoke/LambdaForm$Name replaceName":      false,
+		"Shop lambda$main$0":                                false,
+		"libc.so.6 clone3":                                  false,
+	} {
+		class, method, _ := strings.Cut(name, " ")
+		if got := IsHidden(class, method); got != want {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
 }

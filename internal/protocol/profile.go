@@ -123,6 +123,12 @@ type Symbol struct {
 	Class      SymbolClass
 }
 
+// IsCode reports whether s is a method, a class or a package.
+func (s Symbol) IsCode() bool { return s.Class <= NativeCode }
+
+// Signature returns the name with its parameters.
+func (s Symbol) Signature() string { return s.Name + s.Parameters }
+
 // The keys of classes and packages start with these.
 const (
 	ClassKey   = "class "
@@ -194,6 +200,15 @@ type FlameTree struct {
 	MatchedIn   []int64 // by node: the weight of its stacks that match at or below it, seen or not
 	Matched     int64   // the weight of the zoomed node's stacks that hold a match
 	SearchError string
+}
+
+// Path returns the keys that lead from the root to a node.
+func (t *FlameTree) Path(node int) []string {
+	keys := make([]string, t.Depth[node])
+	for ; node > 0; node = int(t.Parent[node]) {
+		keys[t.Depth[node]-1] = t.Symbols[t.Symbol[node]].Key
+	}
+	return keys
 }
 
 // A MethodOrder sorts the table of methods.

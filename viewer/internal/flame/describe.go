@@ -1,10 +1,10 @@
 package flame
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/jfrscope/jfrscope/internal/flamegraph"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
@@ -12,37 +12,37 @@ import (
 )
 
 func (g *Graph) tip(node int) *ui.Node {
-	l := g.picture.layout
-	facts := Figures{&l.Summary}.Facts(g.frame(node).Row())
+	l := g.picture.Layout
+	facts := flamegraph.Figures{ProfileSummary: &l.Summary}.Facts(g.frame(node).Row())
 	if l.Zoomed > 0 && node > int(l.Zoomed) && len(l.BaseTotal) == 0 {
 		facts = append(facts, "Of the zoomed frame", units.Share(l.Total[node], l.Total[l.Zoomed]))
 	}
 	if kind := l.Kind[node]; kind != protocol.UnknownFrame && node > 0 {
-		facts = append(facts, "Ran mostly as", Kinds[kind].Label)
+		facts = append(facts, "Ran mostly as", flamegraph.Kinds[kind].Label)
 	}
-	if share := l.narrowWidth[node] / l.width[node]; share > 1e-6 {
+	if share := l.NarrowWidth[node] / l.Width[node]; share > 1e-6 {
 		facts = append(facts, "Too narrow to show", units.Percent(share)+" of this frame")
 	}
-	if l.hidesMatch(node) {
-		facts = append(facts, "Matches too narrow to show", Figures{&l.Summary}.WithShare(l.narrowMatched[node]))
+	if l.HidesMatch(node) {
+		facts = append(facts, "Matches too narrow to show", flamegraph.Figures{ProfileSummary: &l.Summary}.WithShare(l.NarrowMatched[node]))
 	}
-	return widget.Tip(Signature(*l.symbol(node)), facts...)
+	return widget.Tip(l.SymbolOf(node).Signature(), facts...)
 }
 
 // announcement tells a screen reader about the selected frame.
 func (g *Graph) announcement() *ui.Node {
 	var text string
 	if frame, ok := g.Selected(); ok {
-		text = frame.Symbol().Name + " " + strings.Join(Figures{&frame.Tree.Summary}.Facts(frame.Row()), " ")
+		text = frame.Symbol().Name + " " + strings.Join(flamegraph.Figures{ProfileSummary: &frame.Tree.Summary}.Facts(frame.Row()), " ")
 	}
 	return ui.Tag("div", "for-readers flame-selected", text).Attr("aria-live", "polite")
 }
 
 // readersTable lists the widest frames from the zoomed one on, each after its parent.
-func readersTable(l *layout, label string) *ui.Node {
+func readersTable(l *flamegraph.Layout, label string) *ui.Node {
 	const mostRows = 80
-	nodes := widest(l, mostRows)
-	figures := Figures{&l.Summary}
+	nodes := l.Widest(mostRows)
+	figures := flamegraph.Figures{ProfileSummary: &l.Summary}
 	titles := []string{"Frame", "Depth", "Share", "Total", "Self"}
 	if figures.Compared() {
 		titles = append(titles, "Change")
@@ -50,7 +50,7 @@ func readersTable(l *layout, label string) *ui.Node {
 	body := ui.El("tbody", "")
 	for _, node := range nodes {
 		cells := []string{
-			l.symbol(node).Name, strconv.Itoa(int(l.Depth[node])),
+			l.SymbolOf(node).Name, strconv.Itoa(int(l.Depth[node])),
 			units.Share(l.Total[node], l.Summary.Total), figures.Weight(l.Total[node]), figures.Weight(l.Self[node]),
 		}
 		if figures.Compared() && l.Significant[node] {
@@ -70,25 +70,4 @@ func tableRow(tag string, cells []string) *ui.Node {
 		row.Add(ui.Tag(tag, "", cell))
 	}
 	return row
-}
-
-// widest returns the zoomed node and its widest descendants, in preorder.
-func widest(l *layout, most int) []int {
-	var kept []int
-	narrowest := 0 // a place in kept; of equals the last, so that no child outlives its parent
-	for node := int(l.Zoomed); node < len(l.width); node++ {
-		if len(kept) == most {
-			if l.width[node] <= l.width[kept[narrowest]] {
-				continue
-			}
-			kept = slices.Delete(kept, narrowest, narrowest+1)
-		}
-		kept, narrowest = append(kept, node), 0
-		for place, other := range kept {
-			if l.width[other] <= l.width[kept[narrowest]] {
-				narrowest = place
-			}
-		}
-	}
-	return kept
 }

@@ -18,13 +18,7 @@ type Frame struct {
 func (f Frame) Symbol() protocol.Symbol { return f.Tree.Symbols[f.Tree.Symbol[f.Node]] }
 
 // Path returns the keys that lead from the root to the frame.
-func (f Frame) Path() []string {
-	keys := make([]string, f.Tree.Depth[f.Node])
-	for ; f.Node > 0; f.Node = int(f.Tree.Parent[f.Node]) {
-		keys[f.Tree.Depth[f.Node]-1] = f.Symbol().Key
-	}
-	return keys
-}
+func (f Frame) Path() []string { return f.Tree.Path(f.Node) }
 
 // Row returns the frame's weights.
 func (f Frame) Row() protocol.MethodRow {
@@ -55,9 +49,3 @@ func (f Frame) stackText(inverted bool) string {
 	}
 	return widget.StackText(frames, false)
 }
-
-// IsCode reports whether a symbol is a method, a class or a package.
-func IsCode(symbol protocol.Symbol) bool { return symbol.Class <= protocol.NativeCode }
-
-// Signature returns a symbol's name with its parameters.
-func Signature(symbol protocol.Symbol) string { return symbol.Name + symbol.Parameters }

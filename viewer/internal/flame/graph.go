@@ -1,10 +1,11 @@
-// Package flame is the flame graph: it asks for a call tree, and lays out, draws
-// and explores the answer.
+// Package flame is the flame graph: it asks for a call tree, and lets the user explore
+// the picture that package flamegraph makes of it.
 package flame
 
 import (
 	"cmp"
 
+	"github.com/jfrscope/jfrscope/internal/flamegraph"
 	"github.com/jfrscope/jfrscope/internal/paint"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
@@ -12,9 +13,7 @@ import (
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
 )
 
-// minShare is about a pixel. It does not follow the graph's width, so that the
-// question is asked before layout, and not again when a pane opens.
-const minShare = 1.0 / 1200
+const none = flamegraph.None
 
 // Options say what a graph shows in one frame. Only Label and Spec are required.
 type Options struct {
@@ -48,7 +47,7 @@ type Graph struct {
 
 	options Options
 	zoom    []string
-	picture *picture
+	picture *flamegraph.Picture
 	readers *ui.Node
 	stops   []int
 	step    int // a direction to step in, once the search is answered
@@ -67,7 +66,7 @@ func (g *Graph) Render(a *app.App, options Options) *ui.Node {
 	g.options = options
 	tree := g.Query.Ask(a, protocol.Flame{
 		Spec: options.Spec, Inverted: options.Inverted, Callers: options.Callers,
-		Zoom: *options.Zoom, MinShare: minShare, Search: options.Search,
+		Zoom: *options.Zoom, MinShare: flamegraph.MinShare, Search: options.Search,
 	})
 	if tree == nil || g.Query.Err != nil {
 		return g.Query.Show(nil)
@@ -94,14 +93,14 @@ func (g *Graph) Reset() { g.zoom, g.cursor, g.reveal = nil, none, 1 }
 func (g *Graph) adopt(tree *protocol.FlameTree) {
 	old := g.picture
 	if old != nil && old.FlameTree == tree {
-		if old.byKind != g.options.ByKind {
-			g.picture = newPicture(old.layout, g.options.ByKind)
+		if old.ByKind != g.options.ByKind {
+			g.picture = flamegraph.NewPicture(old.Layout, g.options.ByKind)
 		}
 		return
 	}
 	tree.Symbols[0].Name = cmp.Or(g.options.RootName, tree.Symbols[0].Name)
-	l := newLayout(tree)
-	g.picture, g.stops, g.readers = newPicture(l, g.options.ByKind), l.stops(), readersTable(l, g.options.Label)
+	l := flamegraph.NewLayout(tree)
+	g.picture, g.stops, g.readers = flamegraph.NewPicture(l, g.options.ByKind), l.Stops(), readersTable(l, g.options.Label)
 	if old == nil || old.Zoomed != tree.Zoomed {
 		g.reveal = int(tree.Depth[tree.Zoomed]) + 1
 	}
@@ -110,7 +109,7 @@ func (g *Graph) adopt(tree *protocol.FlameTree) {
 		return
 	}
 	path := Frame{old.FlameTree, g.cursor}.Path()
-	g.cursor = l.find(path)
+	g.cursor = l.Find(path)
 	if int(l.Depth[g.cursor]) < len(path) {
 		g.cursor = none
 	}
@@ -118,18 +117,18 @@ func (g *Graph) adopt(tree *protocol.FlameTree) {
 
 func (g *Graph) frame(node int) Frame { return Frame{g.picture.FlameTree, node} }
 
-func (g *Graph) viewport() viewport {
-	return viewport{width: g.canvas.Width, height: g.box.Height, away: g.away, upward: g.options.Upward}
+func (g *Graph) viewport() flamegraph.Viewport {
+	return flamegraph.Viewport{Width: g.canvas.Width, Height: g.box.Height, Away: g.away, Upward: g.options.Upward}
 }
 
 func (g *Graph) rowsNode(a *app.App) *ui.Node {
-	height := g.follow(g.picture.rows()+1, g.options.Upward)
+	height := g.follow(g.picture.Rows()+1, g.options.Upward)
 	type version struct {
-		*picture
-		viewport
+		*flamegraph.Picture
+		flamegraph.Viewport
 	}
 	now := version{g.picture, g.viewport()}
-	canvas := ui.Canvas("", g.options.Label, &g.canvas, func(list *paint.List) { now.draw(list, now.viewport) }).Version(now)
+	canvas := ui.Canvas("", g.options.Label, &g.canvas, func(list *paint.List) { now.Draw(list, now.Viewport) }).Version(now)
 	hovered := g.hovered()
 	if hovered != none && a.Menu == nil {
 		a.Tooltip(g.pointer.pageX, g.pointer.pageY, g.tip(hovered))
@@ -151,9 +150,9 @@ func (g *Graph) outline(class string, node int) *ui.Node {
 	if node == none {
 		return nil
 	}
-	l, v := g.picture.layout, g.viewport()
-	return ui.Div(class).Px("left", l.left[node]*v.width).Px("top", v.top(int(l.Depth[node]))).
-		Px("width", max(l.width[node]*v.width-1, 2))
+	l, v := g.picture.Layout, g.viewport()
+	return ui.Div(class).Px("left", l.Left[node]*v.Width).Px("top", v.Top(int(l.Depth[node]))).
+		Px("width", max(l.Width[node]*v.Width-1, 2))
 }
 
 func (g *Graph) legend() *ui.Node {
@@ -162,12 +161,12 @@ func (g *Graph) legend() *ui.Node {
 	}
 	legend := ui.Div("legend")
 	if g.picture.Matched > 0 {
-		legend.Add(widget.Swatch(match, "Matches"))
+		legend.Add(widget.Swatch(flamegraph.MatchColor, "Matches"))
 	}
-	for _, swatch := range g.picture.legend {
+	for _, swatch := range g.picture.Legend {
 		legend.Add(widget.Swatch(swatch.Color, swatch.Label))
 	}
-	if caution := (Figures{&g.picture.Summary}).Caution(); caution != "" {
+	if caution := (flamegraph.Figures{ProfileSummary: &g.picture.Summary}).Caution(); caution != "" {
 		legend.Add(ui.Span("flame-caution", caution))
 	}
 	return legend.Add(ui.If(len(g.picture.BaseTotal) > 0, ui.Span("", "Widths add up both sides")))
@@ -179,7 +178,7 @@ func (g *Graph) Shown() bool { return g.picture != nil && g.Query.Err == nil }
 // SavePicture downloads all rows of a graph that is [Graph.Shown]; see [app.App.SavePicture].
 func (g *Graph) SavePicture(a *app.App, ending, title, subtitle string) {
 	const narrowest = 1200
-	a.SavePicture(ending, max(g.canvas.Width, narrowest), g.picture.pageHeight(), func(list *paint.List) {
-		g.picture.drawPage(list, title, subtitle, g.options.Upward)
+	a.SavePicture(ending, max(g.canvas.Width, narrowest), g.picture.PageHeight(), func(list *paint.List) {
+		g.picture.DrawPage(list, title, subtitle, g.options.Upward)
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/jfrscope/jfrscope/internal/flamegraph"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
@@ -18,7 +19,7 @@ type pointer struct {
 // An openMenu remembers the frame that a context menu is about.
 type openMenu struct {
 	*app.Menu
-	picture *picture
+	picture *flamegraph.Picture
 	node    int
 }
 
@@ -27,7 +28,7 @@ func (g *Graph) hovered() int {
 	if !g.pointer.inside || g.canvas.Width == 0 {
 		return none
 	}
-	return g.picture.hit(g.viewport().rowAt(g.pointer.y), g.pointer.x/g.canvas.Width)
+	return g.picture.Hit(g.viewport().RowAt(g.pointer.y), g.pointer.x/g.canvas.Width)
 }
 
 func (g *Graph) point(e *ui.Event) int {
@@ -51,8 +52,8 @@ func (g *Graph) listen(a *app.App, window, scroller *ui.Node) {
 
 	scroller.On(ui.KeyDown, func(e *ui.Event) { g.key(a, e) }).On(ui.ContextMenu, func(e *ui.Event) {
 		if e.Direct && g.cursor != none { // the keyboard's menu key
-			e.PageX = g.canvas.Left + g.picture.left[g.cursor]*g.canvas.Width
-			e.PageY = g.canvas.Top + g.viewport().top(int(g.picture.Depth[g.cursor])) + RowHeight
+			e.PageX = g.canvas.Left + g.picture.Left[g.cursor]*g.canvas.Width
+			e.PageY = g.canvas.Top + g.viewport().Top(int(g.picture.Depth[g.cursor])) + flamegraph.RowHeight
 			g.openMenu(a, g.cursor, e)
 		}
 	})
@@ -70,7 +71,7 @@ func (g *Graph) declareKeys(a *app.App) {
 }
 
 func (g *Graph) key(a *app.App, e *ui.Event) {
-	l, from := g.picture.layout, g.cursor
+	l, from := g.picture.Layout, g.cursor
 	if from == none {
 		from = int(l.Zoomed)
 	}
@@ -82,15 +83,15 @@ func (g *Graph) key(a *app.App, e *ui.Event) {
 	case toRoot:
 		g.choose(max(int(l.Parent[from]), 0))
 	case toLeaves:
-		g.choose(l.firstChild(from))
+		g.choose(l.FirstChild(from))
 	case "ArrowLeft":
-		g.choose(l.beside(from, -1))
+		g.choose(l.Beside(from, -1))
 	case "ArrowRight":
-		g.choose(l.beside(from, 1))
+		g.choose(l.Beside(from, 1))
 	case "Home":
 		g.choose(0)
 	case "End":
-		for l.firstChild(from) != none {
+		for l.FirstChild(from) != none {
 			from++
 		}
 		g.choose(from)
@@ -99,7 +100,7 @@ func (g *Graph) key(a *app.App, e *ui.Event) {
 	case "Backspace":
 		g.zoomTo(max(int(l.Parent[l.Zoomed]), 0))
 	case "Mod+c":
-		a.Copy(l.symbol(from).Name)
+		a.Copy(l.SymbolOf(from).Name)
 	default:
 		return
 	}

@@ -3,6 +3,7 @@ package flame
 import (
 	"math"
 
+	"github.com/jfrscope/jfrscope/internal/flamegraph"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 )
 
@@ -19,7 +20,7 @@ type scroll struct {
 
 // follow takes up what the user scrolled, and returns the height of the scrolled element.
 func (s *scroll) follow(rows int, upward bool) (height float64) {
-	height = max(float64(rows)*RowHeight, s.box.Height)
+	height = max(float64(rows)*flamegraph.RowHeight, s.box.Height)
 	if s.box.Height == 0 {
 		return height
 	}
@@ -28,9 +29,9 @@ func (s *scroll) follow(rows int, upward bool) (height float64) {
 	if room == s.room && upward == s.upward && math.Abs(s.box.ScrollTop-s.scrollTop) >= 1 {
 		s.away = s.flipped(s.box.ScrollTop)
 	}
-	if top := float64(s.reveal-1) * RowHeight; s.reveal > 0 && (top < s.away || top+RowHeight > s.away+s.box.Height) {
-		if adjacent := top >= s.away-RowHeight && top <= s.away+s.box.Height; adjacent {
-			s.away = min(max(s.away, top+RowHeight-s.box.Height), top)
+	if top := float64(s.reveal-1) * flamegraph.RowHeight; s.reveal > 0 && (top < s.away || top+flamegraph.RowHeight > s.away+s.box.Height) {
+		if adjacent := top >= s.away-flamegraph.RowHeight && top <= s.away+s.box.Height; adjacent {
+			s.away = min(max(s.away, top+flamegraph.RowHeight-s.box.Height), top)
 		} else {
 			s.away = math.Round(top - s.box.Height/3)
 		}

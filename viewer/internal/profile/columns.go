@@ -1,8 +1,8 @@
 package profile
 
 import (
+	"github.com/jfrscope/jfrscope/internal/flamegraph"
 	"github.com/jfrscope/jfrscope/internal/protocol"
-	"github.com/jfrscope/jfrscope/viewer/internal/flame"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
 )
@@ -46,7 +46,7 @@ func (f figure) describe() description {
 	}[f]
 }
 
-func columns(figures []figure, weights flame.Figures) (all []widget.Column) {
+func columns(figures []figure, weights flamegraph.Figures) (all []widget.Column) {
 	for _, f := range figures {
 		column := widget.Column{Label: f.describe().label, Tip: f.describe().tip, Unit: weights.ScaledUnit}
 		switch f {
@@ -66,14 +66,14 @@ func columns(figures []figure, weights flame.Figures) (all []widget.Column) {
 	return all
 }
 
-func values(figures []figure, weights flame.Figures, row *protocol.MethodRow) (all []protocol.Value) {
+func values(figures []figure, weights flamegraph.Figures, row *protocol.MethodRow) (all []protocol.Value) {
 	for _, f := range figures {
 		all = append(all, f.value(weights, row))
 	}
 	return all
 }
 
-func (f figure) value(weights flame.Figures, row *protocol.MethodRow) protocol.Value {
+func (f figure) value(weights flamegraph.Figures, row *protocol.MethodRow) protocol.Value {
 	switch f {
 	case selfShare:
 		return protocol.FloatValue(float64(row.Self) / float64(weights.Total))
@@ -100,7 +100,7 @@ func (f figure) value(weights flame.Figures, row *protocol.MethodRow) protocol.V
 }
 
 // cell returns nil for a figure that is written as any number is.
-func (f figure) cell(weights flame.Figures, row *protocol.MethodRow) *ui.Node {
+func (f figure) cell(weights flamegraph.Figures, row *protocol.MethodRow) *ui.Node {
 	switch {
 	case f == totalChange:
 		return change(weights, row.Total, row.BaseTotal, row.Significant)
@@ -116,7 +116,7 @@ func (f figure) cell(weights flame.Figures, row *protocol.MethodRow) *ui.Node {
 }
 
 // change writes a difference, in the flame graph's colours unless it may be noise.
-func change(weights flame.Figures, now, before int64, significant bool) *ui.Node {
+func change(weights flamegraph.Figures, now, before int64, significant bool) *ui.Node {
 	text := weights.Change(now, before)
 	switch {
 	case !significant:

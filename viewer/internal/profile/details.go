@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/jfrscope/jfrscope/internal/flamegraph"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
-	"github.com/jfrscope/jfrscope/viewer/internal/flame"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
 )
@@ -44,7 +44,7 @@ func (v *view) largestChanges() *ui.Node {
 	if answer == nil {
 		return p.changes.Show(nil)
 	}
-	weights, list := flame.Figures{ProfileSummary: &answer.Summary}, ui.El("ul", "shares")
+	weights, list := flamegraph.Figures{ProfileSummary: &answer.Summary}, ui.El("ul", "shares")
 	for _, row := range answer.Rows {
 		if row.Significant {
 			list.Add(v.shareOf(row, weights, 0))
@@ -61,8 +61,8 @@ func (v *view) largestChanges() *ui.Node {
 }
 
 func (v *view) describe(facts *protocol.MethodFacts) *ui.Node {
-	a, symbol, weights := v.app, v.selected, flame.Figures{ProfileSummary: &facts.Summary}
-	content := ui.Div("details", ui.If(flame.Signature(symbol) != shortName(symbol)+"()" && symbol.Parameters != "", ui.Tag("p", "signature", flame.Signature(symbol))))
+	a, symbol, weights := v.app, v.selected, flamegraph.Figures{ProfileSummary: &facts.Summary}
+	content := ui.Div("details", ui.If(symbol.Signature() != shortName(symbol)+"()" && symbol.Parameters != "", ui.Tag("p", "signature", symbol.Signature())))
 	figures := weights.Facts(facts.Row)
 	if frame, ok := v.selectedFrame(); ok && !weights.Compared() {
 		if here := frame.Row(); here.Symbol.Key == facts.Row.Symbol.Key && here.Total != facts.Row.Total {
@@ -101,7 +101,7 @@ func (v *view) hotLines(facts *protocol.MethodFacts) *ui.Node {
 	if !slices.ContainsFunc(facts.Lines, func(line protocol.LineWeight) bool { return line.Line > 0 }) {
 		return nil
 	}
-	weights := flame.Figures{ProfileSummary: &facts.Summary}
+	weights := flamegraph.Figures{ProfileSummary: &facts.Summary}
 	return v.pane.list("Hot lines", len(facts.Lines), func(i int) *ui.Node {
 		line, label := facts.Lines[i], "Unknown line"
 		if line.Line > 0 {
@@ -114,12 +114,12 @@ func (v *view) hotLines(facts *protocol.MethodFacts) *ui.Node {
 
 func (v *view) neighbours(title string, rows []protocol.MethodRow, facts *protocol.MethodFacts) *ui.Node {
 	return v.pane.list(title, len(rows), func(i int) *ui.Node {
-		return v.shareOf(rows[i], flame.Figures{ProfileSummary: &facts.Summary}, facts.Row.Total)
+		return v.shareOf(rows[i], flamegraph.Figures{ProfileSummary: &facts.Summary}, facts.Row.Total)
 	})
 }
 
 // shareOf returns an item that leads to a symbol, with its share of whole or else its change.
-func (v *view) shareOf(row protocol.MethodRow, weights flame.Figures, whole int64) *ui.Node {
+func (v *view) shareOf(row protocol.MethodRow, weights flamegraph.Figures, whole int64) *ui.Node {
 	button := ui.Button("share", "", func() { v.selected = row.Symbol }).Add(symbolName(row.Symbol)).
 		On(ui.ContextMenu, func(e *ui.Event) {
 			e.Consume()
@@ -138,12 +138,12 @@ func shareBar(item *ui.Node, part, whole int64) *ui.Node {
 
 // frameTypes splits a method's weight by how it was running.
 func frameTypes(facts *protocol.MethodFacts) *ui.Node {
-	if facts.Kinds[protocol.UnknownFrame] == facts.Row.Total || !flame.IsCode(facts.Row.Symbol) {
+	if facts.Kinds[protocol.UnknownFrame] == facts.Row.Total || !facts.Row.Symbol.IsCode() {
 		return nil
 	}
 	bar, legend := ui.Div("split-bar"), ui.Div("legend")
 	for kind, weight := range facts.Kinds {
-		if swatch := flame.Kinds[kind]; weight > 0 {
+		if swatch := flamegraph.Kinds[kind]; weight > 0 {
 			bar.Add(ui.Div("").Style("background", string(swatch.Color)).Style("flex-grow", strconv.Itoa(1+int(1000*float64(weight)/float64(facts.Row.Total)))))
 			legend.Add(widget.Swatch(swatch.Color, swatch.Label+" "+units.Share(weight, facts.Row.Total)))
 		}

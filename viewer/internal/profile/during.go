@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/jfrscope/jfrscope/internal/flamegraph"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
-	"github.com/jfrscope/jfrscope/viewer/internal/flame"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
 )
@@ -53,7 +53,7 @@ func (d *duringDialog) render() *ui.Node {
 	if refused {
 		outcome = d.preview.Err.Error()
 	} else if kept != nil {
-		outcome = d.kind().Label + ": " + flame.Figures{ProfileSummary: &kept.Summary}.Amount(kept.Summary.Total) + " in that time."
+		outcome = d.kind().Label + ": " + flamegraph.Figures{ProfileSummary: &kept.Summary}.Amount(kept.Summary.Total) + " in that time."
 	}
 	apply := func() {
 		d.During = d.draft

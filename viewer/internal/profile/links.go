@@ -6,7 +6,6 @@ import (
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
-	"github.com/jfrscope/jfrscope/viewer/internal/flame"
 )
 
 // links holds the questions behind the ways into the view.
@@ -65,8 +64,8 @@ func (v *view) Search(text string) (commands []app.Command) {
 	spec := protocol.ProfileSpec{Selection: a.Selection, Kind: v.Kind, Weight: v.Weight}
 	found := v.links.palette.Ask(a, protocol.MethodTable{Spec: spec, Search: protocol.Search{Text: text}, Order: protocol.ByTotalWeight, Limit: 20})
 	for i := 0; found != nil && i < len(found.Rows); i++ {
-		if row := found.Rows[i]; flame.IsCode(row.Symbol) {
-			command := a.LinkCommand(flame.Signature(row.Symbol), app.ShowProfile{Method: row.Symbol.Name})
+		if row := found.Rows[i]; row.Symbol.IsCode() {
+			command := a.LinkCommand(row.Symbol.Signature(), app.ShowProfile{Method: row.Symbol.Name})
 			command.Hint = units.Share(row.Total, found.Summary.Total) + " of " + v.kind().Label
 			commands = append(commands, command)
 		}
@@ -115,7 +114,7 @@ func filterFor(symbol protocol.Symbol) string {
 		return "stackTrace.anyPackage = " + protocol.Quote(symbol.Package)
 	case strings.HasPrefix(symbol.Key, protocol.ClassKey):
 		return "stackTrace.anyClass = " + protocol.Quote(symbol.Name)
-	case flame.IsCode(symbol):
+	case symbol.IsCode():
 		return "stackTrace.anyMethod = " + protocol.Quote(symbol.Name+symbol.Parameters)
 	case symbol.Name == "[truncated]":
 		return "stackTrace.truncated = true"

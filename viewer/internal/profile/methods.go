@@ -3,10 +3,10 @@ package profile
 import (
 	"slices"
 
+	"github.com/jfrscope/jfrscope/internal/flamegraph"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
-	"github.com/jfrscope/jfrscope/viewer/internal/flame"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
 )
@@ -101,7 +101,7 @@ func (v *view) renderMethods(chosen *protocol.Symbol) *ui.Node {
 		}
 		return nil
 	}
-	weights := flame.Figures{ProfileSummary: &answer.Summary}
+	weights := flamegraph.Figures{ProfileSummary: &answer.Summary}
 	figures := methodFigures(weights.Compared(), t.box.Width)
 	t.showRanking(ranking, figures)
 	withSymbol := func(act func(protocol.Symbol)) func(int) {
@@ -117,7 +117,7 @@ func (v *view) renderMethods(chosen *protocol.Symbol) *ui.Node {
 		Columns: append([]widget.Column{{Label: noun.singular, Code: true}}, columns(figures, weights)...),
 		Row: func(row int) []protocol.Value {
 			if method := at(row); method != nil {
-				return append([]protocol.Value{protocol.TextValue(flame.Signature(method.Symbol))}, values(figures, weights, method)...)
+				return append([]protocol.Value{protocol.TextValue(method.Symbol.Signature())}, values(figures, weights, method)...)
 			}
 			return nil
 		},
@@ -138,9 +138,9 @@ func (v *view) renderMethods(chosen *protocol.Symbol) *ui.Node {
 // symbolName returns a name after the colour that it has in the flame graph.
 func symbolName(symbol protocol.Symbol) *ui.Node {
 	name := ui.Span("name", symbol.Name)
-	if flame.IsCode(symbol) || symbol.Class == protocol.LeafValue {
+	if symbol.IsCode() || symbol.Class == protocol.LeafValue {
 		name = widget.Name(symbol.Name)
 	}
 	return ui.El("span", "symbol", name, ui.If(symbol.Parameters != "", ui.Span("symbol-parameters", symbol.Parameters))).
-		Style("--swatch", string(flame.SymbolSwatch(symbol).Color)).Tip(flame.Signature(symbol))
+		Style("--swatch", string(flamegraph.SymbolSwatch(symbol).Color)).Tip(symbol.Signature())
 }

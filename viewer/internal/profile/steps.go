@@ -45,7 +45,7 @@ func stepOn(op protocol.TransformOp, symbol protocol.Symbol) (s step, ok bool) {
 		s.Transform.Target = symbol.Package
 	}
 	folds := op == protocol.FoldPackage || op == protocol.FoldRecursion
-	return s, symbol.Key != "" && (!folds || flame.IsCode(symbol))
+	return s, symbol.Key != "" && (!folds || symbol.IsCode())
 }
 
 func (s step) label() string {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/jfrscope/jfrscope/internal/flamegraph"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
@@ -141,7 +142,7 @@ func (t *callTree) keepSelection(tree *protocol.FlameTree) {
 }
 
 func (v *view) treeRows(tree *protocol.FlameTree) widget.Rows {
-	weights := flame.Figures{ProfileSummary: &tree.Summary}
+	weights := flamegraph.Figures{ProfileSummary: &tree.Summary}
 	figures := []figure{totalShare, totalWeight, selfWeight}
 	if weights.Compared() {
 		figures = []figure{totalBefore, totalNow, totalChange}
@@ -162,7 +163,7 @@ func (v *view) treeRows(tree *protocol.FlameTree) widget.Rows {
 			if indent(deepest) > 80 {
 				heads[len(figures)].Width = math.Ceil(indent(deepest)/200)*200 + 400
 			}
-			return append(values(figures, weights, &method), protocol.TextValue(flame.Signature(method.Symbol)))
+			return append(values(figures, weights, &method), protocol.TextValue(method.Symbol.Signature()))
 		},
 		Cell: func(row, column int) *ui.Node {
 			method := frame(row).Row()

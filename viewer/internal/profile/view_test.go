@@ -12,10 +12,10 @@ import (
 	"time"
 
 	"github.com/jfrscope/jfrscope/internal/fixture"
+	"github.com/jfrscope/jfrscope/internal/flamegraph"
 	"github.com/jfrscope/jfrscope/internal/jfrwrite"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
-	"github.com/jfrscope/jfrscope/viewer/internal/flame"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 	"github.com/jfrscope/jfrscope/viewer/internal/viewtest"
 )
@@ -58,7 +58,7 @@ func expect(t *testing.T, what, got, want string) {
 
 func rightClick(page *viewtest.Page, row int, across float64) {
 	page.App.NoteGesture(&ui.Event{Kind: ui.PointerDown})
-	page.Find(".flame-window").Send(ui.Event{Kind: ui.ContextMenu, X: across * page.Width, Y: float64(row)*flame.RowHeight + 5})
+	page.Find(".flame-window").Send(ui.Event{Kind: ui.ContextMenu, X: across * page.Width, Y: float64(row)*flamegraph.RowHeight + 5})
 }
 
 const whole = "all:10 .main:9 ..walk:6 ...walk:5 ....get:5 .....hash:5 ..save:3 ...get:3 .idle:1"

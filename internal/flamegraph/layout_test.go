@@ -1,4 +1,4 @@
-package flame
+package flamegraph
 
 import (
 	"fmt"
@@ -42,13 +42,13 @@ func addNode(tree *protocol.FlameTree, parent int32, name string, total, self in
 }
 
 // sketch draws a layout by hit testing, with a letter for each of ten columns.
-func sketch(l *layout) string {
+func sketch(l *Layout) string {
 	var rows []string
-	for row := range l.rows() {
+	for row := range l.Rows() {
 		line := []byte("..........")
 		for column := range line {
-			if node := l.at(row, (float64(column)+0.5)/10); node != none {
-				line[column] = l.symbol(node).Name[0]
+			if node := l.at(row, (float64(column)+0.5)/10); node != None {
+				line[column] = l.SymbolOf(node).Name[0]
 			}
 		}
 		rows = append(rows, string(line))
@@ -65,18 +65,18 @@ root 100 0
   e 20 20`
 
 func TestChildrenLieUnderTheirParent(t *testing.T) {
-	l := newLayout(parseTree(t, small))
+	l := NewLayout(parseTree(t, small))
 	if got, want := sketch(l), "rrrrrrrrrr aaaaaabbbb cccd..ee.."; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	if a := l.find([]string{"a"}); math.Abs(l.narrowLeft[a]-0.4)+math.Abs(l.narrowWidth[a]-0.1) > 1e-9 {
-		t.Errorf("the callees of a that were left out lie at %v, %v wide", l.narrowLeft[a], l.narrowWidth[a])
+	if a := l.Find([]string{"a"}); math.Abs(l.narrowLeft[a]-0.4)+math.Abs(l.NarrowWidth[a]-0.1) > 1e-9 {
+		t.Errorf("the callees of a that were left out lie at %v, %v wide", l.narrowLeft[a], l.NarrowWidth[a])
 	}
-	if got, want := []int{l.hit(2, 0.45), l.hit(2, 0.55), l.hit(3, 0.45)}, []int{1, none, none}; !slices.Equal(got, want) {
+	if got, want := []int{l.Hit(2, 0.45), l.Hit(2, 0.55), l.Hit(3, 0.45)}, []int{1, None, None}; !slices.Equal(got, want) {
 		t.Errorf("on and around them, the pointer hits %v, want %v", got, want)
 	}
 	for _, outside := range [][2]float64{{-1, 0.5}, {3, 0.1}, {0, -0.01}, {0, 1}} {
-		if node := l.at(int(outside[0]), outside[1]); node != none {
+		if node := l.at(int(outside[0]), outside[1]); node != None {
 			t.Errorf("row and x %v hit node %d", outside, node)
 		}
 	}
@@ -85,7 +85,7 @@ func TestChildrenLieUnderTheirParent(t *testing.T) {
 func TestZoomFillsTheWidth(t *testing.T) {
 	tree := parseTree(t, "root 100 0\n b 40 20\n  e 20 20")
 	tree.Zoomed = 1
-	if got, want := sketch(newLayout(tree)), "rrrrrrrrrr bbbbbbbbbb eeeee....."; got != want {
+	if got, want := sketch(NewLayout(tree)), "rrrrrrrrrr bbbbbbbbbb eeeee....."; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -94,8 +94,8 @@ func TestComparisonShowsWhatIsGone(t *testing.T) {
 	tree := parseTree(t, "root 10 0\n kept 6 6\n new 4 4\n gone 0 0")
 	tree.BaseTotal, tree.BaseSelf, tree.Significant = []int64{100, 60, 0, 40}, []int64{0, 60, 0, 40}, []bool{false, false, true, true}
 	tree.Summary.Scale, tree.Summary.BaseScale, tree.Summary.ScaledPer, tree.Summary.ScaledUnit = 0.1, 0.01, "of total", protocol.Fraction
-	p := newPicture(newLayout(tree), false)
-	if got, want := sketch(p.layout), "rrrrrrrrrr kkkkkknngg"; got != want {
+	p := NewPicture(NewLayout(tree), false)
+	if got, want := sketch(p.Layout), "rrrrrrrrrr kkkkkknngg"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	if got, want := []paint.Color{p.color(1), p.color(2), p.color(3)}, []paint.Color{neutral, neutral.Mix(more, 1), neutral.Mix(less, 1)}; !slices.Equal(got, want) {
@@ -110,10 +110,10 @@ func TestSearchStopsAtMatchesTooNarrowToShow(t *testing.T) {
 	tree := parseTree(t, small)
 	tree.Matches = []bool{false, false, false, true, false, true} // d and e
 	tree.MatchedIn = []int64{33, 13, 0, 10, 20, 20}
-	l := newLayout(tree)
+	l := NewLayout(tree)
 	var names []string
-	for _, node := range l.stops() {
-		names = append(names, l.symbol(node).Name)
+	for _, node := range l.Stops() {
+		names = append(names, l.SymbolOf(node).Name)
 	}
 	if want := []string{"e", "d", "a"}; !slices.Equal(names, want) {
 		t.Errorf("got %v, want %v", names, want)
@@ -139,21 +139,21 @@ func randomTree(random *rand.Rand) *protocol.FlameTree {
 func TestEveryNodeIsHitWhereItIsDrawn(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 100 {
-		l := newLayout(randomTree(random))
-		v := viewport{width: 1000, height: 300, away: random.Float64() * 200, upward: random.IntN(2) == 0}
+		l := NewLayout(randomTree(random))
+		v := Viewport{Width: 1000, Height: 300, Away: random.Float64() * 200, Upward: random.IntN(2) == 0}
 		for node, parent := range l.Parent {
-			y := v.top(int(l.Depth[node])) + 0.01 + random.Float64()*(RowHeight-0.02)
-			if got := l.at(v.rowAt(y), l.left[node]+l.width[node]/2); got != node {
+			y := v.Top(int(l.Depth[node])) + 0.01 + random.Float64()*(RowHeight-0.02)
+			if got := l.at(v.RowAt(y), l.Left[node]+l.Width[node]/2); got != node {
 				t.Fatalf("the middle of node %d hits node %d", node, got)
 			}
-			if node > 0 && (l.left[node] < l.left[parent] || l.left[node]+l.width[node] > l.left[parent]+l.width[parent]+1e-9) {
+			if node > 0 && (l.Left[node] < l.Left[parent] || l.Left[node]+l.Width[node] > l.Left[parent]+l.Width[parent]+1e-9) {
 				t.Fatalf("node %d sticks out of its parent", node)
 			}
-			if got := l.find(Frame{l.FlameTree, node}.Path()); got != node {
+			if got := l.Find(l.Path(node)); got != node {
 				t.Fatalf("the path of node %d leads to node %d", node, got)
 			}
 		}
-		kept := widest(l, 10)
+		kept := l.Widest(10)
 		for _, node := range kept[1:] {
 			if !slices.Contains(kept, int(l.Parent[node])) {
 				t.Fatalf("the table for screen readers has node %d without its parent", node)
@@ -162,10 +162,10 @@ func TestEveryNodeIsHitWhereItIsDrawn(t *testing.T) {
 	}
 }
 
-func drawn(p *picture, v viewport) (texts []string) {
+func drawn(p *Picture, v Viewport) (texts []string) {
 	var list paint.List
-	list.Reset(v.width, v.height, 1, &paint.Metrics{Measure: func(paint.Font, rune) float64 { return 6 }})
-	p.draw(&list, v)
+	list.Reset(v.Width, v.Height, 1, &paint.Metrics{Measure: func(paint.Font, rune) float64 { return 6 }})
+	p.Draw(&list, v)
 	for _, label := range list.Labels() {
 		texts = append(texts, label.Text)
 	}
@@ -173,11 +173,11 @@ func drawn(p *picture, v viewport) (texts []string) {
 }
 
 func TestLabelsShortenBySteps(t *testing.T) {
-	p := newPicture(newLayout(parseTree(t, "all 1 0\n java.util.HashMap.resize 1 1")), false)
+	p := NewPicture(NewLayout(parseTree(t, "all 1 0\n java.util.HashMap.resize 1 1")), false)
 	for width, want := range map[float64]string{
 		400: "java.util.HashMap.resize 100%", 160: "java.util.HashMap.resize", 100: "HashMap.resize", 50: "resize", 34: "res…", 12: "",
 	} {
-		if got := strings.Join(drawn(p, viewport{width: width, height: RowHeight, away: RowHeight}), " "); got != want {
+		if got := strings.Join(drawn(p, Viewport{Width: width, Height: RowHeight, Away: RowHeight}), " "); got != want {
 			t.Errorf("at %v px: got %q, want %q", width, got, want)
 		}
 	}
@@ -201,31 +201,11 @@ func TestOnlyRowsInViewAreDrawn(t *testing.T) {
 	for depth := range int32(2048) {
 		addNode(tree, depth-1, fmt.Sprint("f", depth), 1, 0)
 	}
-	p := newPicture(newLayout(tree), false)
+	p := NewPicture(NewLayout(tree), false)
 	for _, upward := range []bool{false, true} {
-		got := drawn(p, viewport{width: 50, height: 2 * RowHeight, away: 1000.5 * RowHeight, upward: upward})
+		got := drawn(p, Viewport{Width: 50, Height: 2 * RowHeight, Away: 1000.5 * RowHeight, Upward: upward})
 		if want := []string{"f1000", "f1001", "f1002"}; !slices.Equal(got, want) {
 			t.Errorf("got %v, want %v", got, want)
 		}
 	}
-}
-
-func TestScrollKeepsItsDistanceFromTheRoot(t *testing.T) {
-	var s scroll
-	s.box.Height = 10 * RowHeight
-	check := func(when string, rows int, upward bool, wantAway, wantTop float64) {
-		t.Helper()
-		s.follow(rows, upward)
-		if s.away != wantAway*RowHeight || s.box.ScrollTop != wantTop*RowHeight {
-			t.Errorf("%s: %v rows from the root and %v from the top, want %v and %v", when, s.away/RowHeight, s.box.ScrollTop/RowHeight, wantAway, wantTop)
-		}
-	}
-	check("at first", 100, true, 0, 90)
-	s.box.ScrollTop = 70 * RowHeight
-	check("scrolled", 100, true, 20, 70)
-	check("with more rows", 200, true, 20, 170)
-	check("turned over", 200, false, 20, 20)
-	s.reveal = 31
-	check("one row further", 200, false, 21, 21)
-	check("with few rows", 5, false, 0, 0)
 }

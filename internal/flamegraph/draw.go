@@ -1,4 +1,4 @@
-package flame
+package flamegraph
 
 import (
 	"math"
@@ -20,36 +20,36 @@ const (
 	narrowestGap   = 3 // a narrower frame gives no pixel to the gap beside it
 )
 
-// A viewport says where rows go, in CSS pixels.
-type viewport struct {
-	x, y, width, height float64
-	away                float64 // how far the root is scrolled out of view
-	upward              bool
+// A Viewport says where rows go, in CSS pixels.
+type Viewport struct {
+	X, Y, Width, Height float64
+	Away                float64 // how far the root is scrolled out of view
+	Upward              bool
 }
 
-func (v viewport) top(row int) float64 {
-	fromRoot := float64(row)*RowHeight - v.away
-	if v.upward {
-		return v.y + v.height - fromRoot - RowHeight
+func (v Viewport) Top(row int) float64 {
+	fromRoot := float64(row)*RowHeight - v.Away
+	if v.Upward {
+		return v.Y + v.Height - fromRoot - RowHeight
 	}
-	return v.y + fromRoot
+	return v.Y + fromRoot
 }
 
-func (v viewport) rowAt(y float64) int {
-	y -= v.y
-	if v.upward {
-		return int(math.Ceil((v.height-y+v.away)/RowHeight)) - 1
+func (v Viewport) RowAt(y float64) int {
+	y -= v.Y
+	if v.Upward {
+		return int(math.Ceil((v.Height-y+v.Away)/RowHeight)) - 1
 	}
-	return int(math.Floor((y + v.away) / RowHeight))
+	return int(math.Floor((y + v.Away) / RowHeight))
 }
 
 // visible returns the rows of which some part is in view.
-func (v viewport) visible() (first, end int) {
-	return int(v.away / RowHeight), int(math.Ceil((v.away + v.height) / RowHeight))
+func (v Viewport) visible() (first, end int) {
+	return int(v.Away / RowHeight), int(math.Ceil((v.Away + v.Height) / RowHeight))
 }
 
-// A picture draws one layout in one palette.
-type picture struct {
+// A Picture draws one layout in one palette.
+type Picture struct {
 	*palette
 	labels [][]label // by symbol, filled as symbols are drawn
 }
@@ -59,11 +59,13 @@ type label struct {
 	width float64
 }
 
-func newPicture(l *layout, byKind bool) *picture {
-	return &picture{palette: newPalette(l, byKind), labels: make([][]label, len(l.Symbols))}
+// NewPicture colours a layout by package or, with byKind, by how its frames were running.
+func NewPicture(l *Layout, byKind bool) *Picture {
+	return &Picture{palette: newPalette(l, byKind), labels: make([][]label, len(l.Symbols))}
 }
 
-func (p *picture) draw(list *paint.List, v viewport) {
+// Draw draws the rows in view.
+func (p *Picture) Draw(list *paint.List, v Viewport) {
 	first, end := v.visible()
 	for row := max(first-1, 0); row < end; row++ {
 		for _, node := range p.row(row) {
@@ -79,7 +81,7 @@ func (p *picture) draw(list *paint.List, v viewport) {
 		for row := first; row < end; row++ {
 			for _, node := range p.row(row) {
 				if node := int(node); p.faded(node) == faded {
-					p.drawBox(list, v, row, p.left[node], p.width[node], p.color(node))
+					p.drawBox(list, v, row, p.Left[node], p.Width[node], p.color(node))
 				}
 			}
 		}
@@ -91,39 +93,39 @@ func (p *picture) draw(list *paint.List, v viewport) {
 	}
 }
 
-func (p *picture) faded(node int) bool {
+func (p *Picture) faded(node int) bool {
 	return !p.matches(node) && (node < int(p.Zoomed) || p.Matched > 0)
 }
 
-func (p *picture) drawBox(list *paint.List, v viewport, row int, left, width float64, color paint.Color) {
-	width *= v.width
+func (p *Picture) drawBox(list *paint.List, v Viewport, row int, left, width float64, color paint.Color) {
+	width *= v.Width
 	if width >= narrowestGap {
 		width--
 	}
-	list.Rect(v.x+left*v.width, v.top(row), width, RowHeight-1, color)
+	list.Rect(v.X+left*v.Width, v.Top(row), width, RowHeight-1, color)
 }
 
 // drawNarrow stands in for the callees that are too narrow to show, and for their matches.
-func (p *picture) drawNarrow(list *paint.List, v viewport, node int) {
+func (p *Picture) drawNarrow(list *paint.List, v Viewport, node int) {
 	row := int(p.Depth[node]) + 1
-	if p.narrowWidth[node]*v.width >= 0.5 {
-		p.drawBox(list, v, row, p.narrowLeft[node], p.narrowWidth[node], narrow)
+	if p.NarrowWidth[node]*v.Width >= 0.5 {
+		p.drawBox(list, v, row, p.narrowLeft[node], p.NarrowWidth[node], narrow)
 	}
-	if p.narrowWidth[node]*v.width >= narrowestLabel {
-		list.Text("…", v.x+p.narrowLeft[node]*v.width+labelPadding, v.top(row)+(RowHeight-1)/2.0, paint.Body, paint.Muted)
+	if p.NarrowWidth[node]*v.Width >= narrowestLabel {
+		list.Text("…", v.X+p.narrowLeft[node]*v.Width+labelPadding, v.Top(row)+(RowHeight-1)/2.0, paint.Body, paint.Muted)
 	}
-	if p.hidesMatch(node) {
-		share := float64(p.narrowMatched[node]) / float64(p.Total[p.Zoomed])
-		p.drawBox(list, v, row, p.narrowLeft[node], min(share, p.narrowWidth[node]), match)
+	if p.HidesMatch(node) {
+		share := float64(p.NarrowMatched[node]) / float64(p.Total[p.Zoomed])
+		p.drawBox(list, v, row, p.narrowLeft[node], min(share, p.NarrowWidth[node]), MatchColor)
 	}
 }
 
-func (p *picture) drawLabel(list *paint.List, v viewport, node int) {
-	room := p.width[node]*v.width - 2*labelPadding
+func (p *Picture) drawLabel(list *paint.List, v Viewport, node int) {
+	room := p.Width[node]*v.Width - 2*labelPadding
 	if room < narrowestLabel-2*labelPadding {
 		return
 	}
-	x, y := v.x+p.left[node]*v.width+labelPadding, v.top(int(p.Depth[node]))+(RowHeight-1)/2.0
+	x, y := v.X+p.Left[node]*v.Width+labelPadding, v.Top(int(p.Depth[node]))+(RowHeight-1)/2.0
 	name, color := p.label(list.Metrics, node, room), ink
 	if p.faded(node) {
 		color = softInk
@@ -139,12 +141,12 @@ func (p *picture) drawLabel(list *paint.List, v viewport, node int) {
 }
 
 // label returns the longest form of a node's name that fits, or else the shortest one, cut.
-func (p *picture) label(metrics *paint.Metrics, node int, room float64) label {
+func (p *Picture) label(metrics *paint.Metrics, node int, room float64) label {
 	forms := p.labels[p.Symbol[node]]
 	if forms == nil {
-		symbol := p.symbol(node)
+		symbol := p.SymbolOf(node)
 		texts := []string{symbol.Name}
-		if IsCode(*symbol) || symbol.Class == protocol.LeafValue {
+		if symbol.IsCode() || symbol.Class == protocol.LeafValue {
 			texts = withInnerClass(javaname.Shorter(symbol.Name))
 		}
 		for _, text := range texts {
@@ -174,7 +176,7 @@ func withInnerClass(forms []string) []string {
 }
 
 // figure returns the number at the far end of a wide frame.
-func (p *picture) figure(node int) string {
+func (p *Picture) figure(node int) string {
 	switch figures := (Figures{&p.Summary}); {
 	case figures.Compared() && p.Significant[node]:
 		return figures.Change(p.Total[node], p.BaseTotal[node])
@@ -190,16 +192,17 @@ func (p *picture) figure(node int) string {
 // The margins of a saved picture.
 const pageMargin, pageHead, pageFoot = 12, 48, 32
 
-func (p *picture) pageHeight() float64 { return pageHead + float64(p.rows()+1)*RowHeight + pageFoot }
+// PageHeight returns the height that [Picture.DrawPage] needs.
+func (p *Picture) PageHeight() float64 { return pageHead + float64(p.Rows()+1)*RowHeight + pageFoot }
 
-// drawPage draws all rows, between a heading and the legend.
-func (p *picture) drawPage(list *paint.List, title, subtitle string, upward bool) {
+// DrawPage draws all rows, between a heading and the legend.
+func (p *Picture) DrawPage(list *paint.List, title, subtitle string, upward bool) {
 	width := list.Width - 2*pageMargin
 	list.Text(list.Fit(title, paint.Bold, width), pageMargin, 16, paint.Bold, paint.Ink)
 	list.Text(list.Fit(subtitle, paint.Small, width), pageMargin, 33, paint.Small, paint.Muted)
-	p.draw(list, viewport{x: pageMargin, y: pageHead, width: width, height: list.Height - pageHead - pageFoot, upward: upward})
+	p.Draw(list, Viewport{X: pageMargin, Y: pageHead, Width: width, Height: list.Height - pageHead - pageFoot, Upward: upward})
 	x, y := float64(pageMargin), list.Height-pageFoot/2
-	for _, swatch := range p.legend {
+	for _, swatch := range p.Legend {
 		list.Rect(x, y-4, 8, 8, swatch.Color)
 		list.Text(swatch.Label, x+13, y, paint.Small, paint.Muted)
 		x += list.TextWidth(swatch.Label, paint.Small) + 25

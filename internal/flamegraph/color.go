@@ -1,4 +1,4 @@
-package flame
+package flamegraph
 
 import (
 	"math"
@@ -13,18 +13,18 @@ import (
 
 // The colours are defined in site/css/flame.css.
 const (
-	ink      paint.Color = "var(--flame-ink)"
-	softInk  paint.Color = "var(--flame-soft-ink)"
-	neutral  paint.Color = "var(--flame-neutral)"
-	platform paint.Color = "var(--flame-platform)"
-	native   paint.Color = "var(--flame-library)"
-	marker   paint.Color = "var(--flame-marker)"
-	thread   paint.Color = "var(--flame-thread)"
-	leaf     paint.Color = "var(--flame-leaf)"
-	narrow   paint.Color = "var(--flame-narrow)"
-	match    paint.Color = "var(--flame-match)"
-	more     paint.Color = "var(--flame-more)"
-	less     paint.Color = "var(--flame-less)"
+	ink        paint.Color = "var(--flame-ink)"
+	softInk    paint.Color = "var(--flame-soft-ink)"
+	neutral    paint.Color = "var(--flame-neutral)"
+	platform   paint.Color = "var(--flame-platform)"
+	native     paint.Color = "var(--flame-library)"
+	marker     paint.Color = "var(--flame-marker)"
+	thread     paint.Color = "var(--flame-thread)"
+	leaf       paint.Color = "var(--flame-leaf)"
+	narrow     paint.Color = "var(--flame-narrow)"
+	MatchColor paint.Color = "var(--flame-match)"
+	more       paint.Color = "var(--flame-more)"
+	less       paint.Color = "var(--flame-less)"
 
 	packageColors = 10
 )
@@ -85,32 +85,32 @@ func hash(text string) int {
 
 // A palette colours the nodes of one layout.
 type palette struct {
-	*layout
-	byKind   bool
+	*Layout
+	ByKind   bool
 	bySymbol []paint.Color // filled as symbols are drawn
 	changes  [2][changeSteps]paint.Color
-	legend   []Swatch
+	Legend   []Swatch
 }
 
 const changeSteps = 8
 
-func newPalette(l *layout, byKind bool) *palette {
-	p := &palette{layout: l, byKind: byKind, bySymbol: make([]paint.Color, len(l.Symbols))}
+func newPalette(l *Layout, byKind bool) *palette {
+	p := &palette{Layout: l, ByKind: byKind, bySymbol: make([]paint.Color, len(l.Symbols))}
 	switch {
 	case len(l.BaseTotal) > 0:
 		for step := range changeSteps {
 			strength := 0.3 + 0.7*float64(step)/(changeSteps-1)
 			p.changes[0][step], p.changes[1][step] = neutral.Mix(less, strength), neutral.Mix(more, strength)
 		}
-		p.legend = []Swatch{{more, "More than in the baseline"}, {less, "Less"}, {neutral, "Within noise"}}
+		p.Legend = []Swatch{{more, "More than in the baseline"}, {less, "Less"}, {neutral, "Within noise"}}
 	case byKind:
 		for kind, swatch := range Kinds {
 			if kind > 0 && slices.Contains(l.Kind, protocol.FrameKind(kind)) {
-				p.legend = append(p.legend, swatch)
+				p.Legend = append(p.Legend, swatch)
 			}
 		}
 	default:
-		p.legend = p.largestPackages()
+		p.Legend = p.largestPackages()
 	}
 	return p
 }
@@ -118,12 +118,12 @@ func newPalette(l *layout, byKind bool) *palette {
 func (p *palette) color(node int) paint.Color {
 	switch symbol := p.Symbol[node]; {
 	case p.matches(node):
-		return match
+		return MatchColor
 	case len(p.BaseTotal) > 0:
 		return p.changeColor(node)
 	case node == 0:
 		return neutral
-	case p.byKind && IsCode(p.Symbols[symbol]):
+	case p.ByKind && p.Symbols[symbol].IsCode():
 		return Kinds[p.Kind[node]].Color
 	default:
 		if p.bySymbol[symbol] == "" {
@@ -160,8 +160,8 @@ func (p *palette) changeColor(node int) paint.Color {
 func (p *palette) largestPackages() (legend []Swatch) {
 	const most = 8
 	bySymbol := make([]float64, len(p.Symbols))
-	for node := 1; node < len(p.width); node++ {
-		bySymbol[p.Symbol[node]] += p.width[node]
+	for node := 1; node < len(p.Width); node++ {
+		bySymbol[p.Symbol[node]] += p.Width[node]
 	}
 	area := map[string]float64{}
 	for symbol, covered := range bySymbol {

@@ -1,4 +1,4 @@
-package flame
+package flamegraph
 
 import (
 	"testing"
