@@ -16,6 +16,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/jfrscope/jfrscope/internal/project"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/parser"
 )
@@ -34,12 +35,21 @@ type Recording struct {
 	Threads Threads
 	Stacks  Stacks
 	Labels  Labels
+	Project project.Project // change it with SetProject
 
 	parser       parser.Parser
 	cache        cache
 	largestChunk int64
 	pausedBuilds int // paused questions that still hold a finished builder
 	memos        memos
+}
+
+// SetProject sets what the team has told the tool, and forgets all that was worked out without it.
+func (r *Recording) SetProject(p project.Project) {
+	if !p.Equal(r.Project) {
+		r.Project = p
+		r.ForgetMemos()
+	}
 }
 
 // Type describes the event type with the given modern or recorded name, or returns nil.
