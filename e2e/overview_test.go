@@ -26,7 +26,7 @@ func TestOverviewFitsOneScreenAndNamesTheCause(t *testing.T) {
 	if text := page.Clipboard(); !strings.Contains(text, `### Warning: Threads waited`) || !strings.Contains(text, `Shop\$Ledger`) || strings.Contains(text, fixture.Secrets[0]) {
 		t.Errorf("copied:\n%s", text)
 	}
-	page.Click(".checks >> text=could not run")
+	page.Click(".checks >> text=cannot tell")
 	page.WaitText(".checks[open]", "jdk.SafepointLatency")
 }
 
@@ -48,7 +48,7 @@ func TestOverviewLeadsToEvidenceAndEvents(t *testing.T) {
 func TestOverviewOfOtherRecordings(t *testing.T) {
 	page := browser.Start(t)
 	for _, c := range [][3]string{
-		{fixture.Steady, ".overview-findings", "checks passed"},
+		{fixture.Steady, ".overview-findings", "checks ruled out"},
 		{fixture.Stuck, ".finding.critical", "4 threads are deadlocked"},
 		{fixture.Values25, ".own-events", `<b>Text</b> & "label"`},
 	} {

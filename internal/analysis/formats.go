@@ -18,6 +18,7 @@ import (
 var formats = map[string]func(context.Context, store.Slots, protocol.Export, *bufio.Writer) error{
 	"jfr":       share.Export,
 	"findings":  findings.Export,
+	"checks":    findings.ExportChecks,
 	"summary":   printout.Summary,
 	"json":      printout.JSON,
 	"text":      printout.Text,

@@ -3,33 +3,72 @@ package findings
 import (
 	"bufio"
 	"context"
-	"strconv"
+	"encoding/json"
+	"io"
+	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
-	"github.com/jfrscope/jfrscope/internal/jsonstring"
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/rerecord"
 )
 
-// Export writes the findings as JSON. Times are milliseconds from the recording's start.
+type exportedFinding struct {
+	ID       string  `json:"id"`
+	Severity string  `json:"severity"`
+	Title    string  `json:"title"`
+	Detail   string  `json:"detail"`
+	From     float64 `json:"from"` // milliseconds from the recording's start
+	To       float64 `json:"to"`
+	Subject  string  `json:"subject,omitempty"`
+	Cost     string  `json:"cost,omitempty"`
+	Share    float64 `json:"share,omitempty"`
+	PartOf   string  `json:"partOf,omitempty"`
+	Accepted bool    `json:"accepted,omitempty"`
+}
+
+type exportedCheck struct {
+	ID      string `json:"id"`
+	Outcome string `json:"outcome"`
+	Reason  string `json:"reason"`
+}
+
+// Export writes the findings as JSON, in the order of the screen.
 func Export(ctx context.Context, open store.Slots, export protocol.Export, out *bufio.Writer) error {
 	list, err := List(ctx, open, protocol.Findings{Selection: export.Selection})
 	if err != nil {
 		return err
 	}
-	whole := export.Selection.Range.Or(open[export.Selection.Slot].Info.JVMs[list.JVM-1].Span)
-	text := []byte("[")
-	for i, f := range list.Findings {
-		if i > 0 {
-			text = append(text, ',')
-		}
-		text = append(text, "\n  {"...)
-		for _, member := range [][2]string{{"id", f.ID}, {"severity", f.Severity.String()}, {"title", f.Title}, {"detail", f.Detail + " " + f.Advice}} {
-			text = append(jsonstring.Append(append(text, `"`+member[0]+`": `...), member[1]), ", "...)
-		}
-		text = strconv.AppendFloat(append(text, `"from": `...), float64(f.Range.Or(whole).From)/1e6, 'f', -1, 64)
-		text = strconv.AppendFloat(append(text, `, "to": `...), float64(f.Range.Or(whole).To)/1e6, 'f', -1, 64)
-		text = append(text, '}')
+	whole := export.Selection.Range.Or(open[export.Selection.Slot].Info.JVMs[list.Selection.JVM-1].Span)
+	exported := []exportedFinding{}
+	for _, f := range list.Findings {
+		when := f.Range.Or(whole)
+		exported = append(exported, exportedFinding{
+			ID: f.ID, Severity: f.Severity.String(), Title: f.Title, Detail: f.Detail + " " + f.Advice,
+			From: float64(when.From) / 1e6, To: float64(when.To) / 1e6,
+			Subject: f.Subject, Cost: f.Cost.Label, Share: f.Cost.Share, PartOf: f.PartOf, Accepted: f.Accepted,
+		})
 	}
-	_, err = out.Write(append(text, "\n]\n"...))
-	return err
+	return writeJSON(out, exported)
+}
+
+// ExportChecks writes how each rule ended, as JSON.
+func ExportChecks(ctx context.Context, open store.Slots, export protocol.Export, out *bufio.Writer) error {
+	list, err := List(ctx, open, protocol.Findings{Selection: export.Selection})
+	if err != nil {
+		return err
+	}
+	jvm := open[export.Selection.Slot].Info.JVMs[list.Selection.JVM-1]
+	var exported []exportedCheck
+	for _, check := range list.Checks {
+		reason := strings.TrimSpace(check.Reason + " " + rerecord.Advice(jvm, check.Needs...))
+		exported = append(exported, exportedCheck{ID: check.ID, Outcome: check.Outcome.String(), Reason: reason})
+	}
+	return writeJSON(out, exported)
+}
+
+func writeJSON(out io.Writer, value any) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
 }

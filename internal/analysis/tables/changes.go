@@ -162,7 +162,7 @@ func outcomeOf(list *protocol.FindingList, id string) (outcome int, text string)
 			return int(f.Severity), f.Title + " (" + f.Severity.String() + ")"
 		}
 	}
-	if slices.ContainsFunc(list.Passed, func(c protocol.Check) bool { return c.ID == id }) {
+	if slices.ContainsFunc(list.ChecksWith(protocol.RuledOut), func(c protocol.Check) bool { return c.ID == id }) {
 		return passed, "Passed"
 	}
 	return notRun, "Could not be checked"

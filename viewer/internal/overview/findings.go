@@ -3,6 +3,7 @@ package overview
 import (
 	"strings"
 
+	"github.com/jfrscope/jfrscope/internal/findingtext"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
@@ -27,7 +28,7 @@ func (v *view) Always() {
 		}
 	}
 	if faults := list.Faults(); faults > 0 {
-		a.Badge(Entry.ID, faults, app.Severity(list.Findings[0].Severity))
+		a.Badge(Entry.ID, faults, app.Severity(list.Worst()))
 	}
 	a.OfferExport("Findings", "JSON", func() {
 		a.Export(protocol.Export{Format: "findings", Selection: a.Selection}, "-findings.json")
@@ -48,7 +49,7 @@ func (v *view) Search(string) (commands []app.Command) {
 }
 
 func linkTo(list *protocol.FindingList, f *protocol.Finding, e protocol.Evidence) app.Link {
-	narrow := app.Narrow{Range: f.Range, JVM: list.JVM}
+	narrow := app.Narrow{Range: f.Range, JVM: list.Selection.JVM}
 	switch {
 	case e.Events != "":
 		return app.ShowEvents{Narrow: narrow, Type: e.Events, GroupBy: e.GroupBy, SortBy: e.SortBy}
@@ -70,24 +71,19 @@ func (v *view) findings() *ui.Node {
 	if list == nil {
 		return section.Add(widget.Heading(title), query.Show(ui.Tag("p", "muted", "Checking…")))
 	}
-	copyAll := func() { a.Copy(markdown(a.Recording, a.Clock, a.Selection.Range, list)) }
+	copyAll := func() {
+		doc := findingtext.Document(a.Recording, a.Clock, list)
+		a.Copy(doc.Markdown())
+	}
 	a.OfferCommand("Copy findings as Markdown", copyAll)
 	body := ui.Div("findings",
 		ui.If(a.Selection.HasThreads() || a.Selection.Where != "", ui.Tag("p", "findings-note muted", "Findings cover all threads, and ignore the filter.")),
-		ui.If(list.Faults() == 0, ui.Tag("p", "findings-clear", allClear(list))))
+		ui.If(list.Faults() == 0, ui.Tag("p", "findings-clear", findingtext.Verdict(list))))
 	for i := range list.Findings {
 		body.Add(v.finding(list, &list.Findings[i]))
 	}
-	body.Add(checks("passed", list.Passed), checks("could not run", list.NotRun))
+	body.Add(checks("ruled out", list.ChecksWith(protocol.RuledOut)), checks("cannot tell", list.ChecksWith(protocol.CannotTell)))
 	return section.Add(widget.Heading(title, ui.Button("link", "Copy as Markdown", copyAll)), query.Show(body))
-}
-
-// allClear must not pass a recording that shows little as a healthy one.
-func allClear(list *protocol.FindingList) string {
-	if len(list.NotRun) > len(list.Passed)+len(list.Findings) {
-		return "No faults found, but most checks could not run: too little was recorded."
-	}
-	return "No faults found."
 }
 
 func (v *view) finding(list *protocol.FindingList, f *protocol.Finding) *ui.Node {
@@ -105,7 +101,7 @@ func (v *view) finding(list *protocol.FindingList, f *protocol.Finding) *ui.Node
 			ui.Span("finding-severity", severityName(f.Severity))),
 		ui.Tag("p", "finding-detail", f.Detail),
 		ui.Tag("p", "finding-advice", f.Advice),
-		links).Key(f.ID)
+		links).Key(f.ID + " " + f.Subject)
 }
 
 func severityName(s protocol.Severity) string {
@@ -115,7 +111,7 @@ func severityName(s protocol.Severity) string {
 func checks(outcome string, list []protocol.Check) *ui.Node {
 	var facts []string
 	for _, check := range list {
-		facts = append(facts, check.Title, check.Note)
+		facts = append(facts, check.Title, check.Reason)
 	}
 	summary := ui.Tag("summary", "", units.Plural(int64(len(list)), "check")+" "+outcome)
 	return ui.If(len(list) > 0, ui.El("details", "checks", summary, widget.Facts(facts...)).Key(outcome))
