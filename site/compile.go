@@ -22,7 +22,7 @@ type program struct {
 // take about a fifth less of the page.
 var coldPackages = []string{
 	"./viewer/internal/savecopy", "./viewer/internal/jvm", "./viewer/internal/overview", "./wasm/...", "./internal/analysis", "./internal/analysis/findings/...", "./internal/analysis/tables/...",
-	"./internal/analysis/vitals", "./internal/units", "./parser/unpack",
+	"./internal/analysis/javaheap", "./internal/units", "./parser/unpack",
 	"fmt", "regexp/syntax", "os", "syscall", "log", "context", "crypto/...", "math/big", "internal/bisect", "internal/godebug",
 }
 

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/jfrscope/jfrscope/internal/analysis/javaheap"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
 	"github.com/jfrscope/jfrscope/internal/javaname"
@@ -46,7 +47,7 @@ func pathToRoot(event parser.Event) (path []string) {
 		return nil
 	}
 	path = append(path, describeObject(object))
-	for referrer := object.Field("referrer"); referrer.Kind() == parser.Struct && len(path) < vitals.LongestPath; referrer = object.Field("referrer") {
+	for referrer := object.Field("referrer"); referrer.Kind() == parser.Struct && len(path) < javaheap.LongestPath; referrer = object.Field("referrer") {
 		object = referrer.Field("object")
 		step := describeObject(object)
 		if skipped := referrer.Field("skip").Int(); skipped > 0 {
@@ -66,7 +67,7 @@ func pathToRoot(event parser.Event) (path []string) {
 
 func describeObject(object parser.Value) string {
 	class, description := javaname.Class(object.Field("type").Field("name").Text()), object.Field("description").Text()
-	if name, ok := vitals.StaticsOf(object); ok {
+	if name, ok := javaheap.StaticsOf(object); ok {
 		return "class " + name
 	} else if description != "" {
 		return class + " (" + vitals.Mask("", description) + ")"

@@ -5,7 +5,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
+	"github.com/jfrscope/jfrscope/internal/analysis/javaheap"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 )
@@ -46,9 +46,9 @@ var leaks = page{
 	},
 }
 
-func (j *job) floor(ctx context.Context) (vitals.Floor, error) {
-	all, err := vitals.Collections(ctx, j.rec, j.selection)
-	return vitals.HeapFloor(all), err
+func (j *job) floor(ctx context.Context) (javaheap.Floor, error) {
+	all, err := javaheap.Collections(ctx, j.rec, j.selection)
+	return javaheap.HeapFloor(all), err
 }
 
 func floorLevel(ctx context.Context, j *job, f *protocol.KeyFigure) error {
@@ -93,7 +93,7 @@ func drawFloor(ctx context.Context, j *job, panel *protocol.Panel) error {
 	floor, err := j.floor(ctx)
 	line := protocol.PanelSeries{Label: "Floor", Shape: protocol.AreaSeries, Tone: protocol.Teal, Values: noReadings(j.buckets)}
 	// Steps, because a slope between two points could pass above a collection.
-	bucketOf := func(point vitals.FloorPoint) int {
+	bucketOf := func(point javaheap.FloorPoint) int {
 		return min(max(int(float64(point.At-panel.Span.From)/float64(panel.Span.Length())*float64(j.buckets)), 0), j.buckets-1)
 	}
 	for _, point := range floor.Points {

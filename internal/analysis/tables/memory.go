@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
+	"github.com/jfrscope/jfrscope/internal/analysis/javaheap"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 )
@@ -35,7 +35,7 @@ var memory = page{
 	figures: []figure{
 		{label: "Total pause", source: pauses, value: "sum(sumOfPauses|duration)", note: "# of the time", detail: "sum(sumOfPauses|duration)/s"},
 		{label: "Longest pause", source: pauses, value: "max(longestPause|duration)", note: "median #", detail: "p50(longestPause|duration)"},
-		{label: "Collections", source: collections, value: "count", note: "# full", detail: "count if " + vitals.FullCollections},
+		{label: "Collections", source: collections, value: "count", note: "# full", detail: "count if " + javaheap.FullCollections},
 		{label: "Allocation stalls", source: stalls, value: "sum(duration)", note: "longest #", detail: "max(duration)"},
 		{label: "Allocation", source: allocations, value: "sum([weight])/s", note: "# in all", detail: "sum([weight])"},
 		{label: "Heap after GC", source: heapSummaries, value: `last(heapUsed) if when = "After GC"`, note: "peak before GC #", detail: "max(heapUsed)"},
@@ -115,12 +115,12 @@ var memory = page{
 }
 
 func listCollections(ctx context.Context, j *job, _ *table, panel *protocol.Panel) error {
-	all, err := vitals.Collections(ctx, j.rec, j.selection)
+	all, err := javaheap.Collections(ctx, j.rec, j.selection)
 	if j.maxRows > 0 && len(all) > j.maxRows {
 		panel.Notes = []string{"those with the longest pauses, of " + units.Count(int64(len(all)))}
-		slices.SortFunc(all, func(a, b vitals.Collection) int { return cmp.Compare(b.LongestPause, a.LongestPause) })
+		slices.SortFunc(all, func(a, b javaheap.Collection) int { return cmp.Compare(b.LongestPause, a.LongestPause) })
 		all = all[:j.maxRows]
-		slices.SortFunc(all, func(a, b vitals.Collection) int { return cmp.Compare(a.Start, b.Start) })
+		slices.SortFunc(all, func(a, b javaheap.Collection) int { return cmp.Compare(a.Start, b.Start) })
 	}
 	panel.Columns = slices.Concat([]protocol.PanelColumn{column("Start", protocol.Instant)}, textColumns("GC ID", "Collector", "Cause"), []protocol.PanelColumn{
 		column("Heap before", protocol.Bytes), column("Heap after", protocol.Bytes), column("Elapsed", protocol.Duration),

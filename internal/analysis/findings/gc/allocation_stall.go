@@ -2,7 +2,7 @@ package gc
 
 import (
 	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
-	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
+	"github.com/jfrscope/jfrscope/internal/analysis/javaheap"
 	"github.com/jfrscope/jfrscope/internal/units"
 )
 
@@ -13,7 +13,7 @@ func allocationStall(p *rule.Probe) rule.Outcome {
 		return rule.CannotTell("Needs jdk.GCConfiguration.")
 	case "Shenandoah":
 		all := p.Collections()
-		if t := tallyOf(all, func(c *vitals.Collection) bool { return c.Cause == "Allocation Failure" }); t.count > 0 {
+		if t := tallyOf(all, func(c *javaheap.Collection) bool { return c.Cause == "Allocation Failure" }); t.count > 0 {
 			return rule.Found(rule.Grade(t.paused >= 100*rule.Millisecond, false), p.Around(t.span), "Shenandoah ran out of room %s", rule.Times(t.count)).
 				Because("It stopped the application for %s to finish those collections.", units.Duration(t.paused)).Try(advice).See(rule.MemoryView, rule.AllocProfile)
 		}

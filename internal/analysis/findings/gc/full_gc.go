@@ -5,12 +5,12 @@ import (
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
-	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
+	"github.com/jfrscope/jfrscope/internal/analysis/javaheap"
 	"github.com/jfrscope/jfrscope/internal/units"
 )
 
 // wasAskedFor reports whether a program or a tool, and not the heap, called for a collection.
-func wasAskedFor(c *vitals.Collection) bool {
+func wasAskedFor(c *javaheap.Collection) bool {
 	return slices.ContainsFunc([]string{"System.gc", "Diagnostic Command", "Heap Dump", "Heap Inspection", "Jvmti", "WhiteBox"}, func(cause string) bool { return strings.HasPrefix(c.Cause, cause) })
 }
 
@@ -19,7 +19,7 @@ func fullGC(p *rule.Probe) rule.Outcome {
 	if !p.Records("jdk.GarbageCollection") {
 		return p.Lacks("jdk.GarbageCollection")
 	}
-	t := tallyOf(all, func(c *vitals.Collection) bool { return c.IsFull() && !wasAskedFor(c) })
+	t := tallyOf(all, func(c *javaheap.Collection) bool { return c.IsFull() && !wasAskedFor(c) })
 	if t.count == 0 {
 		return rule.RuledOut("The heap forced none.")
 	}

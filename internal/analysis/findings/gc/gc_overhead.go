@@ -2,7 +2,7 @@ package gc
 
 import (
 	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
-	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
+	"github.com/jfrscope/jfrscope/internal/analysis/javaheap"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 )
@@ -26,8 +26,8 @@ func gcOverhead(p *rule.Probe) rule.Outcome {
 		Because("The application stood still for %s out of %s.", units.Duration(int64(share*float64(over))), units.Duration(over))
 	all := p.Collections()
 	limit := p.Latest("GCHeapConfiguration", "maxSize").Int()
-	crowded := tallyOf(all, func(c *vitals.Collection) bool { return rule.Ratio(c.After.Int(), limit) >= 0.7 })
-	if every := tallyOf(all, func(*vitals.Collection) bool { return true }); 2*crowded.paused > every.paused {
+	crowded := tallyOf(all, func(c *javaheap.Collection) bool { return rule.Ratio(c.After.Int(), limit) >= 0.7 })
+	if every := tallyOf(all, func(*javaheap.Collection) bool { return true }); 2*crowded.paused > every.paused {
 		return o.Because("Most of that went to collections that left the heap of %s at least 70%% full.", units.Bytes(limit)).
 			Try("The heap is too small for what lives in it. Raise -Xmx, or find out what it holds.").See(rule.MemoryView, rule.LeaksView)
 	}

@@ -2,7 +2,7 @@ package gc
 
 import (
 	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
-	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
+	"github.com/jfrscope/jfrscope/internal/analysis/javaheap"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 )
@@ -14,7 +14,7 @@ func gcPause(p *rule.Probe) rule.Outcome {
 	} else if len(all) == 0 {
 		return rule.RuledOut("There was no collection.")
 	}
-	worst := tallyOf(all, func(*vitals.Collection) bool { return true }).longest
+	worst := tallyOf(all, func(*javaheap.Collection) bool { return true }).longest
 	if worst.LongestPause < rule.LongPause {
 		return rule.RuledOut("The longest took %s.", units.Duration(worst.LongestPause))
 	}
@@ -22,7 +22,7 @@ func gcPause(p *rule.Probe) rule.Outcome {
 	if p.JVM.Collector == "ZGC" {
 		advice = "ZGC's pauses do little work, so look for a lack of CPU, or swapping."
 	}
-	long := tallyOf(all, func(c *vitals.Collection) bool { return c.LongestPause >= rule.LongPause })
+	long := tallyOf(all, func(c *javaheap.Collection) bool { return c.LongestPause >= rule.LongPause })
 	return rule.Found(rule.Grade(true, worst.LongestPause >= 2*rule.Second), p.Around(protocol.Range{From: worst.Start, To: worst.End}), "A GC pause stopped the application for %s", units.Duration(worst.LongestPause)).
 		Because("The collection was %s, and its cause was %s.", rule.Quoted(worst.Name), rule.Quoted(worst.Cause)).
 		Because("%s of %s had a pause of %s or more.", units.Count(long.count), units.Plural(int64(len(all)), "collection"), units.Duration(rule.LongPause)).

@@ -2,7 +2,7 @@ package gc
 
 import (
 	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
-	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
+	"github.com/jfrscope/jfrscope/internal/analysis/javaheap"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 )
@@ -12,7 +12,7 @@ func humongousAllocation(p *rule.Probe) rule.Outcome {
 	if !p.Records("jdk.GarbageCollection") {
 		return p.Lacks("jdk.GarbageCollection")
 	}
-	t := tallyOf(all, func(c *vitals.Collection) bool { return c.Cause == "G1 Humongous Allocation" })
+	t := tallyOf(all, func(c *javaheap.Collection) bool { return c.Cause == "G1 Humongous Allocation" })
 	if t.count == 0 {
 		return rule.RuledOut("None set off a collection.")
 	}

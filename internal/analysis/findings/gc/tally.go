@@ -1,7 +1,7 @@
 package gc
 
 import (
-	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
+	"github.com/jfrscope/jfrscope/internal/analysis/javaheap"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
@@ -9,11 +9,11 @@ import (
 type tally struct {
 	count   int64
 	paused  protocol.Nanos
-	longest vitals.Collection
+	longest javaheap.Collection
 	span    protocol.Range
 }
 
-func tallyOf(all []vitals.Collection, counts func(*vitals.Collection) bool) (t tally) {
+func tallyOf(all []javaheap.Collection, counts func(*javaheap.Collection) bool) (t tally) {
 	for i := range all {
 		if c := &all[i]; counts(c) {
 			t.count++

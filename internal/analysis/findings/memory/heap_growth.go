@@ -6,9 +6,9 @@ import (
 
 	"github.com/jfrscope/jfrscope/internal/analysis/filter"
 	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
+	"github.com/jfrscope/jfrscope/internal/analysis/javaheap"
 	"github.com/jfrscope/jfrscope/internal/analysis/profile"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
-	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 	"github.com/jfrscope/jfrscope/parser"
@@ -16,14 +16,14 @@ import (
 
 func heapGrowth(p *rule.Probe) rule.Outcome {
 	all := p.Collections()
-	floor := vitals.HeapFloor(all)
+	floor := javaheap.HeapFloor(all)
 	points := floor.Points
 	if len(points) < 4 {
 		return rule.CannotTell("Needs four collections with jdk.GCHeapSummary.")
 	}
 	first, middle, last := points[0], points[len(points)/2], points[len(points)-1]
 	growth := last.Bytes - first.Bytes
-	slope := func(a, b vitals.FloorPoint) float64 { return rule.Ratio(b.Bytes-a.Bytes, b.At-a.At) }
+	slope := func(a, b javaheap.FloorPoint) float64 { return rule.Ratio(b.Bytes-a.Bytes, b.At-a.At) }
 	if growth < max(8*rule.MiB, first.Bytes/10) {
 		return rule.RuledOut("The heap after collections went from %s to %s.", units.Bytes(first.Bytes), units.Bytes(last.Bytes))
 	}
@@ -78,7 +78,7 @@ func holdingField(p *rule.Probe, where string) (field string, held int64, search
 		for _, row := range b.Rows {
 			sample := events.At(int(row))
 			searched = searched || sample.Field("root").Kind() == parser.Struct
-			if holder := vitals.HoldingField(sample); holder != "" {
+			if holder := javaheap.HoldingField(sample); holder != "" {
 				counts[holder]++
 				if counts[holder] > held {
 					field, held = holder, counts[holder]

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jfrscope/jfrscope/internal/analysis/javaheap"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
-	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 )
@@ -108,14 +108,14 @@ func (f *Fact[T]) Of(p *Probe) T {
 	return value
 }
 
-var collections = Shared(func(p *Probe) []vitals.Collection {
-	all, err := vitals.Collections(p.Ctx, p.Rec, p.Selection)
+var collections = Shared(func(p *Probe) []javaheap.Collection {
+	all, err := javaheap.Collections(p.Ctx, p.Rec, p.Selection)
 	p.Keep(err)
 	return all
 })
 
 // Collections returns the garbage collections in the range, by their start.
-func (p *Probe) Collections() []vitals.Collection { return collections.Of(p.AllThreads()) }
+func (p *Probe) Collections() []javaheap.Collection { return collections.Of(p.AllThreads()) }
 
 // Has reports whether the JVM wrote an event of one of the types, at any time.
 func (p *Probe) Has(types ...string) bool { return p.Rec.Count(p.Selection.JVM, types...) > 0 }

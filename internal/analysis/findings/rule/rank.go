@@ -42,6 +42,8 @@ func (r *Runner) List(results []Result) protocol.FindingList {
 	r.join(cards)
 	for _, c := range cards {
 		c.settle()
+		entry, accepted := r.rec.Project.Accepts(c.ID, c.Subject)
+		c.Accepted, c.AcceptedReason = accepted, entry.Reason
 	}
 	slices.SortStableFunc(cards, byRank)
 	for _, cause := range cards {

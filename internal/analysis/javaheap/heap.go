@@ -1,4 +1,6 @@
-package vitals
+// Package javaheap reads what the views and the findings both say of the heap:
+// its collections, the floor under them, and what keeps its old objects alive.
+package javaheap
 
 import (
 	"cmp"
