@@ -10,6 +10,10 @@ require (
 	github.com/pierrec/lz4/v4 v4.2.0
 )
 
-require github.com/go-json-experiment/json v0.0.0-20260213210345-44df1a37e875 // indirect
+require (
+	github.com/agnivade/levenshtein v1.2.2 // indirect
+	github.com/go-json-experiment/json v0.0.0-20260213210345-44df1a37e875 // indirect
+	golang.org/x/text v0.44.0 // indirect
+)
 
 replace github.com/jfrscope/jfrscope => ../

@@ -145,7 +145,7 @@ func TestTwoJVMsAreComparedOrMerged(t *testing.T) {
 	page.Select("header select", "OpenJDK 25")
 	page.WaitText("header", eventsByJDK(t, fixture.Shop25))
 	page.Screenshots("two-jvms")
-	page.Click(".banner >> text=Compare, with " + fixture.Shop8)
+	page.Click(".banner >> text=Compare, with the older")
 	page.WaitText("header .chip", fixture.Shop8)
 	page.WaitText("header", eventsByJDK(t, fixture.Shop25))
 	page.Click("text=Remove: Baseline")

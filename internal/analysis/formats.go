@@ -1,30 +1,24 @@
 package analysis
 
 import (
-	"bufio"
-	"context"
-
 	"github.com/jfrscope/jfrscope/internal/analysis/findings"
 	"github.com/jfrscope/jfrscope/internal/analysis/printout"
 	"github.com/jfrscope/jfrscope/internal/analysis/profile"
 	"github.com/jfrscope/jfrscope/internal/analysis/share"
-	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/analysis/tables"
-	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
-// formats has a line for each export format. A bufio.Writer keeps its first
-// error until it is flushed, so an exporter need not check each write.
-var formats = map[string]func(context.Context, store.Slots, protocol.Export, *bufio.Writer) error{
-	"jfr":       share.Export,
-	"findings":  findings.Export,
-	"checks":    findings.ExportChecks,
-	"summary":   printout.Summary,
-	"json":      printout.JSON,
-	"text":      printout.Text,
-	"csv":       printout.CSV,
-	"collapsed": profile.Collapsed,
-	"pprof":     profile.Pprof,
-	"diff":      profile.Diff,
-	"table":     tables.Export,
+// formats has a line for each export format: its exporter, and the options that it heeds.
+var formats = map[string]format{
+	"jfr":       {share.Export, SelectionOptions | EventsOption | ScrubOption},
+	"findings":  {findings.Export, RangeOption | ThreadsOption},
+	"checks":    {findings.ExportChecks, RangeOption | ThreadsOption},
+	"summary":   {printout.Summary, SelectionOptions | EventsOption},
+	"json":      {printout.JSON, SelectionOptions | EventsOption | StackDepthOption},
+	"text":      {printout.Text, SelectionOptions | EventsOption | StackDepthOption},
+	"csv":       {printout.CSV, SelectionOptions | EventsOption},
+	"collapsed": {profile.Collapsed, SelectionOptions | ProfileOption},
+	"pprof":     {profile.Pprof, SelectionOptions | ProfileOption},
+	"diff":      {profile.Diff, SelectionOptions | ProfileOption},
+	"table":     {tables.Export, SelectionOptions | ViewOption},
 }

@@ -1,9 +1,6 @@
 package analysis
 
 import (
-	"context"
-	"reflect"
-
 	"github.com/jfrscope/jfrscope/internal/analysis/events"
 	"github.com/jfrscope/jfrscope/internal/analysis/filter"
 	"github.com/jfrscope/jfrscope/internal/analysis/findings"
@@ -12,11 +9,9 @@ import (
 	"github.com/jfrscope/jfrscope/internal/analysis/profile"
 	"github.com/jfrscope/jfrscope/internal/analysis/query"
 	"github.com/jfrscope/jfrscope/internal/analysis/share"
-	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/analysis/tables"
 	"github.com/jfrscope/jfrscope/internal/analysis/threads"
 	"github.com/jfrscope/jfrscope/internal/analysis/timeline"
-	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
 // handlers has a line for each question.
@@ -47,23 +42,4 @@ var handlers = []handler{
 	handle(profile.Flame),
 	handle(profile.Methods),
 	handle(profile.Detail),
-}
-
-type handler struct {
-	question reflect.Type
-	answer   func(ctx context.Context, open store.Slots, body []byte) ([]byte, error)
-}
-
-func handle[Q protocol.Question[A], A any](answer func(context.Context, store.Slots, Q) (A, error)) handler {
-	return handler{question: reflect.TypeFor[Q](), answer: func(ctx context.Context, open store.Slots, body []byte) ([]byte, error) {
-		var question Q
-		if err := protocol.Unmarshal(body, &question); err != nil {
-			return nil, err
-		}
-		result, err := answer(ctx, open, question)
-		if err != nil {
-			return nil, err
-		}
-		return protocol.Marshal(result), nil
-	}}
 }

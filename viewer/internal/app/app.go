@@ -50,6 +50,8 @@ type App struct {
 	Dragging bool
 	// ChooseBaseline lets the user pick a recording to compare against. Call it from a handler.
 	ChooseBaseline func()
+	// SwapBaseline exchanges the recording and its baseline, and makes all views anew. Call it from a handler.
+	SwapBaseline func()
 
 	// Shown is what the shell shows around and over the view.
 	Shown
@@ -152,6 +154,9 @@ func (a *App) SelectJVM(jvm protocol.JVMID) {
 
 // SetFilter sets the selection's filter: an expression, or plain text.
 func (a *App) SetFilter(where string) { a.Selection.Where = where }
+
+// SetDuring keeps only the time that threads spent inside some events; the zero During keeps all.
+func (a *App) SetDuring(during protocol.During) { a.Selection.During = during }
 
 // MainJVM returns the selected JVM, or else the one with the most events.
 func (a *App) MainJVM() protocol.JVMID {

@@ -46,6 +46,7 @@ const (
 	RangeChip Chip = 1 << iota
 	ThreadsChip
 	FilterChip
+	DuringChip
 )
 
 // A Severity is how much a mark or badge matters.
@@ -177,6 +178,8 @@ func (a *App) stepOut() {
 		a.escapes[Unzooms]()
 	case a.Selection.Where != "":
 		a.SetFilter("")
+	case a.Selection.During.IsSet():
+		a.SetDuring(protocol.During{})
 	case a.Selection.HasThreads():
 		a.SelectThreads("", nil, nil)
 	default:

@@ -18,6 +18,7 @@ type Narrow struct {
 	Thread     protocol.ThreadID // with or without its name
 	ThreadName string
 	Where      string // replaces the filter
+	During     protocol.During
 }
 
 // ShowView leads to any view.
@@ -74,6 +75,9 @@ func (a *App) Go(link Link) {
 	}
 	if narrow.Where != "" {
 		a.SetFilter(narrow.Where)
+	}
+	if narrow.During.IsSet() {
+		a.SetDuring(narrow.During)
 	}
 	a.Invalidate()
 	if view := a.find(id); view != nil {

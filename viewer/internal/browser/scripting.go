@@ -7,6 +7,7 @@ import (
 
 	"github.com/hack-pad/safejs"
 
+	"github.com/jfrscope/jfrscope/internal/analysis"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/viewer/internal/shell"
 )
@@ -51,8 +52,6 @@ func (h *host) export(given, _ value, settle func(any, error)) {
 		Profile: o.text("profile"), View: o.text("view"), Scrub: readScrub(o),
 		Selection: protocol.Selection{ThreadNames: o.texts("threads"), Where: o.text("where")},
 	}
-	scrub := o.object.get("scrub")
-	o.require(export.Format == "jfr" || scrub.absent() || !scrub.truth(), `The option "scrub" works only with the format "jfr".`)
 	during := o.nested("during")
 	export.During = protocol.During{Event: during.text("event"), Where: during.text("where"), Slowest: during.number("slowest", 0)}
 	from, to := o.number("from", math.NaN()), o.number("to", math.NaN())
@@ -65,6 +64,10 @@ func (h *host) export(given, _ value, settle func(any, error)) {
 		r := &export.Selection.Range
 		r.From = nanos(from, 0)
 		r.To = max(nanos(to, recording.Duration+1), r.From+1)
+	}
+	if err := analysis.CheckOptions(export); err != nil {
+		settle(nil, err)
+		return
 	}
 	h.shell.Export(export, func(blob protocol.Handle, err error) { settle(blob, err) })
 }

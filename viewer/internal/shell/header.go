@@ -11,7 +11,10 @@ import (
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
 )
 
-const alertIcon widget.Icon = "M8 2l6.5 11.5h-13zM8 6.5v3M8 11.5v.01"
+const (
+	alertIcon widget.Icon = "M8 2l6.5 11.5h-13zM8 6.5v3M8 11.5v.01"
+	swapIcon  widget.Icon = "M2.5 5h11M10.5 2l3 3-3 3M13.5 11h-11M5.5 8l-3 3 3 3"
+)
 
 func (s *Shell) header() *ui.Node {
 	a := s.App
@@ -23,21 +26,26 @@ func (s *Shell) header() *ui.Node {
 		ui.Span("file-facts", facts).Tip(facts))
 	for slot, l := range s.loads {
 		if l != nil && !l.read {
-			label := [...]string{"Partial", "Baseline"}[slot]
+			label := "Partial"
+			if l.replaces || protocol.Slot(slot) == protocol.Baseline {
+				label = "Opening " + l.name
+			}
 			return header.Add(ui.Span("pill", label), ui.Span("header-status", l.status()), s.cancel(protocol.Slot(slot)), l.bar())
 		}
 	}
 	if s.hideWarnings && len(s.warnings()) > 0 {
 		header.Add(widget.IconButton(alertIcon, "Show what could not be read", func() { s.hideWarnings = false }))
 	}
-	compare := ui.Button("button quiet", "Compare", s.choosers[protocol.Baseline].Click).Tip("Open another recording as the baseline")
+	compare := ui.Button("button quiet", "Compare", s.choosers[protocol.Baseline].Click).Tip("Open another recording to compare with")
+	var swap *ui.Node
 	if a.Baseline != nil {
-		compare = widget.Chip("Baseline", a.Baseline.Name, func() { s.close(protocol.Baseline) })
+		compare = widget.Chip("Baseline", a.Baseline.Name, s.closeBaseline)
+		swap = widget.IconButton(swapIcon, "Swap the recording and its baseline", s.swap)
 	}
 	return header.Add(
 		ui.Button("find", "", s.openPalette).Label("Go to anything").
 			Add(widget.SearchIcon.Render(), ui.Span("", "Go to…"), ui.Tag("kbd", "", s.modifier+" K")),
-		compare,
+		swap, compare,
 		widget.MenuButton(a, "button quiet", "Export", s.exportMenu),
 		ui.Button("button quiet", "Open", s.choosers[protocol.Current].Click).Tip("Open another recording"))
 }
@@ -137,7 +145,6 @@ func (s *Shell) compareBanner() *ui.Node {
 	}
 	first, second := s.twoJVMs[0], s.twoJVMs[1]
 	return ui.Div("banner", ui.Tag("p", "", "These recordings come from different JVMs. Compare them, or merge them?"),
-		widget.Actions(ui.Button("button", "Compare, with "+first.Name+" as baseline", func() { s.compare(first, second) }),
-			ui.Button("button", "Compare, with "+second.Name+" as baseline", func() { s.compare(second, first) }),
+		widget.Actions(ui.Button("button", "Compare, with the older as baseline", func() { s.compare(first, second) }),
 			ui.Button("button", "Merge", func() { s.twoJVMs = nil }))).Key("compare").Role("status")
 }

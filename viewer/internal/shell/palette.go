@@ -61,7 +61,7 @@ func (s *Shell) commands(text string) (all []app.Command) {
 	add("Open the example", "", s.openExample)
 	if a.Recording != nil {
 		add("Compare with a baseline", "", s.choosers[protocol.Baseline].Click)
-		add("Close the recording", "", func() { s.close(protocol.Current) })
+		add("Close the recording", "", s.closeRecording)
 		for mode, option := range timeModes {
 			add("Show times: "+option.Label, "", func() { a.Clock.Mode = units.TimeMode(mode) })
 		}

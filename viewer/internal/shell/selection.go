@@ -31,6 +31,9 @@ func (s *Shell) selectionBar() *ui.Node {
 	if selection.Where != "" {
 		add(app.FilterChip, widget.Chip("Filter", selection.Where, func() { a.SetFilter("") }))
 	}
+	if selection.During.IsSet() {
+		add(app.DuringChip, widget.Chip("During", selection.During.String(), func() { a.SetDuring(protocol.During{}) }))
+	}
 	if len(a.Recording.JVMs) > 1 && selection.JVM != protocol.AllJVMs {
 		add(0, widget.Chip("Only", s.jvmName(selection.JVM), func() { a.SelectJVM(protocol.AllJVMs) }))
 	} else if len(a.Recording.JVMs) > 1 && a.UsesOneJVM {

@@ -62,6 +62,7 @@ func New(host Host, backend protocol.Backend, views []app.Entry) *Shell {
 	}
 	s.App = app.New(host, backend, views, s.render)
 	s.App.ChooseBaseline = s.choosers[protocol.Baseline].Click
+	s.App.SwapBaseline = s.swap
 	backend.OnCrash(s.crashed)
 	s.ApplyTheme()
 	return s

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/jfrscope/jfrscope/internal/fixture"
 	"github.com/jfrscope/jfrscope/internal/jfrwrite"
@@ -128,12 +129,66 @@ func TestTwoJVMsAreComparedOrMerged(t *testing.T) {
 	r.open(protocol.Current, sources(t, fixture.Shop25, fixture.Shop8))
 	r.Find("JVM").Enter("2")
 	contains(t, r.Find(".chips").Text(), "Only JVM 2")
-	r.Find("Compare, with " + fixture.Shop8 + " as baseline").Click()
-	contains(t, r.Find("<header>").Text(), fixture.Shop25+" OpenJDK 25")
-	contains(t, r.Find("<header>").Text(), "Baseline "+fixture.Shop8)
+	r.Find("Compare, with the older as baseline").Click()
+	older, newer := r.App.Baseline, r.App.Recording
+	if older.Start >= newer.Start {
+		t.Errorf("the baseline %s is not the older recording", older.Name)
+	}
 	r.Find("Showing What changed")
-	r.Find("Remove: Baseline " + fixture.Shop8).Click()
+	r.Find("Swap the recording and its baseline").Click()
+	contains(t, r.Find("<header>").Text(), older.Name+" "+older.JVMs[0].Name)
+	r.Find("Showing What changed")
+	r.shell.Export(protocol.Export{Format: "summary"}, func(summary protocol.Handle, _ error) {
+		contains(t, string(summary.([]byte)), time.Unix(0, older.Start).UTC().Format(time.DateTime))
+	})
+	r.Find("Remove: Baseline " + newer.Name).Click()
 	contains(t, r.Find("<nav>").Text()+"|"+r.Find(".content").Text(), "None Events|Showing Events")
+}
+
+func TestBadInputAndCancellingLeaveTheWorkInProgress(t *testing.T) {
+	r := start(t)
+	r.open(protocol.Current, sources(t, fixture.Shop25))
+	r.open(protocol.Baseline, sources(t, fixture.Shop8))
+	r.Do(func() {
+		r.App.Go(app.ShowView{ID: "changes", Narrow: app.Narrow{Range: protocol.Range{From: 6e9, To: 9e9}, Where: "x > 1"}})
+	})
+	work := func() string { return r.Find("<header>").Text() + r.Find(".chips").Text() + r.Find(".content").Text() }
+	before := work()
+	notes := shell.Sources([]protocol.File{{Name: "notes.txt", Handle: []byte("some notes")}})
+	for _, slot := range []protocol.Slot{protocol.Current, protocol.Baseline} {
+		r.open(slot, notes)
+		contains(t, r.Find(".notice").Text(), "notes.txt is ")
+		contains(t, work(), before)
+
+		r.Backend.Held = true
+		r.open(slot, sources(t, fixture.Values25))
+		r.Do(func() {
+			r.Backend.Progress(protocol.Progress{Done: 1, Total: 4, Partial: &protocol.Recording{Name: "part"}})
+		})
+		contains(t, r.Find("<header>").Text(), "Opening "+fixture.Values25)
+		r.Find("Cancel").Click()
+		r.Backend.Held = false
+		r.Settle()
+		contains(t, r.Find(".notice").Text(), "was cancelled")
+		contains(t, work(), before)
+	}
+
+	r.open(protocol.Baseline, notes)
+	r.open(protocol.Baseline, sources(t, fixture.Values25))
+	if left := r.Find(".notices").Text(); left != "" {
+		t.Errorf("the message %q outlived the next good baseline", left)
+	}
+	r.open(protocol.Current, sources(t, fixture.Shop8))
+	if r.App.Baseline != nil || r.App.Selection.Where != "" || r.App.Recording.Name != fixture.Shop8 {
+		t.Errorf("the replacement shows %q", work())
+	}
+}
+
+func TestAFolderKeepsItsName(t *testing.T) {
+	r := start(t)
+	files := sources(t, fixture.Shop25, fixture.Shop8)
+	r.open(protocol.Current, []shell.Source{{Name: "monday", Files: append(files[0].Files[:1:1], files[1].Files...)}})
+	contains(t, r.Find(".file-name").Text(), "monday")
 }
 
 func TestAChipThatDoesNotApplyIsGreyed(t *testing.T) {

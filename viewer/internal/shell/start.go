@@ -53,7 +53,7 @@ func (s *Shell) loadingScreen() *ui.Node {
 }
 
 func (s *Shell) cancel(slot protocol.Slot) *ui.Node {
-	return ui.Button("button", "Cancel", func() { s.close(slot) })
+	return ui.Button("button", "Cancel", func() { s.cancelLoad(slot) })
 }
 
 func (l *load) bar() *ui.Node {

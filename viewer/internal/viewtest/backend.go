@@ -4,16 +4,19 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/jfrscope/jfrscope/internal/project"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
 // Backend is a [protocol.Backend] that works in the test's own goroutine.
 type Backend struct {
 	Recordings [2]*protocol.Recording
-	// OnAsk, OnExport and OnOpen do the work; see [Answer].
-	OnAsk    func(protocol.Request) ([]byte, error)
-	OnExport func(protocol.Export) ([]byte, error)
-	OnOpen   func(protocol.Slot, []protocol.File) (protocol.Recording, error)
+	// OnAsk and the others do the work; see [Answer].
+	OnAsk     func(protocol.Request) ([]byte, error)
+	OnExport  func(protocol.Export) ([]byte, error)
+	OnOpen    func(slot protocol.Slot, name string, files []protocol.File) (protocol.Recording, error)
+	OnSwap    func()
+	OnProject func(project.Project)
 	// Held keeps answers back while it is set.
 	Held bool
 	// Asked lists the names of the questions so far.
@@ -34,6 +37,7 @@ type job struct {
 func Fake(recording protocol.Recording) *Backend {
 	return &Backend{
 		Recordings: [2]*protocol.Recording{&recording},
+		OnProject:  func(project.Project) {},
 		OnAsk:      func(r protocol.Request) ([]byte, error) { return nil, errors.New("no answer to " + r.Name) },
 	}
 }
@@ -66,15 +70,35 @@ func (b *Backend) step() bool {
 }
 
 // Open implements [protocol.Backend].
-func (b *Backend) Open(slot protocol.Slot, files []protocol.File, progress func(protocol.Progress), done func(protocol.Recording, error)) {
+func (b *Backend) Open(
+	slot protocol.Slot, name string, files []protocol.File, progress func(protocol.Progress), done func(protocol.Recording, error),
+) {
 	b.Progress = progress
-	b.queue = append(b.queue, job{run: func() { done(b.OnOpen(slot, files)) }})
+	b.Cancel(slot)
+	b.queue = append(b.queue, job{loadPanels[slot], func() { done(b.OnOpen(slot, name, files)) }})
+}
+
+// loadPanels names the loads in the queue, by slot.
+var loadPanels = [...]string{"current", "baseline"}
+
+// Cancel implements [protocol.Backend].
+func (b *Backend) Cancel(slot protocol.Slot) {
+	b.queue = slices.DeleteFunc(b.queue, func(j job) bool { return j.panel == loadPanels[slot] })
 }
 
 // Close implements [protocol.Backend].
 func (b *Backend) Close(protocol.Slot) {
 	b.queue = slices.DeleteFunc(b.queue, func(j job) bool { return j.panel != "" })
 }
+
+// Swap implements [protocol.Backend].
+func (b *Backend) Swap() {
+	b.Close(protocol.Current)
+	b.OnSwap()
+}
+
+// SetProject implements [protocol.Backend].
+func (b *Backend) SetProject(p project.Project) { b.OnProject(p) }
 
 // Ask implements [protocol.Backend].
 func (b *Backend) Ask(panel string, request protocol.Request, done func([]byte, error)) {

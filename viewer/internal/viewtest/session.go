@@ -34,17 +34,18 @@ func OpenBytes(tb testing.TB, contents ...[]byte) *Backend {
 			err := session.Export(tb.Context(), export, &out)
 			return out.Bytes(), err
 		},
-		OnOpen: func(slot protocol.Slot, files []protocol.File) (protocol.Recording, error) {
+		OnSwap: session.Swap, OnProject: session.SetProject,
+		OnOpen: func(slot protocol.Slot, name string, files []protocol.File) (protocol.Recording, error) {
 			var plain []store.File
 			for _, file := range files {
 				plain = append(plain, analysistest.Files(file.Handle.([]byte))...)
 				plain[len(plain)-1].Name = file.Name
 			}
-			return session.Open(tb.Context(), slot, plain, store.Options{})
+			return session.Open(tb.Context(), slot, plain, store.Options{Name: name})
 		},
 	}
 	for slot, content := range contents {
-		recording, err := backend.OnOpen(protocol.Slot(slot), []protocol.File{{Name: "test.jfr", Handle: content}})
+		recording, err := backend.OnOpen(protocol.Slot(slot), "", []protocol.File{{Name: "test.jfr", Handle: content}})
 		if err != nil {
 			tb.Fatal(err)
 		}

@@ -5,24 +5,30 @@ package client
 import (
 	"errors"
 
+	"github.com/jfrscope/jfrscope/internal/project"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/wasm/internal/wire"
 )
 
 var (
 	errClosed      = errors.New("The recording was closed.")
+	errCancelled   = errors.New("Opening was cancelled.")
 	errNoRecording = errors.New("No recording is open. Open one first.")
 )
 
-// Backend keeps both slots in one worker, because a comparison reads both.
+// Backend keeps both slots in one worker, because a comparison reads both. Each current
+// recording gets a new worker, as nothing but termination gives wasm memory back.
 type Backend struct {
 	host    Host
-	active  *Worker // nil while no recording is open
+	active  *Worker // answers questions; nil while no recording is open
+	loading *Worker // reads the next current recording; if nothing was open, it is the active one too
 	spare   *Worker // started while no recording is open, so that opening one does not wait for it
 	panels  map[string]wire.JobID
+	project project.Project
 	onCrash func(error)
 
-	baselineJobs []wire.JobID // the loads and exports that end with the baseline
+	baselineLoad    wire.JobID
+	baselineExports []wire.JobID
 }
 
 // New returns a backend whose first worker is already starting.
@@ -35,52 +41,43 @@ func New(host Host) *Backend {
 // OnCrash implements [protocol.Backend].
 func (b *Backend) OnCrash(report func(error)) { b.onCrash = report }
 
-// Open implements [protocol.Backend].
-func (b *Backend) Open(slot protocol.Slot, files []protocol.File, progress func(protocol.Progress), done func(protocol.Recording, error)) {
-	if slot == protocol.Current {
-		b.stop(errClosed)
-		b.startSpare()
-		b.active, b.spare = b.spare, nil
-	} else {
-		b.closeBaseline()
-	}
-
-	load, blobs := wire.Load{Slot: slot}, []protocol.Handle(nil)
-	for _, file := range files {
-		load.Names, blobs = append(load.Names, file.Name), append(blobs, file.Handle)
-	}
-	worker := b.active
-	id := b.begin(wire.Open, load, blobs, Job{
-		Progress: func(body []byte) {
-			var reached protocol.Progress
-			if protocol.Unmarshal(body, &reached) == nil && progress != nil {
-				progress(reached)
-			}
-		},
-		Done: func(reply wire.Message, err error) {
-			var recording protocol.Recording
-			if err == nil {
-				err = protocol.Unmarshal(reply.Body, &recording)
-			}
-			if err != nil && slot == protocol.Current && worker == b.active {
-				b.Close(slot)
-			}
-			done(recording, err)
-		},
-	})
-	if slot == protocol.Baseline {
-		b.baselineJobs = append(b.baselineJobs, id)
-	}
-}
-
 // Close implements [protocol.Backend].
 func (b *Backend) Close(slot protocol.Slot) {
 	if slot == protocol.Baseline {
-		b.closeBaseline()
+		b.cancelJobs(errClosed, append(b.baselineExports, b.baselineLoad)...)
+		b.baselineExports = nil
+		tell(b.active, wire.Close, slot)
 		return
 	}
-	b.stop(errClosed)
+	b.stop(b.loading, errClosed)
+	b.stop(b.active, errClosed)
 	b.startSpare()
+}
+
+// Swap implements [protocol.Backend].
+func (b *Backend) Swap() {
+	for _, id := range b.panels {
+		b.active.Cancel(id)
+	}
+	clear(b.panels)
+	b.baselineExports = nil
+	tell(b.active, wire.Swap, struct{}{})
+}
+
+// SetProject implements [protocol.Backend].
+func (b *Backend) SetProject(p project.Project) {
+	b.project = p
+	tell(b.active, wire.Project, p)
+	if b.loading != b.active {
+		tell(b.loading, wire.Project, p)
+	}
+}
+
+// tell sends a change that cannot fail to a worker, if there is one.
+func tell(worker *Worker, kind wire.Kind, body any) {
+	if worker != nil {
+		worker.Begin(kind, body, nil, Job{Done: func(wire.Message, error) {}})
+	}
 }
 
 // Ask implements [protocol.Backend].
@@ -109,7 +106,7 @@ func (b *Backend) Export(export protocol.Export, done func(blob protocol.Handle,
 		done(reply.Blobs[0], nil)
 	}})
 	if export.Selection.Slot == protocol.Baseline {
-		b.baselineJobs = append(b.baselineJobs, id)
+		b.baselineExports = append(b.baselineExports, id)
 	}
 }
 
@@ -125,44 +122,52 @@ func (b *Backend) failLater(job Job, err error) {
 	b.host.Later(func() { job.Done(wire.Message{}, err) })
 }
 
-func (b *Backend) closeBaseline() {
+func (b *Backend) cancelJobs(cause error, ids ...wire.JobID) {
 	if b.active == nil {
 		return
 	}
-	for _, id := range b.baselineJobs {
+	for _, id := range ids {
 		if job, unfinished := b.active.Cancel(id); unfinished {
-			b.failLater(job, errClosed)
+			b.failLater(job, cause)
 		}
 	}
-	b.baselineJobs = nil
-	b.active.Begin(wire.Close, protocol.Baseline, nil, Job{Done: func(wire.Message, error) {}})
 }
 
-// stop closes both slots. Nothing but termination gives wasm memory back.
-func (b *Backend) stop(cause error) {
-	if b.active == nil {
+// stop ends a worker, if there is one, and its jobs with an error.
+func (b *Backend) stop(worker *Worker, cause error) {
+	if worker == nil {
 		return
 	}
-	for _, job := range b.active.Stop() {
+	for _, job := range worker.Stop() {
 		b.failLater(job, cause)
 	}
-	b.active, b.baselineJobs = nil, nil
-	clear(b.panels)
+	if worker == b.loading {
+		b.loading = nil
+	}
+	if worker == b.active {
+		b.active, b.baselineLoad, b.baselineExports = nil, 0, nil
+		clear(b.panels)
+	}
 }
 
+// startSpare starts a worker for the next recording, unless one is open or on its way.
 func (b *Backend) startSpare() {
-	if b.spare == nil {
+	if b.spare == nil && b.active == nil && b.loading == nil {
 		b.spare = StartWorker(b.host, b.crashed)
 	}
 }
 
 func (b *Backend) crashed(worker *Worker, cause error) {
-	if worker == b.spare {
+	switch worker {
+	case b.spare:
 		worker.Stop()
 		b.spare = nil // and none is started: if workers cannot start, that would loop
-		return
+	case b.active:
+		b.stop(b.loading, cause)
+		b.stop(b.active, cause)
+		b.startSpare()
+		b.onCrash(cause)
+	default:
+		b.stop(worker, cause)
 	}
-	b.stop(cause)
-	b.startSpare()
-	b.onCrash(cause)
 }

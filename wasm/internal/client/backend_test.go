@@ -61,7 +61,7 @@ func (s *stage) hear(what string, result any, err error) {
 }
 
 func (s *stage) open(slot protocol.Slot, name string) {
-	s.Open(slot, []protocol.File{{Name: name, Handle: name}},
+	s.Open(slot, "", []protocol.File{{Name: name, Handle: name}},
 		func(progress protocol.Progress) { s.hear(name, progress.Done, nil) },
 		func(recording protocol.Recording, err error) { s.hear(name, recording.Events, err) })
 }
@@ -105,15 +105,60 @@ func (s *stage) expectRunning(want ...bool) {
 	}
 }
 
+func (w *fakeWorker) finish(kind wire.Kind, result any) {
+	w.reply(wire.Message{Job: w.last(kind), Kind: wire.Done, Body: protocol.Marshal(result)})
+}
+
+func (w *fakeWorker) refuse(kind wire.Kind, why string) {
+	w.reply(wire.Message{Job: w.last(kind), Kind: wire.Failed, Body: []byte(why)})
+}
+
 func TestAWorkerWaitsWhileNothingIsOpenAndIsNeverReused(t *testing.T) {
-	newStage(t).expectRunning(true)
-	s, _ := opened(t)
+	s := newStage(t)
 	s.expectRunning(true)
-	s.open(protocol.Current, "b.jfr")
+	s.open(protocol.Current, "a.jfr")
+	s.workers[0].refuse(wire.Open, "is empty")
+	s.expect("a.jfr: is empty")
 	s.expectRunning(false, true)
-	s.workers[1].reply(wire.Message{Job: s.workers[1].last(wire.Open), Kind: wire.Failed, Body: []byte("is empty")})
-	s.expect("b.jfr: is empty")
-	s.expectRunning(false, false, true)
+}
+
+func TestARecordingAnswersUntilItsReplacementHasBeenRead(t *testing.T) {
+	for message, end := range map[string]func(*stage){
+		"is empty":              func(s *stage) { s.workers[1].refuse(wire.Open, "is empty") },
+		"Opening was cancelled": func(s *stage) { s.Cancel(protocol.Current) },
+		"jfrscope crashed":      func(s *stage) { s.workers[1].crash("fatal error") },
+	} {
+		s, worker := opened(t)
+		s.open(protocol.Current, "bad.jfr")
+		s.ask("flame")
+		end(s)
+		s.expect("bad.jfr: " + message)
+		worker.finish(wire.Ask, struct{}{})
+		s.expect("flame: ")
+		s.expectRunning(true, false)
+
+		s.open(protocol.Current, "b.jfr")
+		s.workers[2].finish(wire.Open, protocol.Recording{Events: 9})
+		s.expect("b.jfr: 9")
+		s.expectRunning(false, false, true)
+	}
+}
+
+func TestABaselineIsCommittedOnlyIfItIsStillWanted(t *testing.T) {
+	s, worker := opened(t)
+	s.open(protocol.Baseline, "old.jfr")
+	s.Cancel(protocol.Baseline)
+	worker.finish(wire.Stage, protocol.Recording{})
+	s.expect("old.jfr: Opening was cancelled")
+	if worker.last(wire.Commit) != 0 || worker.last(wire.Close) != 0 {
+		t.Error("a cancelled load changed the baseline")
+	}
+	s.open(protocol.Baseline, "old.jfr")
+	worker.finish(wire.Stage, protocol.Recording{Events: 3})
+	s.expect("old.jfr: 3")
+	if worker.last(wire.Commit) == 0 {
+		t.Error("the baseline was not committed")
+	}
 }
 
 func TestAQuestionReplacesOnlyThatOfItsPanel(t *testing.T) {
@@ -154,7 +199,7 @@ func TestAReplacedLoadDoesNotCloseItsSuccessor(t *testing.T) {
 	s := newStage(t)
 	s.open(protocol.Current, "a.jfr")
 	s.open(protocol.Current, "b.jfr")
-	s.expect("a.jfr: The recording was closed")
+	s.expect("a.jfr: Opening was cancelled")
 	s.expectRunning(false, true)
 }
 
@@ -166,16 +211,16 @@ func TestClosingTheBaselineLeavesTheRest(t *testing.T) {
 	s.export(protocol.Baseline)
 	s.Close(protocol.Baseline)
 	worker.reply(wire.Message{Job: kept, Kind: wire.Done, Blobs: []protocol.Handle{"blob"}})
-	s.expect("export: blob", "old.jfr: The recording was closed", "export: The recording was closed")
+	s.expect("export: blob", "export: The recording was closed", "old.jfr: The recording was closed")
 	s.expectRunning(true)
-	if worker.last(wire.Close) < worker.last(wire.Open) {
+	if worker.last(wire.Close) < worker.last(wire.Stage) {
 		t.Error("the worker was not told")
 	}
 }
 
 func TestCrash(t *testing.T) {
 	for lastWords, want := range map[string]string{
-		"runtime: out of memory: cannot allocate 4194304-byte block\nfatal error: out of memory": "jfrscope ran out of memory",
+		"runtime: out of memory: cannot allocate 4194304-byte block\nfatal error: out of memory": "jfrscope ran out of memory and closed the recording: a browser gives WebAssembly 4 GiB",
 		"fatal error: stack overflow\n\ngoroutine 7":                                             "jfrscope crashed and closed the recording (fatal error: stack overflow).",
 	} {
 		s, worker := opened(t)

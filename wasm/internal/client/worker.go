@@ -92,9 +92,12 @@ func (w *Worker) receive(reply wire.Message) {
 	}
 }
 
+// The Go runtime tells why it died only in words.
 func crashError(lastWords string) error {
-	if lower := strings.ToLower(lastWords); strings.Contains(lower, "out of memory") || strings.Contains(lower, "cannot allocate") {
-		return errors.New("jfrscope ran out of memory and closed the recording. Close other tabs and open it again, or split it with “jfr disassemble” and open a part.")
+	lower := strings.ToLower(lastWords)
+	if strings.Contains(lower, "out of memory") || strings.Contains(lower, "cannot allocate") {
+		return errors.New("jfrscope ran out of memory and closed the recording: a browser gives WebAssembly 4 GiB at most, " +
+			"however much the machine has. Open it again and select a shorter range, or use the jfrscope command, which has no such limit.")
 	}
 	cause, _, _ := strings.Cut(strings.TrimSpace(lastWords), "\n")
 	return errors.New("jfrscope crashed and closed the recording (" + cause + "). Open it again, and please report this if it happens twice.")

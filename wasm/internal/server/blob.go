@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 
-	"github.com/jfrscope/jfrscope/internal/pace"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
@@ -47,33 +46,6 @@ func (r *blobReader) ReadAt(p []byte, offset int64) (int, error) {
 	}
 	if n < len(p) {
 		return n, io.EOF
-	}
-	return n, nil
-}
-
-// A streamReader serves the small forward reads of a decompressor from large
-// blocks, and paces them.
-type streamReader struct {
-	ctx    context.Context
-	source io.ReaderAt
-	block  []byte // its capacity is fixed
-	start  int64  // of block in source
-}
-
-func (r *streamReader) ReadAt(p []byte, offset int64) (n int, err error) {
-	if err := pace.Step(r.ctx); err != nil {
-		return 0, err
-	}
-	for n < len(p) {
-		at := offset + int64(n)
-		if at < r.start || at >= r.start+int64(len(r.block)) {
-			filled, err := r.source.ReadAt(r.block[:cap(r.block)], at)
-			r.block, r.start = r.block[:filled], at
-			if filled == 0 {
-				return n, err
-			}
-		}
-		n += copy(p[n:], r.block[at-r.start:])
 	}
 	return n, nil
 }

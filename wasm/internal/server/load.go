@@ -3,156 +3,79 @@ package server
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"time"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/protocol"
-	"github.com/jfrscope/jfrscope/parser/unpack"
 	"github.com/jfrscope/jfrscope/wasm/internal/wire"
 )
 
 const (
 	progressInterval = 50 * time.Millisecond
-	maxIgnoredNamed  = 3
+
+	chosenFileLost = "%s can no longer be read: it was changed or moved after you chose it, or it is a folder. " +
+		"Drop it again, or a copy of it if a JVM is still writing to it."
+	unpackedFileLost = "The browser has lost its unpacked copy of %s, perhaps for lack of disk space. Drop it again."
 )
 
-// A load turns the chosen files into plain recordings.
+// A load gives the session the Blobs of one recording as files.
 type load struct {
-	*Server
-	ctx  context.Context
-	job  wire.JobID
-	slot protocol.Slot
-
-	recordings []store.File
-	warnings   []string
-	ignored    []*unpack.NotRecordingError
-	reported   time.Time
+	host     Host
+	job      wire.JobID
+	reported time.Time
+	unpacked *blobWriter // only while the load lasts
+	// unreadable is the first failed read. The analysis takes bytes that it
+	// cannot read for damage, so no answer after one can be trusted.
+	unreadable error
 }
 
-func (s *Server) open(ctx context.Context, message wire.Message, chosen wire.Load) (recording protocol.Recording, err error) {
-	l := &load{Server: s, ctx: ctx, job: message.Job, slot: chosen.Slot}
-	err = s.guard(func() error {
-		if err := l.gather(chosen.Names, message.Blobs); err != nil {
-			return err
-		}
-		name := chosen.Names[0]
-		if len(chosen.Names) > 1 {
-			name = l.nameOfSeveral(len(chosen.Names) - len(l.ignored))
-		}
-		recording, err = s.session.Open(ctx, l.slot, l.recordings, store.Options{Name: name, Warnings: l.warnings, Progress: l.report, Helpers: s.helpers})
-		return err
-	})
-	err = cmp.Or(s.unreadable[l.slot], err)
-	if err != nil {
-		s.close(l.slot)
+func (s *Server) open(ctx context.Context, message wire.Message) (recording protocol.Recording, err error) {
+	chosen := decode[wire.Load](message)
+	l := &load{host: s.host, job: message.Job}
+	defer func() { l.unpacked = nil }()
+	s.latest = l
+	var files []store.File
+	for i, name := range chosen.Files {
+		files = append(files, l.file(name, message.Blobs[i], chosenFileLost))
 	}
-	return recording, err
+	options := store.Options{Name: chosen.Name, Progress: l.report, Helpers: s.helpers}
+	if message.Kind == wire.Stage {
+		recording, err = s.session.Stage(ctx, files, options)
+	} else {
+		s.loads[protocol.Current] = l
+		recording, err = s.session.Open(ctx, protocol.Current, files, options)
+	}
+	return recording, cmp.Or(l.unreadable, err)
 }
 
-func (l *load) nameOfSeveral(used int) string {
-	if used == 1 && len(l.recordings) == 1 {
-		return l.recordings[0].Name
-	}
-	return fmt.Sprintf("%d files", max(used, len(l.recordings)))
-}
-
-func (l *load) gather(names []string, blobs []protocol.Handle) error {
-	var wrapped []unpack.File
-	for i, name := range names {
-		plain := l.file(name, blobs[i], "%s can no longer be read: it was changed or moved after you chose it, or it is a folder. Drop it again, or a copy of it if a JVM is still writing to it.")
-		file := unpack.File{Name: name, Data: plain.Data, Size: plain.Size}
-		switch isWrapped, err := unpack.IsWrapped(file); {
-		case err != nil:
-			if !l.ignore(err) {
-				return err
-			}
-		case isWrapped:
-			wrapped = append(wrapped, file)
-		default:
-			l.recordings = append(l.recordings, plain)
-		}
-	}
-	if err := l.unpack(wrapped); err != nil {
-		return err
-	}
-
-	switch {
-	case len(l.recordings) > 0:
-		l.warnOfIgnored()
-		return nil
-	case len(names) == 0:
-		return errors.New("There is no file to open: the folder is empty. Choose a .jfr file, or a folder that has some.")
-	case len(names) == 1:
-		return l.ignored[0]
-	}
-	return fmt.Errorf("None of the %d files is a flight recording. %w", len(names), l.ignored[0])
-}
-
-// file opens blob for reading. If a read fails, the user is told unreadable, about name.
-func (l *load) file(name string, blob protocol.Handle, unreadable string) store.File {
-	first, size := &l.unreadable[l.slot], l.host.Size(blob)
+// file opens blob for reading. If a read fails, the user is told lost, about name.
+func (l *load) file(name string, blob protocol.Handle, lost string) store.File {
 	failed := func() error {
-		if *first == nil {
-			*first = fmt.Errorf(unreadable, name)
+		if l.unreadable == nil {
+			l.unreadable = fmt.Errorf(lost, name)
 		}
-		return *first
+		return l.unreadable
 	}
+	size := l.host.Size(blob)
 	return store.File{Name: name, Size: size, Data: &blobReader{blobs: l.host, blob: blob, size: size, failed: failed}}
 }
 
-func (l *load) unpack(files []unpack.File) error {
-	if len(files) == 0 {
-		return nil
+// keepUnpacked is the session's scratch space: Blobs, which take no wasm memory.
+func (s *Server) keepUnpacked(ctx context.Context, name string, recording io.Reader) (store.File, error) {
+	l := s.latest
+	if l.unpacked == nil {
+		l.unpacked = new(newBlobWriter(ctx, s.host, errNoRoomToUnpack))
 	}
-	writer := newBlobWriter(l.ctx, l.host, errNoRoomToUnpack)
-	keep := func(name string, recording io.Reader) error {
-		if _, err := writer.ReadFrom(recording); err != nil {
-			return err
-		}
-		blob, err := writer.finish()
-		if err == nil {
-			l.recordings = append(l.recordings, l.file(name, blob, "The browser has lost its unpacked copy of %s, perhaps for lack of disk space. Drop it again."))
-		}
-		return err
+	if _, err := l.unpacked.ReadFrom(recording); err != nil {
+		return store.File{}, err
 	}
-
-	var before, total int64
-	for _, file := range files {
-		total += file.Size
+	blob, err := l.unpacked.finish()
+	if err != nil {
+		return store.File{}, err
 	}
-	block := make([]byte, 0, min(blockSize, total))
-	for _, file := range files {
-		file.Data = &streamReader{ctx: l.ctx, source: file.Data, block: block}
-		file.Progress = func(done int64) { l.report(protocol.Progress{Unpacking: true, Done: before + done, Total: total}) }
-		warnings, err := unpack.Walk(file, keep)
-		if err != nil && !l.ignore(err) {
-			return err
-		}
-		l.warnings = append(l.warnings, warnings...)
-		before += file.Size
-	}
-	return nil
-}
-
-// ignore reports whether err says no more than that a file holds no recording.
-func (l *load) ignore(err error) bool {
-	other, ok := errors.AsType[*unpack.NotRecordingError](err)
-	if ok {
-		l.ignored = append(l.ignored, other)
-	}
-	return ok
-}
-
-func (l *load) warnOfIgnored() {
-	for _, file := range l.ignored[:min(len(l.ignored), maxIgnoredNamed)] {
-		l.warnings = append(l.warnings, fmt.Sprintf("%s was left out: it is %s.", file.Name, file.What))
-	}
-	if more := len(l.ignored) - maxIgnoredNamed; more > 0 {
-		l.warnings = append(l.warnings, fmt.Sprintf("Other files that hold no recording were left out too: %d of them.", more))
-	}
+	return l.file(name, blob, unpackedFileLost), nil
 }
 
 func (l *load) report(progress protocol.Progress) {

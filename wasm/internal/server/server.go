@@ -10,11 +10,14 @@ import (
 	"fmt"
 	"io"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"time"
 
+	"github.com/jfrscope/jfrscope/internal/analysis"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/pace"
+	"github.com/jfrscope/jfrscope/internal/project"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/wasm/internal/wire"
 )
@@ -33,8 +36,13 @@ type Host interface {
 
 // A Session holds the open recordings; analysis.Session is the real one.
 type Session interface {
+	UseScratch(analysis.Scratch)
 	Open(context.Context, protocol.Slot, []store.File, store.Options) (protocol.Recording, error)
+	Stage(context.Context, []store.File, store.Options) (protocol.Recording, error)
+	Commit(protocol.Slot) error
 	Close(protocol.Slot)
+	Swap()
+	SetProject(project.Project)
 	Answer(context.Context, protocol.Request) ([]byte, error)
 	Export(context.Context, protocol.Export, io.Writer) error
 }
@@ -45,21 +53,23 @@ type Server struct {
 	session Session
 	helpers store.Helpers // nil for one core
 
-	cancels     sync.Map      // of each unfinished job: wire.JobID to context.CancelFunc
-	slotsSettle chan struct{} // closed once the last Open or Close so far has ended
+	cancels    sync.Map      // of each unfinished job: wire.JobID to context.CancelFunc
+	loadsEnd   chan struct{} // closed once the last load so far has ended
+	changesEnd chan struct{} // likewise the last change to the session
 
 	turn       sync.Mutex // guards the rest, and the session
 	turnEnds   time.Time
 	summarizer *store.Summarizer // only in a helper
-	// unreadable is each slot's first failed read. The analysis takes bytes that
-	// it cannot read for damage, so no answer after one can be trusted.
-	unreadable [protocol.Baseline + 1]error
+	latest     *load
+	loads      [protocol.Baseline + 1]*load // that filled each slot
 }
 
 // New returns a server that waits for calls of Receive.
 func New(host Host, session Session) *Server {
-	s := &Server{host: host, session: session, slotsSettle: make(chan struct{})}
-	close(s.slotsSettle)
+	s := &Server{host: host, session: session, loadsEnd: make(chan struct{})}
+	close(s.loadsEnd)
+	s.changesEnd = s.loadsEnd
+	session.UseScratch(s.keepUnpacked)
 	return s
 }
 
@@ -72,12 +82,7 @@ func (s *Server) Receive(message wire.Message) {
 		return
 	}
 
-	// A question yields first, because its replacement may already be on its way.
-	wait, ended := s.host.Yield, make(chan struct{})
-	if message.Kind == wire.Open || message.Kind == wire.Close {
-		earlier := s.slotsSettle
-		wait, s.slotsSettle = func() { <-earlier }, ended
-	}
+	wait, ended := s.order(message.Kind)
 	ctx, cancel := context.WithCancel(pace.With(context.Background(), s.step))
 	s.cancels.Store(message.Job, cancel)
 	go func() {
@@ -89,6 +94,25 @@ func (s *Server) Receive(message wire.Message) {
 		defer s.turn.Unlock()
 		s.serve(ctx, message)
 	}()
+}
+
+// order returns what a new job must wait for, and a channel to close when it has ended.
+// Changes to the session happen in the order asked, and before any later job. A load
+// does not hold up other jobs, only the next load.
+func (s *Server) order(kind wire.Kind) (wait func(), ended chan struct{}) {
+	changes, loads := s.changesEnd, s.loadsEnd
+	ended = make(chan struct{})
+	switch kind {
+	case wire.Commit, wire.Close, wire.Swap, wire.Project:
+		s.changesEnd = ended
+		return func() { <-changes }, ended
+	case wire.Open, wire.Stage:
+		s.loadsEnd = ended
+		return func() { <-changes; <-loads }, ended
+	default:
+		// A question yields first, because its replacement may already be on its way.
+		return func() { <-changes; s.host.Yield() }, ended
+	}
 }
 
 func (s *Server) takeTurn() {
@@ -135,12 +159,25 @@ func (s *Server) guard(work func() error) (err error) {
 
 func (s *Server) carryOut(ctx context.Context, message wire.Message, reply *wire.Message) (err error) {
 	switch message.Kind {
-	case wire.Open:
-		recording, err := s.open(ctx, message, decode[wire.Load](message))
+	case wire.Open, wire.Stage:
+		recording, err := s.open(ctx, message)
 		reply.Body = protocol.Marshal(recording)
 		return err
+	case wire.Commit:
+		slot := decode[protocol.Slot](message)
+		s.loads[slot] = s.latest
+		return s.session.Commit(slot)
 	case wire.Close:
-		s.close(decode[protocol.Slot](message))
+		slot := decode[protocol.Slot](message)
+		s.loads[slot] = nil
+		s.session.Close(slot)
+		return nil
+	case wire.Swap:
+		slices.Reverse(s.loads[:])
+		s.session.Swap()
+		return nil
+	case wire.Project:
+		s.session.SetProject(decode[project.Project](message))
 		return nil
 	case wire.Summarize:
 		reply.Body, err = s.summarize(message)
@@ -151,9 +188,9 @@ func (s *Server) carryOut(ctx context.Context, message wire.Message, reply *wire
 	default:
 		return protocol.ErrMessage
 	}
-	for _, unreadable := range s.unreadable {
-		if unreadable != nil {
-			return unreadable
+	for _, l := range s.loads {
+		if l != nil && l.unreadable != nil {
+			return l.unreadable
 		}
 	}
 	return err
@@ -164,11 +201,6 @@ func decode[T any](message wire.Message) (body T) {
 		panic(err)
 	}
 	return body
-}
-
-func (s *Server) close(slot protocol.Slot) {
-	s.session.Close(slot)
-	s.unreadable[slot] = nil
 }
 
 func (s *Server) export(ctx context.Context, export protocol.Export) ([]protocol.Handle, error) {

@@ -9,8 +9,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jfrscope/jfrscope/internal/analysis"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/pace"
+	"github.com/jfrscope/jfrscope/internal/project"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/wasm/internal/wire"
 )
@@ -30,8 +32,10 @@ type rig struct {
 	logged            string
 	progress          []protocol.Progress
 
-	files  [2][]store.File
-	answer func(ctx context.Context, name string) error
+	files   [2][]store.File
+	staged  []store.File
+	scratch analysis.Scratch
+	answer  func(ctx context.Context, name string) error
 }
 
 func newRig() *rig {
@@ -62,9 +66,31 @@ func (r *rig) Join(parts []protocol.Handle) protocol.Handle {
 	return whole
 }
 
-func (r *rig) Open(_ context.Context, slot protocol.Slot, files []store.File, options store.Options) (protocol.Recording, error) {
-	r.files[slot] = files
-	return protocol.Recording{Name: options.Name, Warnings: options.Warnings}, nil
+func (r *rig) UseScratch(scratch analysis.Scratch) { r.scratch = scratch }
+func (r *rig) Swap()                               { slices.Reverse(r.files[:]) }
+func (r *rig) SetProject(project.Project)          {}
+
+// Stage passes a file that is called "packed" through the scratch space.
+func (r *rig) Stage(ctx context.Context, files []store.File, options store.Options) (recording protocol.Recording, err error) {
+	file := files[0]
+	_, _ = file.Data.ReadAt(make([]byte, 1), 0)
+	if file.Name == "packed" {
+		options.Progress(protocol.Progress{Unpacking: true, Total: file.Size})
+		file, err = r.scratch(ctx, file.Name, io.NewSectionReader(file.Data, 0, file.Size))
+	}
+	r.staged = []store.File{file}
+	return protocol.Recording{Name: options.Name}, err
+}
+
+func (r *rig) Commit(slot protocol.Slot) error {
+	r.files[slot] = r.staged
+	return nil
+}
+
+func (r *rig) Open(ctx context.Context, slot protocol.Slot, files []store.File, options store.Options) (protocol.Recording, error) {
+	recording, err := r.Stage(ctx, files, options)
+	r.files[slot] = r.staged
+	return recording, err
 }
 
 func (r *rig) Close(slot protocol.Slot) { r.files[slot] = nil }
@@ -166,15 +192,22 @@ func TestAPanicFailsOnlyItsJob(t *testing.T) {
 	}
 }
 
-func TestSlotsChangeInTheOrderAsked(t *testing.T) {
+func TestSlotsChangeInTheOrderAskedAndBeforeLaterJobs(t *testing.T) {
 	r := newRig()
-	for range 50 {
-		r.begin(wire.Close, protocol.Baseline)
-		r.begin(wire.Open, wire.Load{Slot: protocol.Baseline, Names: []string{"old.jfr"}}, &fakeBlob{data: recording(100)})
+	r.open(wire.Open, "new", &fakeBlob{data: []byte("new")})
+	r.open(wire.Stage, "old", &fakeBlob{data: []byte("old")})
+	first := r.begin(wire.Commit, protocol.Baseline)
+	for range 51 {
+		r.begin(wire.Swap, struct{}{})
 	}
-	for ended := range r.job {
-		if reply, _ := r.next(); reply.Job != ended+1 {
-			t.Fatalf("job %d ended in place of job %d", reply.Job, ended+1)
+	last := r.begin(wire.Export, protocol.Export{})
+	for job := first; job <= last; job++ {
+		reply, _ := r.next()
+		if reply.Job != job {
+			t.Fatalf("job %d ended in place of job %d", reply.Job, job)
+		}
+		if job == last && string(reply.Blobs[0].(*fakeBlob).data) != "old" {
+			t.Error("the recordings were not swapped")
 		}
 	}
 }

@@ -11,7 +11,11 @@ type Kind uint8
 
 // The kinds.
 const (
-	Open      Kind = iota // a Load, with a Blob per name; done with a protocol.Recording
+	Open      Kind = iota // a Load for the current slot, with a Blob per file; done with a protocol.Recording
+	Stage                 // the same, but the recording goes into no slot yet
+	Commit                // the protocol.Slot for the staged recording
+	Swap                  // nothing
+	Project               // a project.Project
 	Ask                   // a protocol.Request; done with its answer
 	Export                // a protocol.Export; done with one Blob
 	Close                 // a protocol.Slot
@@ -36,8 +40,8 @@ type Message struct {
 
 // Load names the files to open.
 type Load struct {
-	Slot  protocol.Slot
-	Names []string
+	Name  string // of them all; may be empty
+	Files []string
 }
 
 // Slice names a chunk in a file.

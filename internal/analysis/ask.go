@@ -1,0 +1,62 @@
+package analysis
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+)
+
+// Ask returns the answer to a question. It may share memory with the session, so it must not be changed.
+func Ask[A any](ctx context.Context, s *Session, question protocol.Question[A]) (answer A, err error) {
+	h, err := handlerOf(reflect.TypeOf(question).Name())
+	if err != nil {
+		return answer, err
+	}
+	defer s.slots.BeginQuestion()()
+	result, err := h.answer(ctx, s.slots, question)
+	if err != nil {
+		return answer, err
+	}
+	return result.(A), nil
+}
+
+// Answer is [Ask] for a question that arrives encoded, and encodes its answer.
+func (s *Session) Answer(ctx context.Context, request protocol.Request) ([]byte, error) {
+	h, err := handlerOf(request.Name)
+	if err != nil {
+		return nil, err
+	}
+	question := reflect.New(h.question)
+	if err := protocol.Unmarshal(request.Body, question.Interface()); err != nil {
+		return nil, err
+	}
+	defer s.slots.BeginQuestion()()
+	result, err := h.answer(ctx, s.slots, question.Elem().Interface())
+	if err != nil {
+		return nil, err
+	}
+	return protocol.Marshal(result), nil
+}
+
+type handler struct {
+	question reflect.Type
+	answer   func(ctx context.Context, open store.Slots, question any) (any, error)
+}
+
+func handle[Q protocol.Question[A], A any](answer func(context.Context, store.Slots, Q) (A, error)) handler {
+	return handler{reflect.TypeFor[Q](), func(ctx context.Context, open store.Slots, question any) (any, error) {
+		return answer(ctx, open, question.(Q))
+	}}
+}
+
+func handlerOf(question string) (handler, error) {
+	for _, h := range handlers {
+		if h.question.Name() == question {
+			return h, nil
+		}
+	}
+	return handler{}, fmt.Errorf("the question %s has no handler", question)
+}

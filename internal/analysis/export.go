@@ -1,0 +1,119 @@
+package analysis
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+)
+
+// A format is a way to export. A bufio.Writer keeps its first error until it is
+// flushed, so write need not check each of its writes.
+type format struct {
+	write func(context.Context, store.Slots, protocol.Export, *bufio.Writer) error
+	takes Options
+}
+
+// Options is a set of the options of an export.
+type Options uint16
+
+// The options.
+const (
+	RangeOption Options = 1 << iota
+	ThreadsOption
+	WhereOption
+	DuringOption
+	EventsOption
+	StackDepthOption
+	ProfileOption
+	ViewOption
+	ScrubOption
+
+	SelectionOptions = RangeOption | ThreadsOption | WhereOption | DuringOption
+)
+
+// optionNames is in the order of the options' bits.
+var optionNames = [][]string{{"from", "to"}, {"threads"}, {"where"}, {"during"}, {"events"}, {"stackDepth"}, {"profile"}, {"view"}, {"scrub"}}
+
+// Names lists the options as window.jfrscope.export spells them.
+func (o Options) Names() (names []string) {
+	for i := range optionNames {
+		if o&(1<<i) != 0 {
+			names = append(names, optionNames[i]...)
+		}
+	}
+	return names
+}
+
+// OptionsOf returns the options that an export sets.
+func OptionsOf(export protocol.Export) (set Options) {
+	for option, isSet := range map[Options]bool{
+		RangeOption:      !export.Selection.Range.IsAll(),
+		ThreadsOption:    export.Selection.HasThreads(),
+		WhereOption:      export.Selection.Where != "",
+		DuringOption:     export.Selection.During.IsSet(),
+		EventsOption:     len(export.Events) > 0,
+		StackDepthOption: export.StackDepth >= 0,
+		ProfileOption:    export.Profile != "",
+		ViewOption:       export.View != "",
+		ScrubOption:      !reflect.ValueOf(export.Scrub).IsZero(),
+	} {
+		if isSet {
+			set |= option
+		}
+	}
+	return set
+}
+
+// Formats lists the names of the export formats.
+func Formats() []string { return slices.Sorted(maps.Keys(formats)) }
+
+// OptionsTakenBy returns the options that have an effect on a format.
+func OptionsTakenBy(name string) (Options, error) {
+	f, known := formats[name]
+	if !known {
+		return 0, fmt.Errorf("there is no export format %q: use one of %s", name, strings.Join(Formats(), ", "))
+	}
+	return f.takes, nil
+}
+
+// CheckOptions refuses an export that sets an option which its format would ignore. It is
+// for what a user spelt out: a view passes its whole selection, and greys out what does not apply.
+func CheckOptions(export protocol.Export) error {
+	takes, err := OptionsTakenBy(export.Format)
+	if err != nil {
+		return err
+	}
+	if ignored := OptionsOf(export) &^ takes; ignored != 0 {
+		return fmt.Errorf(`The format %q does not take "%s". Its options are: %s.`,
+			export.Format, strings.Join(ignored.Names(), `" or "`), strings.Join(takes.Names(), ", "))
+	}
+	return nil
+}
+
+// Export writes a file to out, piece by piece.
+func (s *Session) Export(ctx context.Context, export protocol.Export, out io.Writer) error {
+	if _, err := OptionsTakenBy(export.Format); err != nil {
+		return err
+	}
+	return s.Write(ctx, out, func(ctx context.Context, open store.Slots, out *bufio.Writer) error {
+		return formats[export.Format].write(ctx, open, export, out)
+	})
+}
+
+// Write runs an exporter on the open recordings. It is the way in for a format that the page does not carry.
+func (s *Session) Write(ctx context.Context, out io.Writer, write func(context.Context, store.Slots, *bufio.Writer) error) error {
+	defer s.slots.BeginQuestion()()
+	buffered := bufio.NewWriterSize(out, 64<<10)
+	if err := write(ctx, s.slots, buffered); err != nil {
+		return err
+	}
+	return buffered.Flush()
+}

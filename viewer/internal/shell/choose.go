@@ -1,0 +1,100 @@
+package shell
+
+import (
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/viewer/internal/app"
+	"github.com/jfrscope/jfrscope/viewer/internal/ui"
+)
+
+// openByHand opens what the user gave, and shows the comparison if it is a baseline.
+func (s *Shell) openByHand(slot protocol.Slot, sources []Source) {
+	s.Open(slot, sources, func(_ protocol.Recording, err error) {
+		if err == nil && slot == protocol.Baseline {
+			s.showComparison()
+		}
+	})
+}
+
+// showComparison compares the newer recording with the older one.
+func (s *Shell) showComparison() {
+	a := s.App
+	if a.Baseline.Start > a.Recording.Start {
+		s.swap()
+		a.Notify(a.Baseline.Name + " is the older recording, so it is the baseline.")
+	}
+	if view := a.Current(); view != nil && view.ID != "profile" {
+		a.Go(app.ShowView{ID: "changes"})
+	}
+}
+
+func (s *Shell) compare(first, second Source) {
+	s.openByHand(protocol.Current, []Source{second})
+	s.openByHand(protocol.Baseline, []Source{first})
+}
+
+// swap exchanges the recording and its baseline. The view stays, but its state and the
+// selection go: times and threads of one recording mean nothing in the other.
+func (s *Shell) swap() {
+	a := s.App
+	recording, baseline, view := a.Recording, a.Baseline, a.Current()
+	if baseline == nil || s.loads != [2]*load{} {
+		return
+	}
+	s.backend.Swap()
+	s.clear()
+	a.SetRecording(baseline, false)
+	a.SetBaseline(recording)
+	if view != nil {
+		a.Go(app.ShowView{ID: view.ID})
+	}
+}
+
+func (s *Shell) openExample() {
+	s.openByHand(protocol.Current, Sources([]protocol.File{s.host.Example("example.jfr")}))
+}
+
+func (s *Shell) chooser(slot protocol.Slot) *ui.Node {
+	return ui.El("input", "").Attr("type", "file").Flag("multiple", true).Flag("hidden", true).In(&s.choosers[slot]).
+		Label([...]string{"Recording", "Baseline"}[slot]).On(ui.Change, func(e *ui.Event) {
+		if len(e.Files) > 0 {
+			s.openByHand(slot, Sources(e.Files))
+		}
+	})
+}
+
+// slotAt returns where a drop goes, by how far across the window it is, from 0 to 1.
+func (s *Shell) slotAt(across float64) protocol.Slot {
+	if across > 0.7 && s.App.Recording != nil && !s.App.Partial {
+		return protocol.Baseline
+	}
+	return protocol.Current
+}
+
+// DragOver shows or hides where dragged files would go.
+func (s *Shell) DragOver(on bool, across float64) {
+	if slot := s.slotAt(across); on != s.dropOn || slot != s.dropTo {
+		s.dropOn, s.dropTo = on, slot
+		s.App.Invalidate()
+	}
+}
+
+// Drop opens what was dropped, or says why it could not be gathered.
+func (s *Shell) Drop(sources []Source, across float64, err error) {
+	switch {
+	case err != nil:
+		s.App.Fail(err)
+	case len(sources) > 0:
+		s.openByHand(s.slotAt(across), sources)
+	}
+}
+
+func (s *Shell) dropZones() *ui.Node {
+	if !s.dropOn {
+		return nil
+	}
+	zone := func(slot protocol.Slot, title, note string) *ui.Node {
+		return ui.Div("drop-zone", ui.Tag("strong", "", title), ui.Span("", note)).ClassIf(slot == s.dropTo, "active")
+	}
+	return ui.Div("drop-zones", zone(protocol.Current, "Drop to open", "It is read here, and stays on this machine"),
+		ui.If(s.slotAt(1) == protocol.Baseline, zone(protocol.Baseline, "Drop to compare", "The older of the two is the baseline")))
+}
