@@ -1,0 +1,134 @@
+package origin
+
+import (
+	"strings"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/libraries"
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+)
+
+// An Entry is where a framework hands over to the application: the outermost application
+// frame of a request or task, past filters and proxies. Entries make keys.
+type Entry struct {
+	Place Place // without a line. It is zero if the stack has no application code
+	Kind  EntryKind
+	// Host is the library that hands over, such as "Tomcat", or "JDK". Without
+	// application code it is the one that runs the thread.
+	Host string
+}
+
+// Name returns "com.acme.Cart.doGet", or the host's name if no application code was running.
+func (e Entry) Name() string {
+	if e.Place.IsZero() {
+		return e.Host
+	}
+	return e.Place.Name()
+}
+
+// Short is Name without the package.
+func (e Entry) Short() string {
+	if e.Place.IsZero() {
+		return e.Host
+	}
+	return e.Place.Short()
+}
+
+// An EntryKind says what started the work. Where several apply, the last in this list counts.
+type EntryKind uint8
+
+const (
+	Thread    EntryKind = iota // the application's own thread
+	Truncated                  // the stack lost the frames that would tell
+	Task                       // an executor, a virtual thread or some library calls it
+	Job                        // a timer does
+	Listener                   // a message arrived
+	Request                    // a server does
+	Main
+)
+
+func (k EntryKind) String() string {
+	return [...]string{
+		Thread: "thread", Truncated: "truncated stack", Task: "task", Job: "scheduled job",
+		Listener: "listener", Request: "request", Main: "main thread",
+	}[k]
+}
+
+// Entry returns the entry point of a stack, and the stack up to its frame.
+// It walks the stack, so keep what it gives for each distinct one.
+func (c *Code) Entry(stack store.StackID) (Entry, store.StackID) {
+	var buffer [128]store.StackID
+	path := c.AppendPath(buffer[:0], stack)
+	entry := Entry{Host: "JDK"}
+	filter := store.NoStack
+	for i, id := range path {
+		method := c.stacks.Nodes[id].Method
+		f, name := c.frame(method), c.stacks.Methods[method].Name
+		switch {
+		case name == "main" && f.class != "" && f.Kind == Application:
+			return Entry{Place: c.Place(id).AnyLine(), Kind: Main, Host: "JDK"}, id
+		case f.Kind != Application:
+			entry.passThrough(method, f, name)
+		case f.generated:
+		case passesOn(f.class, name) && entry.Kind != Thread:
+			filter = id
+		default:
+			if entry.Kind != Request {
+				id = c.pastWrappers(path[i:])
+			}
+			entry.Place = c.Place(id).AnyLine()
+			return entry, id
+		}
+	}
+	entry.Place = c.Place(filter).AnyLine()
+	return entry, filter
+}
+
+// passThrough notes what a frame below the application's says about the kind of work.
+func (e *Entry) passThrough(id store.MethodID, f *frame, method string) {
+	kind := Thread
+	switch {
+	case id == store.TruncatedMethod:
+		kind = Truncated
+	case method == "main" && f.class != "":
+		kind = Main
+	case f.Kind == Runtime:
+		kind = runtimeKinds[strings.TrimPrefix(f.class, "java.util.concurrent.")]
+	case f.Role == libraries.Server || f.Role == libraries.Network:
+		kind = Request
+	case f.Role == libraries.Messaging:
+		kind = Listener
+	case f.Role == libraries.Scheduler && (strings.Contains(f.class, "Schedul") || strings.Contains(f.class, "Job")):
+		kind = Job
+	default:
+		kind = Task
+	}
+	if f.Kind == Library && (e.Host == "JDK" || kind > e.Kind) {
+		e.Host = f.Name
+	}
+	e.Kind = max(e.Kind, kind)
+}
+
+var runtimeKinds = map[string]EntryKind{
+	"ThreadPoolExecutor": Task, "ForkJoinTask": Task, "FutureTask": Task, "ThreadPerTaskExecutor$TaskRunner": Task,
+	"java.lang.VirtualThread": Task, "ScheduledThreadPoolExecutor$ScheduledFutureTask": Job, "java.util.TimerThread": Job,
+	"sun.rmi.transport.Transport": Request,
+}
+
+// pastWrappers goes from the first frame of a path through the bodies of lambdas to the
+// named method that they call, which is what the user knows the task by.
+func (c *Code) pastWrappers(path []store.StackID) store.StackID {
+	entry := path[0]
+	for _, id := range path[1:] {
+		f := c.frame(c.stacks.Nodes[id].Method)
+		name := c.stacks.Methods[c.stacks.Nodes[entry].Method].Name
+		isLambda := IsAnonymous(name) && name != "run" && name != "call"
+		switch {
+		case f.generated:
+		case f.Kind != Application || !isLambda:
+			return entry
+		default:
+			entry = id
+		}
+	}
+	return entry
+}

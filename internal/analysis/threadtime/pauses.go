@@ -1,0 +1,101 @@
+package threadtime
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+)
+
+// A pause is a time in which all Java threads were stopped.
+type pause struct {
+	from, to protocol.Nanos
+	before   protocol.Nanos // the length of all earlier pauses
+	state    State
+	event    protocol.EventRef
+}
+
+func (b *builder) readPauses() {
+	var all []pause
+	b.scan(store.Scope{Types: []string{"jdk.GCPhasePause", "jdk.ExecuteVMOperation"}, Fields: []string{"safepoint"}}, func(batch *store.Batch) error {
+		stops := batch.Ints("safepoint")
+		for _, row := range batch.Rows {
+			p := pause{from: max(batch.Start[row], b.span.From), to: min(batch.End(row), b.span.To), state: GCPause, event: batch.Ref(row)}
+			if stops != nil {
+				p.state = Safepoint
+			}
+			if p.to > p.from && (stops == nil || stops[row] == 1) {
+				all = append(all, p)
+			}
+		}
+		return nil
+	})
+	slices.SortStableFunc(all, func(x, y pause) int { return cmp.Compare(x.from, y.from) })
+	for _, p := range all {
+		if len(b.pauses) == 0 {
+			b.pauses = append(b.pauses, p)
+			continue
+		}
+		last := &b.pauses[len(b.pauses)-1]
+		if p.from < last.to { // a collection inside its VM operation
+			last.to, last.state = max(last.to, p.to), min(last.state, p.state)
+			continue
+		}
+		p.before = last.before + last.to - last.from
+		b.pauses = append(b.pauses, p)
+	}
+}
+
+// paused returns how much of a time the JVM stood still.
+func (b *builder) paused(from, to protocol.Nanos) protocol.Nanos {
+	upTo := func(moment protocol.Nanos) protocol.Nanos {
+		begun := sort.Search(len(b.pauses), func(i int) bool { return b.pauses[i].from >= moment })
+		if begun == 0 {
+			return 0
+		}
+		last := b.pauses[begun-1]
+		return last.before + min(last.to, moment) - last.from
+	}
+	return upTo(to) - upTo(from)
+}
+
+// addPauses charges each pause to the threads that a sample found running just before it.
+// A thread that was waiting lost nothing, or its wait has the time already.
+func (b *builder) addPauses() {
+	if len(b.pauses) == 0 || b.sources.Sampler == WallClock {
+		return
+	}
+	var added []slice
+	b.eachThread(func(thread protocol.ThreadID, own []slice) {
+		for i := range own {
+			s := &own[i]
+			if s.evidence != Sampled || b.shapeOf(s).State != Running || b.shapeOf(s).Idle {
+				continue
+			}
+			next := b.span.To
+			if i+1 < len(own) {
+				next = own[i+1].from
+			}
+			k := sort.Search(len(b.pauses), func(k int) bool { return b.pauses[k].from > s.at })
+			for ; k < len(b.pauses) && b.pauses[k].from < next; k++ {
+				p := b.pauses[k]
+				if p.from-s.at-b.paused(s.at, p.from) > s.weight {
+					break
+				}
+				to := min(p.to, next)
+				activity := b.shapeFor(shapeKey{stack: b.shapeOf(s).Stack, recorded: p.state})
+				added = append(added, slice{p.from, to, p.from, to - p.from, p.event, thread, activity, Sampled})
+			}
+		}
+	})
+	b.insert(added)
+}
+
+func (b *builder) insert(added []slice) {
+	if len(added) > 0 {
+		b.slices = append(b.slices, added...)
+		b.sort()
+	}
+}

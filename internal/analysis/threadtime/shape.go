@@ -1,0 +1,234 @@
+package threadtime
+
+import (
+	"strings"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/libraries"
+	"github.com/jfrscope/jfrscope/internal/analysis/origin"
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+)
+
+// A shape is an activity, with what its stack says about whether it can be idle.
+type shape struct {
+	Activity
+	key shapeKey
+
+	recorder  bool // the flight recorder's own work
+	truncated bool
+	// own has the application's named frames, root first, without those that only wrap a sleep.
+	own []origin.Place
+}
+
+// A shapeKey is all that a shape is worked out from.
+type shapeKey struct {
+	stack store.StackID
+	// recorded is what the event says. Wait, Native and NativeWait leave the details to the stack.
+	recorded State
+	target   string
+	idle     bool
+}
+
+// busyNative is what a sample of CPU time records: native code that was running, whatever its name.
+const busyNative = States
+
+// A frame is one that is not generated.
+type frame struct {
+	origin.Owner
+	origin.Place
+	native bool
+}
+
+// shapeFor returns the index of a shape.
+func (b *builder) shapeFor(key shapeKey) int32 {
+	index, known := b.byKey[key]
+	if !known {
+		index = int32(len(b.shapes))
+		key.target = strings.Clone(key.target)
+		b.byKey[key] = index
+		b.shapes = append(b.shapes, b.describe(key))
+	}
+	return index
+}
+
+// reshape changes what is known about a slice.
+func (b *builder) reshape(s *slice, change func(*shapeKey)) {
+	key := b.shapeOf(s).key
+	change(&key)
+	s.activity = b.shapeFor(key)
+}
+
+func (b *builder) describe(key shapeKey) shape {
+	s := shape{key: key, Activity: Activity{Stack: key.stack, State: key.recorded, Idle: key.idle, Owner: b.code.Callee(key.stack)}}
+	site := b.code.Site(key.stack)
+	s.Site, s.Call, s.Own = b.code.Place(site.Frame), b.code.Place(site.Call).AnyLine(), site.Own
+	s.Entry, _ = b.code.Entry(key.stack)
+	if key.recorded == busyNative {
+		s.State = Native
+	}
+	if key.recorded == Running || key.recorded == busyNative || key.recorded.IsPause() {
+		s.recorder = s.Owner.Kind == origin.Runtime && isRecorder(b.framesOf(key.stack))
+		return s
+	}
+	frames := b.framesOf(key.stack)
+	s.truncated = key.stack == store.NoStack || b.rec.Stacks.IsTruncated(key.stack)
+	s.recorder = s.Owner.Kind == origin.Runtime && isRecorder(frames)
+	s.BetweenTasks = awaitsTask(frames)
+	s.own = ownFrames(frames)
+	s.State = refine(stateOf(frames, key.recorded), frames)
+	if s.State.IsWait() {
+		s.Dependency = dependencyOf(&s.Activity, frames, key.target)
+	}
+	return s
+}
+
+// framesOf returns a stack's frames, leaf first.
+func (b *builder) framesOf(stack store.StackID) (frames []frame) {
+	for id := stack; id != store.NoStack; id = b.rec.Stacks.Nodes[id].Parent {
+		node := b.rec.Stacks.Nodes[id]
+		if !node.Method.IsMarker() && !b.code.IsGenerated(node.Method) {
+			frames = append(frames, frame{b.code.Owner(node.Method), b.code.Place(id), node.Kind() >= protocol.Native})
+		}
+	}
+	return frames
+}
+
+// belowApplication returns the frames from the leaf up to the application's innermost one, which it leaves out.
+func belowApplication(frames []frame) []frame {
+	for i, f := range frames {
+		if f.Kind == origin.Application {
+			return frames[:i]
+		}
+	}
+	return frames
+}
+
+// stateOf finds the outermost blocking call in the runtime's frames at the top of a stack.
+func stateOf(frames []frame, recorded State) State {
+	if recorded != Wait && recorded != Native && recorded != NativeWait {
+		return recorded
+	}
+	state := Running
+	for _, f := range frames {
+		if f.Kind != origin.Runtime {
+			break
+		}
+		called := blockingState(f.Class, f.Method)
+		if called != Running && (recorded != Native || canBeNative(called)) {
+			state = called
+		}
+	}
+	switch {
+	case state != Running:
+		return state
+	case recorded == Wait && parksDirectly(frames):
+		return Sleep
+	case recorded == Wait || parks(frames):
+		return Wait
+	}
+	for _, f := range frames {
+		if named := nativeState(f.Method); f.native && named != Native {
+			return named
+		}
+	}
+	return recorded
+}
+
+// canBeNative keeps a native call that wakes another thread, inside put or unlock, from counting as a wait.
+func canBeNative(state State) bool {
+	return state.IsRemote() || state == Accept || state == Select || state == File || state == NativeWait
+}
+
+func parks(frames []frame) bool {
+	for _, f := range frames {
+		if f.Class != "" {
+			return f.Method == "park"
+		}
+	}
+	return false
+}
+
+func parksDirectly(frames []frame) bool {
+	return len(frames) > 2 && frames[1].Method == "parkNanos" && frames[2].Kind == origin.Application
+}
+
+// refine lets the callers of a wait say what it is for.
+func refine(state State, frames []frame) State {
+	switch state {
+	case Monitor, Lock:
+		if loadsClass(frames) {
+			return ClassLoading
+		}
+	case Wait, QueueEmpty, OtherThreads, Sleep:
+		if borrows(frames) {
+			return Pool
+		}
+		library := remoteLibrary(frames)
+		if state != Sleep && state != QueueEmpty && isRemoteRole(library.Role) {
+			return Reply
+		}
+	}
+	return state
+}
+
+func loadsClass(frames []frame) bool {
+	for _, f := range belowApplication(frames) {
+		if strings.Contains(f.Class, "ClassLoader") && startsWithAny(f.Method, "loadClass findClass defineClass") ||
+			f.Class == "java.lang.Class" && strings.HasPrefix(f.Method, "forName") {
+			return true
+		}
+	}
+	return false
+}
+
+// borrows reports whether a wait is for something that a pool lends. Pools of all makers
+// name that call alike, and an application may have written its own.
+func borrows(frames []frame) bool {
+	const ownFramesToTry = 2
+	for _, f := range frames[:min(len(frames), len(belowApplication(frames))+ownFramesToTry)] {
+		class := simpleName(f.Class)
+		lends := f.Role == libraries.ConnectionPool || containsAny(class, "Pool Limiter Bulkhead Throttle DataSource") &&
+			!containsAny(class+f.Method, "Thread Work Task Job Executor ForkJoin")
+		switch {
+		case f.Kind == origin.Runtime:
+		case startsWithAny(f.Method, "getConnection borrow acquire lease checkoutConnection checkoutResource obtainConnection"):
+			return true
+		case lends && startsWithAny(f.Method, "get take checkout checkOut reserve obtain allocate request open next"):
+			return true
+		}
+	}
+	return false
+}
+
+func awaitsTask(frames []frame) bool {
+	for _, f := range frames {
+		if isAny(f.Method, "getTask awaitWork takeTask idleJobPoll") && f.Kind != origin.Application {
+			return true
+		}
+		if f.Kind == origin.Application {
+			break
+		}
+	}
+	return false
+}
+
+func isRecorder(frames []frame) bool {
+	for _, f := range frames {
+		if startsWithAny(f.Class, "jdk.jfr.internal. oracle.jrockit.jfr.") {
+			return true
+		}
+	}
+	return false
+}
+
+func ownFrames(frames []frame) (own []origin.Place) {
+	for i := len(frames) - 1; i >= 0; i-- {
+		if frames[i].Kind == origin.Application {
+			own = append(own, frames[i].AnyLine())
+		}
+	}
+	for len(own) > 1 && startsWithAny(own[len(own)-1].Method, "sleep pause nap delay pace idle") {
+		own = own[:len(own)-1]
+	}
+	return own
+}

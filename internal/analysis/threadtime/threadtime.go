@@ -1,0 +1,133 @@
+// Package threadtime accounts for the time of every thread, as slices that do not overlap.
+//
+// A wait over its threshold is an event, and exact. The time between waits is shared
+// among the thread's samples, and is an estimate. A wait that never ended has no event,
+// so it comes from a thread dump. The stack, not the event's type, tells an idle thread
+// from a working one. docs/time.md has the method and its measured error.
+//
+// A recording is worked out one window of chunks at a time, so memory does not grow with it:
+//
+//  1. read the waits and samples (waits.go, samples.go, hotspot.go);
+//  2. name what each stack was doing, and for whom (state.go, dependency.go, idle.go);
+//  3. add the waits that have no event (unfinished.go, edges.go);
+//  4. fit the samples' weights to the time that is left (calibrate.go), and add the pauses.
+package threadtime
+
+import (
+	"context"
+	"math/bits"
+	"slices"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/origin"
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/pace"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+)
+
+// Evidence says how a slice is known.
+type Evidence uint8
+
+const (
+	Measured   Evidence = iota // an event recorded its start and end
+	Sampled                    // an estimate from a sample
+	Unfinished                 // a wait that had not ended, counted from the thread's last sign of life
+	Inferred                   // a wait cut off by the recording's start or end, taken to be like the others of its pool
+)
+
+// A Slice is a stretch of one thread's time.
+type Slice struct {
+	*Activity
+	From, To protocol.Nanos
+	// Weight is the thread time that the slice stands for. A sample's can be more than
+	// To - From, as it also stands for short work that no sample hit.
+	Weight   protocol.Nanos
+	At       protocol.Nanos // a sample's own moment, or else From
+	Thread   protocol.ThreadID
+	Evidence Evidence
+	Event    protocol.EventRef // the wait or sample; for other evidence, the thread dump or a like event
+	Length   protocol.Nanos    // of the whole wait, before it was cut to the range
+}
+
+// An Activity is what slices have in common: a stack, and what it was doing.
+// Its address is a quick key, but equal activities of a long recording can have several.
+type Activity struct {
+	Stack store.StackID
+	State State
+	Idle  bool
+	// BetweenTasks marks the idle wait of an executor's worker.
+	BetweenTasks bool
+	Entry        origin.Entry
+	// Site is the application's innermost frame, and Call the method that it called there.
+	// Without application code, Site is a library's frame and Own is false.
+	Site, Call origin.Place
+	Own        bool
+	Owner      origin.Owner // whose code was running or waiting; the runtime works for its caller
+	Dependency Dependency   // zero unless State is a wait
+}
+
+// Walk visits the slices in a selection's range, JVM and threads, idle ones too, cut to
+// the range. A thread's slices come in the order of time. The visitor may not keep one.
+// Where and During are not applied.
+func Walk(ctx context.Context, rec *store.Recording, selection protocol.Selection, visit func(*Slice)) error {
+	return eachWindow(ctx, rec, selection, func(w *window) error {
+		selected := threadFilter(rec, selection)
+		var visited Slice
+		for i := range w.slices {
+			s := &w.slices[i]
+			if selected(s.thread) && w.cut(s, selection.Range, &visited) {
+				visit(&visited)
+			}
+			if i%(1<<14) == 0 {
+				if err := pace.Step(ctx); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+}
+
+func threadFilter(rec *store.Recording, selection protocol.Selection) func(protocol.ThreadID) bool {
+	if !selection.HasThreads() {
+		return func(protocol.ThreadID) bool { return true }
+	}
+	ids, names := slices.Sorted(slices.Values(selection.Threads)), slices.Sorted(slices.Values(selection.ThreadNames))
+	return func(thread protocol.ThreadID) bool {
+		_, byID := slices.BinarySearch(ids, thread)
+		_, byName := slices.BinarySearch(names, rec.Threads.At(thread).Name)
+		return byID || byName
+	}
+}
+
+// slice is a Slice as it is kept, without pointers.
+type slice struct {
+	from, to, at, weight protocol.Nanos
+	event                protocol.EventRef
+	thread               protocol.ThreadID
+	activity             int32 // an index into window.activities
+	evidence             Evidence
+}
+
+// cut fills in the part of s that lies in a range, and reports whether there is any.
+func (w *window) cut(s *slice, r protocol.Range, part *Slice) bool {
+	from, to := r.Bounds()
+	weight := s.weight
+	switch inside := r.Clip(s.from, s.to); {
+	case s.to == s.from && (s.from < from || s.from >= to), s.to > s.from && inside == 0:
+		return false
+	case inside < s.to-s.from:
+		weight = share(weight, inside, s.to-s.from)
+	}
+	*part = Slice{
+		Activity: &w.activities[s.activity], From: max(s.from, from), To: min(s.to, to), Weight: weight,
+		At: s.at, Thread: s.thread, Evidence: s.evidence, Event: s.event, Length: s.to - s.from,
+	}
+	return true
+}
+
+// share returns total × part / whole without overflow. No argument is negative, and part is at most whole.
+func share(total, part, whole protocol.Nanos) protocol.Nanos {
+	high, low := bits.Mul64(uint64(total), uint64(part))
+	quotient, _ := bits.Div64(high, low, uint64(whole))
+	return protocol.Nanos(quotient)
+}
