@@ -121,6 +121,8 @@ func stateOf(frames []frame, recorded State) State {
 	switch {
 	case state != Running:
 		return state
+	case recorded == Wait && len(frames) > 0 && !parks(frames) && !frames[0].native:
+		return ClassLoading // the JVM itself waits, for another thread's static initialiser
 	case recorded == Wait && parksDirectly(frames):
 		return Sleep
 	case recorded == Wait || parks(frames):
