@@ -15,11 +15,13 @@ type CheckFilter struct {
 	Slot  Slot
 	Text  string
 	Caret int
+	Zone  string   // of the times of day that the user sees, if they see any: "UTC+01:00"
 	Types []string // complete the fields of these types only; none means all
 }
 
 // FilterFacts describes a filter.
 type FilterFacts struct {
+	Text                   string // the filter to apply: each time of day has its zone. A problem's place is in this text
 	Problem                string // empty if the filter is sound
 	ProblemFrom, ProblemTo int
 	PlainText              bool
@@ -35,7 +37,25 @@ func (f *FilterFacts) Narrows(types ...string) bool {
 }
 
 // Equals spells the filter that keeps the events whose field has exactly this value.
-func Equals(column Column, v Value) string { return Compare(column, "=", v) }
+func Equals(column Column, v Value) string {
+	if strings.Contains(v.Text, "*") && !strings.HasSuffix(column.Name, ".pool") { // after =, it would stand for any text
+		return Compare(column, "===", v)
+	}
+	return Compare(column, "=", v)
+}
+
+// RelatedPath spells the path of a field of another event: one that encloses this one on its thread or,
+// with keys, one whose key has the value of this one's.
+func RelatedPath(field, eventType, ownKey, theirKey string) string {
+	switch path := field + "@" + eventType; {
+	case ownKey == "":
+		return path
+	case ownKey == theirKey:
+		return path + "[" + ownKey + "]"
+	default:
+		return path + "[" + ownKey + ":" + theirKey + "]"
+	}
+}
 
 // Compare spells a comparison of a field with a value, without rounding it.
 func Compare(column Column, operator string, v Value) string {
@@ -118,12 +138,33 @@ func IsPlainText(filter string) bool {
 	}
 	words := strings.FieldsFunc(strings.ToLower(filter), IsBlank)
 	for i, word := range words {
-		if strings.IndexAny(word, FilterQuotes) == 0 || i == 0 && word[0] == '!' ||
-			len(words) > 1 && (word == "and" || word == "or" || word == "not" && i == 0 || word == "missing" && i == len(words)-1) {
+		if strings.IndexAny(word, FilterQuotes) == 0 || i == 0 && word[0] == '!' || len(words) > 1 && isKeyword(words, i) {
 			return false
 		}
 	}
-	return true
+	return !strings.Contains(filter, "('")
+}
+
+// isKeyword reports whether a word stands where only an expression would have it.
+func isKeyword(words []string, i int) bool {
+	last := i == len(words)-1
+	afterField := i == 1 || i == 2 && words[1] == "not"
+	switch word := words[i]; word {
+	case "and", "or":
+		return true
+	case "not":
+		return i == 0
+	case "missing":
+		return last
+	case "null": // but not in "the name of this order is null"
+		return last && i <= 3 && i > 1 && words[1] == "is"
+	case "in":
+		return afterField && !last && words[i+1][0] == '('
+	case "like":
+		return afterField && !last && strings.Contains(words[i+1], "%")
+	default:
+		return afterField && strings.HasPrefix(word, "in(")
+	}
 }
 
 func wordsOf(filter string) []string {

@@ -18,12 +18,15 @@ type Aggregate struct {
 	// means the first measure. Missing values come last.
 	SortBy    int
 	Ascending bool
-	Limit     int // zero means all
+	Limit     int // zero means MaxRows
 
 	Histogram string // a path, such as "duration", whose values to put in Groups.Bins
 	Buckets   int    // if not zero, the first MaxSeriesRows rows have Series
 	Span      Range  // that the buckets divide; by default the selection's range, or the recording's
 }
+
+// MaxRows is how many rows an answer can have. They are the first of all, in its order.
+const MaxRows = 200_000
 
 // MaxSeriesRows is how many rows of an answer can have series.
 const MaxSeriesRows = 64
@@ -78,10 +81,9 @@ type Groups struct {
 	Bins    []Bin
 	Span    Range // that the series cover
 
-	Filtered    bool  // Selection.Where applies to these events
-	HasThreads  bool  // and so would a selection of threads
-	Approximate bool  // there were too many values to keep: percentiles are within 0.4 %
-	Ungrouped   int64 // events that are in Total but in no row, because there were too many groups
+	Filtered    bool // Selection.Where applies to these events
+	HasThreads  bool // and so would a selection of threads
+	Approximate bool // there were too many values to keep: percentiles are within 0.4 %
 }
 
 // A Group is one row.

@@ -47,21 +47,11 @@ func Count(ctx context.Context, open store.Slots, q protocol.CountEvents) (answe
 	return answer, err
 }
 
-// forms returns the declarations of a type: JDKs differ in its fields.
-func forms(rec *store.Recording, name string) (found []*parser.Type) {
-	for _, t := range filter.Types(rec) {
-		if t.ModernName == name {
-			found = append(found, t)
-		}
-	}
-	return found
-}
-
 // Columns returns the columns of a type's table: when, its own fields, who and where.
 func Columns(rec *store.Recording, name string) []*filter.Field {
 	var when, own, nested, who []*filter.Field
 	seen := map[string]bool{}
-	for _, t := range forms(rec, name) {
+	for _, t := range filter.Forms(rec, name) {
 		for _, field := range filter.Fields(t) {
 			switch declared := t.Field(field.Name); {
 			case seen[field.Name]:
@@ -86,7 +76,7 @@ func Describe(ctx context.Context, open store.Slots, q protocol.DescribeEvents) 
 	if err != nil {
 		return schema, err
 	}
-	declared := forms(rec, q.Type)
+	declared := filter.Forms(rec, q.Type)
 	for _, field := range Columns(rec, q.Type) {
 		column := describe(declared, field)
 		schema.Columns = append(schema.Columns, column)

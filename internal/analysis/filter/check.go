@@ -12,31 +12,6 @@ import (
 	"github.com/jfrscope/jfrscope/parser"
 )
 
-// Types returns the declarations of the event types that have events, the most
-// frequent first. A type whose fields differ between chunks comes once for each form.
-func Types(rec *store.Recording) []*parser.Type {
-	type key struct{}
-	return store.Memo(rec, key{}, func() (types []*parser.Type) {
-		infos := slices.Clone(rec.Info.Types)
-		slices.SortStableFunc(infos, func(a, b protocol.EventType) int { return cmp.Compare(b.Count, a.Count) })
-		for _, info := range infos {
-			first := len(types)
-			for _, c := range rec.Chunks {
-				if t := c.Declared(info.Name); t != nil && !slices.ContainsFunc(types[first:], func(other *parser.Type) bool { return sameFields(t, other) }) {
-					types = append(types, t)
-				}
-			}
-		}
-		return types
-	})
-}
-
-func sameFields(a, b *parser.Type) bool {
-	return a == b || slices.EqualFunc(a.Fields, b.Fields, func(x, y *parser.Field) bool {
-		return x.Name == y.Name && x.Type.Name == y.Type.Name && len(x.Type.Fields) == len(y.Type.Fields)
-	})
-}
-
 func (f *Filter) check(text string) (problem *Error) {
 	types := Types(f.rec)
 	if protocol.IsPlainText(text) {
@@ -78,9 +53,12 @@ func (f *Filter) checkComparison(types []*parser.Type, n *node) *Error {
 			misfit = cmp.Or(misfit, c.misfit(field))
 		}
 	}
+	related, isRelated := parseRelation(n.field.text)
 	switch near := nearest(types, n.field.text); {
 	case misfit != "":
 		return n.value.fail(misfit)
+	case isRelated:
+		return n.field.fail(related.problem(f.rec, types))
 	case startsNumber(n.field.text):
 		return n.field.fail("Write the field first and then the value, as in duration > 20ms.")
 	case near != "":
@@ -141,7 +119,11 @@ func Check(_ context.Context, open store.Slots, q protocol.CheckFilter) (facts p
 	if err != nil {
 		return facts, err
 	}
-	f, err := New(rec, q.Text)
+	facts.Text = q.Text
+	if f, _ := Parse(rec, q.Text); f != nil && q.Zone != "" {
+		facts.Text = f.withZone(q.Text, q.Zone)
+	}
+	f, err := New(rec, facts.Text)
 	if problem, ok := errors.AsType[*Error](err); ok {
 		facts.Problem, facts.ProblemFrom, facts.ProblemTo = problem.Problem, problem.From, problem.To
 	}
@@ -157,6 +139,7 @@ func Check(_ context.Context, open store.Slots, q protocol.CheckFilter) (facts p
 	}
 	if word, ok := fieldAt(q.Text, min(max(q.Caret, 0), len(q.Text))); ok {
 		facts.Completions, facts.CompleteFrom, facts.CompleteTo = complete(offered, word.text), word.from, word.to
+		facts.Completions = append(facts.Completions, completeRelated(rec, offered, word.text)...)
 	}
 	return facts, nil
 }
@@ -189,4 +172,25 @@ func complete(types []*parser.Type, typed string) []protocol.Column {
 	}
 	starting = append(starting, containing...)
 	return starting[:min(len(starting), most)]
+}
+
+// completeRelated offers the fields of the application's enclosing events that start with what was typed.
+func completeRelated(rec *store.Recording, types []*parser.Type, typed string) (columns []protocol.Column) {
+	const most = 10
+	typed = strings.ToLower(typed)
+	for _, other := range Types(rec) {
+		if typed == "" || len(types) == 0 || other.ModernName == types[0].ModernName || !rec.Type(other.ModernName).Custom {
+			continue
+		}
+		for _, declared := range other.Fields {
+			related := relation{field: declared.Name, eventType: other.ModernName}
+			if len(columns) == most || !strings.HasPrefix(strings.ToLower(related.String()), typed) {
+				continue
+			}
+			if field := related.resolve(rec, types[0]); field != nil && !slices.Contains(columns, field.Column) {
+				columns = append(columns, field.Column)
+			}
+		}
+	}
+	return columns
 }

@@ -1,6 +1,7 @@
 package filter
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
@@ -14,9 +15,10 @@ func never(int32) bool { return false }
 
 // A comparison holds one path against one value, and remembers its verdicts.
 type comparison struct {
-	path  *Path
-	op    string
-	value token
+	path    *Path
+	op      string
+	value   token
+	pattern *regexp.Regexp
 
 	domain   any
 	verdicts []verdict // by code
@@ -25,13 +27,17 @@ type comparison struct {
 
 // accepts holds, for each operator, whether less, equal and greater pass.
 var accepts = map[string][3]bool{
-	"=": {false, true, false}, "<": {true, false, false}, "<=": {true, true, false}, ">": {false, false, true}, ">=": {false, true, true},
+	"=": {false, true, false}, "===": {false, true, false},
+	"<": {true, false, false}, "<=": {true, true, false}, ">": {false, false, true}, ">=": {false, true, true},
 }
+
+func (c *comparison) isEquality() bool    { return c.op == "=" || c.op == "===" }
+func (c *comparison) looksIntoText() bool { return c.op == "~" || c.op == "=~" }
 
 // number reads the value as one of the field's. A boolean is 0 or 1.
 func (c *comparison) number(field *Field) (number, bool) {
 	if field.Kind != protocol.Bool {
-		return parseNumber(c.value.text, field.Unit, c.path.rec.Info.Start)
+		return parseNumber(c.value.text, field.Unit, &c.path.rec.Info)
 	} else if strings.EqualFold(c.value.text, "true") {
 		return numberOf(1), true
 	}
@@ -41,17 +47,17 @@ func (c *comparison) number(field *Field) (number, bool) {
 // misfit says why the comparison makes no sense for a field, or is empty.
 func (c *comparison) misfit(field *Field) string {
 	switch {
-	case c.value.isWord("missing"):
+	case c.value.isMissing():
 	case field.Kind == protocol.Text:
-		if c.op != "=" && c.op != "~" && c.value.kind != stringToken {
+		if !c.isEquality() && !c.looksIntoText() && c.value.kind != stringToken {
 			return field.Name + " is text. Compare it with = or ~, or put quotes around the value."
 		}
 	case field.Kind == protocol.Bool:
-		if _, ok := c.number(field); !ok || c.op != "=" {
+		if _, ok := c.number(field); !ok || !c.isEquality() {
 			return field.Name + " is either = true or = false."
 		}
-	case c.op == "~":
-		return field.Name + " is a number, and ~ looks into text. Use = < or >."
+	case c.looksIntoText():
+		return field.Name + " is a number, and this comparison looks into text. Use = < or >."
 	default:
 		if _, ok := c.number(field); !ok {
 			_, expected := scalesOf(field.Unit)
@@ -65,7 +71,7 @@ func (c *comparison) misfit(field *Field) string {
 func (c *comparison) bind(b *store.Batch) (test, error) {
 	field := c.path.In(b.Type)
 	if field == nil {
-		matches := c.value.isWord("missing")
+		matches := c.value.isMissing()
 		return func(int32) bool { return matches }, nil
 	} else if c.misfit(field) != "" {
 		return never, nil
@@ -74,14 +80,14 @@ func (c *comparison) bind(b *store.Batch) (test, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case r.IsStack() && c.op == "~", r.IsAnyFrame() && !c.value.isWord("missing"):
+	case r.IsStack() && c.looksIntoText(), r.IsAnyFrame() && !c.value.isMissing():
 		if c.inStack == nil {
 			c.inStack = anyFrame(&c.path.rec.Stacks, c.frameTest(field))
 		}
 		return func(row int32) bool { return c.inStack(b.Stack[row]) }, nil
 	case r.Code != nil:
 		return c.bindCodes(r), nil
-	case c.value.isWord("missing"):
+	case c.value.isMissing():
 		return func(row int32) bool { return r.At(row).Kind == protocol.Missing }, nil
 	}
 	n, _ := c.number(field)
@@ -103,7 +109,7 @@ func (c *comparison) frameTest(field *Field) func(store.Method) bool {
 			return true
 		}
 		exact, differs := withAddress(name, m)
-		return differs && c.op == "=" && passes(protocol.TextValue(exact))
+		return differs && c.isEquality() && passes(protocol.TextValue(exact))
 	}
 }
 
@@ -123,34 +129,49 @@ func (c *comparison) bindCodes(r *Reader) test {
 }
 
 func (c *comparison) valueTest(field *Field) func(protocol.Value) bool {
-	want, accepted, contains := c.value.text, accepts[c.op], containing(c.value.text)
+	wantsMissing, textPasses := c.value.isMissing(), c.textTest(field)
+	n, _ := c.number(field)
 	return func(v protocol.Value) bool {
 		switch {
-		case c.value.isWord("missing") || v.Kind == protocol.Missing:
-			return c.value.isWord("missing") == (v.Kind == protocol.Missing)
-		case v.Kind == protocol.Bool:
-			return v == protocol.BoolValue(strings.EqualFold(want, "true"))
-		case c.op == "~":
-			return contains(v.Text)
-		case c.op == "=" && field.isMethod() && strings.HasPrefix(v.Text, want+"("): // any overload
-			return true
+		case wantsMissing || v.Kind == protocol.Missing:
+			return wantsMissing == (v.Kind == protocol.Missing)
+		case v.Kind == protocol.Text:
+			return textPasses(v.Text)
 		default:
-			return accepted[1+strings.Compare(v.Text, want)]
+			return accepts[c.op][1+n.compare(v.Kind, int64(v.Bits))]
 		}
 	}
 }
 
-// containing ignores case, and lets * stand for any text.
-func containing(pattern string) func(string) bool {
-	pieces := strings.Split(strings.ToLower(pattern), "*")
-	return func(text string) (found bool) {
-		text = strings.ToLower(text)
-		for _, piece := range pieces {
-			_, text, found = strings.Cut(text, piece)
-			if !found {
-				break
-			}
+func (c *comparison) textTest(field *Field) func(string) bool {
+	want := c.value.text
+	if !field.method || c.op == "=~" {
+		return c.textTestFor(field, want)
+	}
+	exact := c.op == "==="
+	if !exact {
+		want = asMethodName(want)
+	}
+	passes := c.textTestFor(field, want)
+	return func(name string) bool {
+		if !exact {
+			name = methodSeparators.Replace(name) // C++ frames have them too
 		}
-		return found
+		withoutParameters, _, _ := strings.Cut(name, "(")
+		return passes(name) || c.isEquality() && passes(withoutParameters)
+	}
+}
+
+func (c *comparison) textTestFor(field *Field, want string) func(string) bool {
+	switch {
+	case c.op == "~":
+		return containing(want)
+	case c.op == "=~":
+		return c.pattern.MatchString
+	case c.op == "=" && !field.pool: // the star in a pool's name is itself
+		return equalling(want)
+	default:
+		accepted := accepts[c.op]
+		return func(text string) bool { return accepted[1+strings.Compare(text, want)] }
 	}
 }

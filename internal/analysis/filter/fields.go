@@ -16,10 +16,12 @@ type Field struct {
 	Kind            protocol.Kind
 	Description     string
 
-	source source
-	steps  []*parser.Field
-	pool   bool       // a thread stands for its pool
-	part   *stackPart // for fromStack
+	source   source
+	steps    []*parser.Field
+	pool     bool       // a thread stands for its pool
+	method   bool       // its values are the names of methods
+	part     *stackPart // for fromStack
+	relation relation   // for fromRelated
 }
 
 // IsNumber reports whether the field's values can be summed.
@@ -37,9 +39,8 @@ func (f *Field) IsAnyFrame() bool { return f.part != nil && f.part.ofAny != nil 
 // IsThread reports whether the field's values are the names of threads.
 func (f *Field) IsThread() bool { return !f.pool && f.leafType() == threadType }
 
-func (f *Field) isMethod() bool {
-	return f.part != nil && f.part.method || f.leafType() == methodType
-}
+// IsCode reports whether the field's values are the names of methods or classes.
+func (f *Field) IsCode() bool { return f.method || f.leafType() == classType }
 
 func (f *Field) leafType() string {
 	if len(f.steps) == 0 || f.steps[len(f.steps)-1].Array {
@@ -59,6 +60,7 @@ const (
 	fromStack
 	fromInts
 	fromTypeName
+	fromRelated
 	fromEvents
 )
 
@@ -145,7 +147,8 @@ func Resolve(t *parser.Type, path string) *Field {
 
 func resolve(t *parser.Type, names []string) *Field {
 	first := fieldNamed(t, names[0])
-	if first == nil && strings.EqualFold(names[0], "eventThread") {
+	isOwnThread := strings.EqualFold(names[0], "eventThread") || first == nil && strings.EqualFold(names[0], "thread")
+	if first == nil && isOwnThread {
 		first = store.ThreadField(t)
 	}
 	switch {
@@ -157,7 +160,7 @@ func resolve(t *parser.Type, names []string) *Field {
 		return stackField(t, strings.Join(names[1:], "."))
 	}
 	f := &Field{Column: protocol.Column{Name: first.Name, Label: cmp.Or(first.Label, first.Name)}, source: fromEvents, steps: []*parser.Field{first}}
-	if strings.EqualFold(names[0], "eventThread") {
+	if isOwnThread {
 		f.Name = "eventThread"
 	}
 	last := first
@@ -172,6 +175,7 @@ func resolve(t *parser.Type, names []string) *Field {
 			return nil
 		}
 	}
+	f.method = f.leafType() == methodType
 	f.Kind, f.Unit, f.Description = kindOf(last), UnitOf(last), last.Description
 	switch {
 	case len(f.steps) > 1:

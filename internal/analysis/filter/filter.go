@@ -105,7 +105,7 @@ func (f *Filter) comparison(n *node, path, op string) *comparison {
 		if f.paths[path] == nil {
 			f.paths[path] = NewPath(f.rec, path)
 		}
-		f.comparisons[key] = &comparison{path: f.paths[path], op: op, value: n.value}
+		f.comparisons[key] = &comparison{path: f.paths[path], op: op, value: n.value, pattern: n.pattern}
 	}
 	return f.comparisons[key]
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
+	"math/rand"
 	"slices"
 	"strings"
 	"testing"
@@ -15,6 +16,7 @@ import (
 	"github.com/jfrscope/jfrscope/internal/fixture"
 	"github.com/jfrscope/jfrscope/internal/jfrwrite"
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/units"
 )
 
 // reads has four events, told apart by their ids 1 to 4, and a sample.
@@ -71,6 +73,17 @@ func TestFiltersKeepTheRightEvents(t *testing.T) {
 		`stackTrace.anyClass = app.Main`: "12", `stackTrace.anyPackage = java.io`: "1", `stackTrace.anyPackage = java`: "", `stackTrace.anyClass = missing`: "3",
 		`stackTrace ~ Main.main`: "12", `stackTrace = app.Store.load`: "24", `stackTrace.appFrame = app.Journal.append`: "1", `stackTrace.ioSite ~ append`: "1",
 		`startTime >= 3s`: "34", `endTime > 4.5s`: "3", `startTime < "2025-01-01T01:00:02+01:00"`: "1",
+		`path == null`: "3", `path is not null`: "124", `path = "null"`: "", `thread = main`: "14", `thread.pool = "worker-*"`: "23",
+		`path ~ "idx|data"`: "24", `idx|data`: "24", `path ~ "idx|"`: "", `path =~ "^/var/j.*x$"`: "2", `path !=~ "^/var"`: "34",
+		`eventThread = "worker-*"`: "23", `eventThread = "*-1"`: "2", `eventThread = "w*r"`: "", `eventThread === "worker-*"`: "",
+		`stackTrace ~ "Store::load"`: "24", `stackTrace = "app.Store#load"`: "24", `stackTrace ~ "at app.Journal.append(Journal.java:12)"`: "1",
+		`stackTrace.anyMethod = "app.Journal.*"`: "1", `stackTrace =~ "store\.lo.d"`: "24",
+		`id in (1,3)`: "13", `id not in (1, 3, 4)`: "2", `eventThread IN ('main','worker-1')`: "124", `size in (1 KB, null)`: "13",
+		`path like '/var/%.l_g'`: "1", `path not like /var%`: "34", `path contains "JOURNAL"`: "12", `size between 0 and 1KB and id < 4`: "1",
+		`eventThread.equals("main")`: "14", `!path.startsWith('/var')`: "34", `path.endsWith(".idx") || path.contains("Jour")`: "12",
+		`startTime >= 0:02.500`: "34", `startTime < 0 d 00:00:02.000`: "1", `duration < 2 min 31 s`: "1234", `startTime = 3.000 s`: "3",
+		`startTime >= 01:00:03.000 UTC+01:00 and id > 0`: "34", `startTime < 2025-01-01 00:00:02.000000000 UTC`: "1",
+		`startTime > Dec 31 19:00:03 UTC-05:00`: "4", `startTime > "23:30:01 UTC-00:30"`: "234",
 		`host = "db"`: "1234", `host = "db" or id = 2`: "2", `eventType = demo.Call`: "",
 	} {
 		got := ""
@@ -103,6 +116,15 @@ func TestMistakesPointAtTheirPlace(t *testing.T) {
 		{`path ~ ""`, `""`, "no text"},
 		{`path > 5`, "5", "is text"},
 		{`id ~ 5`, "5", "is a number"},
+		{`path ~ "^/var"`, "~", "use =~"},
+		{`path =~ "(var"`, `"(var"`, "no regular expression"},
+		{`path.length() > 3`, "path.length", "A field has equals"},
+		{`id in (1 "2")`, `"2"`, "A comma belongs"},
+		{`id in 1 or id = 2`, "in", "in parentheses"},
+		{`startTime > 14:03:22`, "14:03:22", "with its zone"},
+		{`hots@demo.Call[id] = a`, "hots@demo.Call[id]", "did you mean host?"},
+		{`host@demo.Call = a`, "host@demo.Call", "enclose nothing"},
+		{`host@demo.Cal = a`, "host@demo.Cal", "no events of a type"},
 		{`ok = yes`, "yes", "true"},
 		{`host = a and id = 1`, `host = a and id = 1`, "No event type has all"},
 		{strings.Repeat("(", 200) + "id = 1", "(", "nested"},
@@ -129,6 +151,35 @@ func TestCheckNamesTypesAndCompletesFields(t *testing.T) {
 	facts, _ := filter.Check(t.Context(), open, protocol.CheckFilter{Text: "eventThread = main"})
 	if !slices.Equal(facts.Types, []string{"demo.Read", "jdk.ExecutionSample"}) {
 		t.Errorf("applies to %v", facts.Types)
+	}
+}
+
+func TestATimeOfDayGetsTheZoneThatTheUserSees(t *testing.T) {
+	text := `startTime between 01:00:02.000 and "01:00:03" and path != "01:00:02" and endTime < 00:00:09 UTC`
+	want := `startTime between 01:00:02.000 UTC+01:00 and "01:00:03 UTC+01:00" and path != "01:00:02" and endTime < 00:00:09 UTC`
+	facts, err := filter.Check(t.Context(), store.Slots{reads(t)}, protocol.CheckFilter{Text: text, Zone: "UTC+01:00"})
+	if err != nil || facts.Problem != "" || facts.Text != want {
+		t.Errorf("%s (%s, %v)", facts.Text, facts.Problem, err)
+	}
+}
+
+func TestEveryMomentThatThePageWritesCanBeRead(t *testing.T) {
+	random := rand.New(rand.NewSource(1))
+	for _, length := range []time.Duration{time.Minute, 20 * time.Minute, 9 * time.Hour, 200 * time.Hour} {
+		recording := protocol.Recording{Start: time.Date(2024, 12, 31, 21, 59, 30, 0, time.UTC).UnixNano(), Duration: int64(length)}
+		for range 100 {
+			at, mode := random.Int63n(length.Milliseconds())*1e6, units.TimeMode(random.Intn(3))
+			clock := units.Clock{Mode: mode, Start: recording.Start, Offset: int64(2 * time.Hour), Length: recording.Duration}
+			short := clock.Time(at)
+			if mode != units.SinceStart {
+				short += " " + clock.Zone()
+			}
+			for _, text := range []string{short, clock.ExactTime(at)} {
+				if got, err := filter.ParseMoment(&recording, text); err != nil || got != at {
+					t.Errorf("%s is %d, want %d (%v)", text, got, at, err)
+				}
+			}
+		}
 	}
 }
 
@@ -192,7 +243,9 @@ func TestFilterAgreesWithTheJDK(t *testing.T) {
 }
 
 func FuzzFilter(f *testing.F) {
-	for _, seed := range []string{`duration > 20ms and path ~ "jo\"urnal"`, `not (id = 0x1 || big <= -1.5e3)`, `“a” or load ≥ 5 %`, `eventThread.pool missing`, "journal", "\u200b0"} {
+	for _, seed := range []string{`duration > 20ms and path ~ "jo\"urnal"`, `not (id = 0x1 || big <= -1.5e3)`, `“a” or load ≥ 5 %`, `eventThread.pool missing`, "journal", "\u200b0",
+		`id not in (1,2) or path like 'a%'`, `path.matches("a+") and startTime between 0:01 and Jan 1 00:00 UTC`, `id@Read[path:path] =~ x`,
+	} {
 		f.Add(seed, 3)
 	}
 	rec := reads(f)

@@ -50,8 +50,8 @@ func (t token) isWord(word string) bool {
 const operatorRunes = "=<>~!≠≤≥"
 
 var spellings = map[string]string{
-	"=": "=", "==": "=", "===": "=", "!=": "!=", "!==": "!=", "<>": "!=", "≠": "!=",
-	"<": "<", "<=": "<=", "≤": "<=", ">": ">", ">=": ">=", "≥": ">=", "~": "~", "=~": "~", "!~": "!~",
+	"=": "=", "==": "=", "===": "===", "!=": "!=", "!==": "!==", "<>": "!=", "≠": "!=",
+	"<": "<", "<=": "<=", "≤": "<=", ">": ">", ">=": ">=", "≥": ">=", "~": "~", "!~": "!~", "=~": "=~", "!=~": "!=~",
 }
 
 func endsWord(r rune) bool {
@@ -79,6 +79,8 @@ func lexOne(text string, at int) (token, *Error) {
 	switch {
 	case first == '(' || first == ')':
 		return cut(symbolToken, 1, rest[:1]), nil
+	case first == ',': // after a string in a list
+		return cut(wordToken, 1, ","), nil
 	case first == '&':
 		return cut(symbolToken, lengthWhile(rest, func(r rune) bool { return r == first }), "and"), nil
 	case first == '|':
@@ -91,7 +93,7 @@ func lexOne(text string, at int) (token, *Error) {
 		length := lengthWhile(rest, func(r rune) bool { return strings.ContainsRune(operatorRunes, r) })
 		operator := cut(operatorToken, length, spellings[rest[:length]])
 		if operator.text == "" {
-			return operator, operator.fail("There is no operator " + rest[:length] + ". Use = != < <= > >= ~ or !~, or put quotes around text to search for.")
+			return operator, operator.fail("There is no operator " + rest[:length] + ". Use = != < <= > >= ~ !~ or =~, or put quotes around text to search for.")
 		}
 		return operator, nil
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
@@ -38,7 +37,7 @@ func scalesOf(unit protocol.Unit) (scales map[string]scale, expected string) {
 	case protocol.Duration:
 		return timeScales, "a length of time, such as 20ms"
 	case protocol.Instant:
-		return timeScales, `a time since the start, such as 90s, or one like "2025-01-31T14:00:00Z"`
+		return timeScales, `a time since the start, such as 90s or 1:30, or a time with its zone, such as 14:03:22 UTC+01:00 or "2025-01-31T14:00:00Z"`
 	case protocol.Bytes, protocol.BytesPerSecond:
 		return sizeScales, "a size, such as 512 or 4MB"
 	case protocol.Fraction:
@@ -76,11 +75,11 @@ func numberOf(n int64) number {
 	return number{whole: uint64(n), float: float64(n)}
 }
 
-// parseNumber reads text as a value of the given unit. Instants count from origin.
-func parseNumber(text string, unit protocol.Unit, origin int64) (n number, ok bool) {
-	if unit == protocol.Instant {
-		if at, err := time.Parse(time.RFC3339Nano, strings.Replace(text, " ", "T", 1)); err == nil {
-			return numberOf(int64(at.Sub(time.Unix(0, origin)))), true
+// parseNumber reads text as a value of the given unit. Instants count from the recording's start.
+func parseNumber(text string, unit protocol.Unit, recording *protocol.Recording) (n number, ok bool) {
+	if unit == protocol.Instant || unit == protocol.Duration {
+		if nanos, ok := parseTime(text, unit, recording); ok {
+			return numberOf(nanos), true
 		}
 	}
 	text = strings.ToLower(strings.Replace(strings.TrimFunc(text, protocol.IsBlank), "−", "-", 1))

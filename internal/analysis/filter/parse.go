@@ -1,6 +1,7 @@
 package filter
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
@@ -14,10 +15,11 @@ const (
 
 // A node is a part of a filter.
 type node struct {
-	op       string // and, or, not, search, or a comparison other than != and !~
+	op       string // and, or, not, search, or a comparison that is not negated
 	children []*node
 	field    token
-	value    token // the word "missing" stands for no value
+	value    token          // the words "missing" and "null" stand for no value
+	pattern  *regexp.Regexp // for =~
 }
 
 type grammar struct {
@@ -126,38 +128,6 @@ func (g *grammar) term() (*node, *Error) {
 	default:
 		return nil, first.fail("A condition belongs here, such as duration > 20ms.")
 	}
-}
-
-func (g *grammar) comparison() (*node, *Error) {
-	n := &node{op: "=", field: g.next()}
-	if g.tokens[0].kind != operatorToken {
-		g.take("is")
-		negated := g.take("not")
-		n.value = g.next()
-		if !n.value.isWord("missing") {
-			return nil, n.field.fail("Compare " + n.field.text + " with something, or put quotes around text to search for.")
-		} else if negated {
-			return negate(n), nil
-		}
-		return n, nil
-	}
-	operator := g.next()
-	n.op, n.value = strings.TrimPrefix(operator.text, "!"), g.next()
-	switch {
-	case n.value.kind != wordToken && n.value.kind != stringToken || isJoin(n.value):
-		return nil, n.value.fail("A value belongs after " + operator.text + ".")
-	case n.value.isWord("missing") && n.op != "=":
-		return nil, n.value.fail("Only = and != work with missing.")
-	case n.op == "~" && n.value.text == "":
-		return nil, n.value.fail("There is no text to search for between these quotes.")
-	}
-	if unit := g.tokens[0]; n.value.kind == wordToken && unit.kind == wordToken && isUnit(unit.text) && startsNumber(n.value.text) {
-		n.value.text, n.value.to = n.value.text+" "+unit.text, g.next().to
-	}
-	if n.op != operator.text {
-		return negate(n), nil
-	}
-	return n, nil
 }
 
 func isJoin(t token) bool { return t.isWord("and") || t.isWord("or") }

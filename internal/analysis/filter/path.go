@@ -5,6 +5,7 @@ package filter
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/javaname"
@@ -34,8 +35,22 @@ func NewPath(rec *store.Recording, text string) *Path {
 func (p *Path) In(t *parser.Type) *Field {
 	field, ok := p.fields[t]
 	if !ok {
-		field = Resolve(t, p.text)
+		field = p.resolve(t)
 		p.fields[t] = field
+	}
+	return field
+}
+
+// resolve is Resolve, and also knows the fields of related events.
+func (p *Path) resolve(t *parser.Type) (field *Field) {
+	for alternative := range strings.SplitSeq(p.text, "|") {
+		field = Resolve(t, alternative)
+		if related, ok := parseRelation(alternative); ok && field == nil {
+			field = related.resolve(p.rec, t)
+		}
+		if field != nil {
+			break
+		}
 	}
 	return field
 }
@@ -136,6 +151,8 @@ func (p *Path) bind(r *Reader, b *store.Batch) error {
 		r.Value = func(id uint32) protocol.Value { return p.threadName(protocol.ThreadID(id), r.pool) }
 	case fromStack:
 		return p.bindStack(r, b)
+	case fromRelated:
+		return p.bindRelated(r, b)
 	case fromEvents:
 		if classes := b.Labels(r.Name); classes != nil && r.Name == "objectClass" {
 			p.useLabels(r, classes) // folded events have it at hand, and would need their chunk read again

@@ -71,7 +71,7 @@ func stackField(t *parser.Type, name string) *Field {
 			continue
 		}
 		column := protocol.Column{Name: strings.TrimSuffix("stackTrace."+part.name, "."), Label: part.label}
-		field := &Field{Column: column, Kind: protocol.Text, source: fromStack, part: part}
+		field := &Field{Column: column, Kind: protocol.Text, source: fromStack, part: part, method: part.method}
 		if part.name == "truncated" {
 			field.Kind = protocol.Bool
 		}

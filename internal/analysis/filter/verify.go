@@ -1,6 +1,7 @@
 package filter
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -36,6 +37,9 @@ func VerifyPath(rec *store.Recording, types []*parser.Type, path string) (fields
 			if field := p.In(t); field != nil {
 				fields = append(fields, field)
 			}
+		}
+		if related, ok := parseRelation(alternative); ok && len(fields) == before {
+			return nil, errors.New(related.problem(rec, types))
 		}
 		if len(fields) == before {
 			return nil, fmt.Errorf("%s has no field %s%s", typeList(types), alternative, suggestion(types, alternative))

@@ -2,6 +2,7 @@ package query
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -11,9 +12,6 @@ import (
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/parser"
 )
-
-// maxGroups bounds a question's memory. Events of further groups count only in the total.
-const maxGroups = 200_000
 
 // Answer answers an Aggregate about the recording that it names.
 func Answer(ctx context.Context, open store.Slots, q protocol.Aggregate) (protocol.Groups, error) {
@@ -26,7 +24,10 @@ func Answer(ctx context.Context, open store.Slots, q protocol.Aggregate) (protoc
 
 // Run groups and sums events, chunk by chunk.
 func Run(ctx context.Context, rec *store.Recording, q protocol.Aggregate) (protocol.Groups, error) {
-	e := engine{Aggregate: q, rec: rec, budget: budget{left: exactValues}, maxGroups: maxGroups}
+	if q.Profile != "" {
+		return protocol.Groups{}, errors.New("a question about a profile needs that profile as its source")
+	}
+	e := engine{Aggregate: q, rec: rec, budget: budget{left: exactValues}, maxGroups: protocol.MaxRows}
 	return e.run(ctx)
 }
 
@@ -46,7 +47,7 @@ type SourceScan func(visit func(b *store.Batch, weight func(row int32) int64) er
 
 // RunOver is Run over a source, which takes the place of q's selection, filter and Keep.
 func RunOver(ctx context.Context, rec *store.Recording, q protocol.Aggregate, source Source) (protocol.Groups, error) {
-	e := engine{Aggregate: q, rec: rec, source: source, budget: budget{left: exactValues}, maxGroups: maxGroups}
+	e := engine{Aggregate: q, rec: rec, source: source, budget: budget{left: exactValues}, maxGroups: protocol.MaxRows}
 	return e.run(ctx)
 }
 
@@ -56,7 +57,7 @@ type engine struct {
 	source    Source
 	types     []*parser.Type
 	budget    budget
-	maxGroups int
+	maxGroups int // that one scan gathers
 
 	keys      grouper
 	measures  []*measure
@@ -71,7 +72,7 @@ type engine struct {
 	total     group
 	groups    []*group
 	worstKept *group // with Each and a limit: what an event must beat
-	ungrouped int64
+	overflow  overflow
 }
 
 func (e *engine) run(ctx context.Context) (answer protocol.Groups, err error) {
@@ -81,15 +82,19 @@ func (e *engine) run(ctx context.Context) (answer protocol.Groups, err error) {
 	if err := e.scan(ctx, e.gather); err != nil {
 		return answer, err
 	}
-	rows := slices.Clone(e.groups)
-	if len(e.keys) == 0 && !e.Each {
-		rows = []*group{&e.total}
+	count := len(e.groups)
+	switch {
+	case e.Each:
+		count = int(e.total.events)
+	case len(e.keys) == 0:
+		count, e.groups = 1, []*group{&e.total}
+	case e.overflow.happened:
+		count, err = e.gatherInParts(ctx)
+		if err != nil {
+			return answer, err
+		}
 	}
-	count := len(rows)
-	if e.Each {
-		count = int(e.total.events - e.ungrouped)
-	}
-	rows = e.best(rows)
+	rows := e.best(slices.Clone(e.groups))
 	// Which groups deserve series is known only now.
 	if e.buckets.n > 0 && len(e.keys) > 0 && !e.Each {
 		for _, g := range rows[:min(len(rows), protocol.MaxSeriesRows)] {
@@ -104,10 +109,9 @@ func (e *engine) run(ctx context.Context) (answer protocol.Groups, err error) {
 
 func (e *engine) prepare(ctx context.Context) error {
 	e.Events = slices.Compact(slices.Sorted(slices.Values(e.Events)))
-	for _, t := range filter.Types(e.rec) {
-		if slices.Contains(e.Events, t.ModernName) {
-			e.types = append(e.types, t)
-		}
+	e.types = filter.Forms(e.rec, e.Events...)
+	if e.Limit <= 0 || e.Limit > protocol.MaxRows {
+		e.Limit = protocol.MaxRows
 	}
 	whole := e.rec.Info.SpanOf(e.Selection.JVM)
 	e.clip, e.buckets.span = e.Selection.Range, e.Span.Or(e.Selection.Range.Or(whole))
@@ -129,7 +133,7 @@ func (e *engine) prepare(ctx context.Context) error {
 		}
 	}
 	if e.Histogram != "" {
-		e.histogram = newHistogram(filter.NewPath(e.rec, e.Histogram), fieldOf(e.types, e.Histogram))
+		e.histogram = newHistogram(filter.NewPath(e.rec, e.Histogram), e.fieldOf(e.Histogram))
 	}
 	e.keys = newGrouper(e.rec, e.GroupBy)
 	e.total = group{keys: make([]protocol.Value, len(e.keys)), stats: make([]stat, len(e.gathered)), series: e.newSeries()}
@@ -209,7 +213,7 @@ func (e *engine) canFold() bool {
 		}
 	}
 	for _, path := range e.GroupBy {
-		if !strings.HasPrefix(path, "stackTrace.") && path != "eventThread" && path != "objectClass" {
+		if !strings.HasPrefix(path, "stackTrace.") && path != "eventThread" && path != "objectClass" || strings.Contains(path, "@") {
 			return false
 		}
 	}

@@ -156,10 +156,30 @@ func TestAggregates(t *testing.T) {
 	}
 }
 
-func TestTooManyGroupsStillAddUp(t *testing.T) {
-	e := engine{Aggregate: protocol.Aggregate{Events: []string{"demo.In"}, GroupBy: []string{"name", "startTime"}}, rec: transfers(t), maxGroups: 3}
-	if groups, err := e.run(t.Context()); err != nil || len(groups.Rows) != 3 || groups.Ungrouped != 1 || groups.Total.Events != 4 {
-		t.Errorf("%+v, %v", groups, err)
+func TestGroupsThatFindNoRoomAreStillExact(t *testing.T) {
+	c := jfrwrite.New()
+	c.DeclareEvent("app.Failure", jfrwrite.Duration, "String message", "int code")
+	for i := range 3000 {
+		message := "Pool exhausted"
+		if i < 2000 {
+			message = fmt.Sprint("Order ", i)
+		}
+		c.Event("app.Failure", time.Duration(i), i%7, message, i%2)
+	}
+	rec := analysistest.OpenBytes(t, store.Options{}, c.Bytes())
+	for _, line := range []string{
+		"by message show count, p90(duration) limit 5", "by message, code show sum(duration), count%", "by code, message sort message ascending limit 3",
+	} {
+		q := MustParse("app.Failure " + line)
+		q.Buckets = 4
+		cramped := engine{Aggregate: q, rec: rec, budget: budget{left: exactValues}, maxGroups: 100}
+		got, err := cramped.run(t.Context())
+		if want := run(t, rec, q); err != nil || fmt.Sprint(got) != fmt.Sprint(want) || want.Count < 2001 {
+			t.Errorf("%s: %d groups, led by %v; want %d, led by %v (%v)", line, got.Count, got.Rows[0], want.Count, want.Rows[0], err)
+		}
+		if first := got.Rows[0].Values; q.SortBy == 0 && first[0].Text != "Pool exhausted" {
+			t.Errorf("%s starts with %v", line, first)
+		}
 	}
 }
 

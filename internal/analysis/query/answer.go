@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jfrscope/jfrscope/internal/analysis/filter"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/parser"
@@ -61,7 +60,7 @@ func (e *engine) best(groups []*group) []*group {
 		e.setSortKey(g)
 	}
 	slices.SortFunc(groups, e.order)
-	if e.Limit > 0 && len(groups) > e.Limit {
+	if len(groups) > e.Limit {
 		return groups[:e.Limit]
 	}
 	return groups
@@ -72,7 +71,7 @@ func (e *engine) keepIfAmongBest(latest *group) {
 	e.setSortKey(latest)
 	if e.worstKept != nil && e.order(latest, e.worstKept) >= 0 {
 		e.groups = e.groups[:len(e.groups)-1]
-	} else if e.Limit > 0 && len(e.groups) >= min(2*e.Limit, e.maxGroups) {
+	} else if len(e.groups) >= 2*e.Limit {
 		e.groups = e.best(e.groups)
 		e.worstKept = e.groups[len(e.groups)-1]
 	}
@@ -80,14 +79,15 @@ func (e *engine) keepIfAmongBest(latest *group) {
 
 func (e *engine) answer(rows []*group, count int) protocol.Groups {
 	answer := protocol.Groups{
-		Count: count, Span: e.buckets.span, Ungrouped: e.ungrouped, Filtered: Applies(e.rec, e.Selection, e.Events...),
+		Count: count, Span: e.buckets.span, Filtered: Applies(e.rec, e.Selection, e.Events...),
 		HasThreads: slices.ContainsFunc(e.types, func(t *parser.Type) bool { return store.ThreadField(t) != nil }),
 	}
 	spellings := make([][]protocol.Column, len(e.GroupBy))
 	for i, path := range e.GroupBy {
-		answer.Columns = append(answer.Columns, fieldOf(e.types, path))
+		answer.Columns = append(answer.Columns, e.fieldOf(path))
 		for _, t := range e.types {
-			if field := filter.Resolve(t, path); field != nil && !slices.ContainsFunc(spellings[i], func(c protocol.Column) bool { return c.Name == field.Name }) {
+			field := e.keys[i].path.In(t)
+			if field != nil && !slices.ContainsFunc(spellings[i], func(c protocol.Column) bool { return c.Name == field.Name }) {
 				spellings[i] = append(spellings[i], field.Column)
 			}
 		}

@@ -19,28 +19,16 @@ type group struct {
 
 func (e *engine) gather(b *store.Batch) error {
 	for _, row := range b.Rows {
-		g, start, end := e.groupAt(row, b.Count(row)), b.Start[row], b.End(row)
-		e.total.note(b, row, start, end)
-		if g != nil {
-			g.note(b, row, start, end)
+		g := e.groupAt(row)
+		e.add(&e.total, b, row)
+		if e.total.series != nil {
+			e.chart(&e.total, b, row)
 		}
-		for i, m := range e.gathered {
-			v := m.valueAt(row)
-			if v.Kind == protocol.Missing {
-				continue
-			}
-			if e.total.series != nil && e.buckets.span.Overlaps(start, end) {
-				e.addToSeries(e.total.series[i], m, v, b, row)
-			}
-			if m.clipped {
-				v = protocol.IntValue(e.timeWithin(e.clip, b, row))
-			}
-			e.total.stats[i].add(m, v, start)
-			if g != nil {
-				g.stats[i].add(m, v, start)
-			}
+		if g == nil {
+			continue
 		}
-		if e.Each && g != nil {
+		e.add(g, b, row)
+		if e.Each {
 			e.keepIfAmongBest(g)
 		}
 	}
@@ -50,37 +38,60 @@ func (e *engine) gather(b *store.Batch) error {
 	return nil
 }
 
-func (e *engine) gatherSeries(b *store.Batch) error {
-	for _, row := range b.Rows {
-		number, start, end := e.keys.numberAt(row, false), b.Start[row], b.End(row)
-		if number == 0 || !e.buckets.span.Overlaps(start, end) {
+func (e *engine) add(g *group, b *store.Batch, row int32) {
+	start := b.Start[row]
+	g.note(b, row, start, b.End(row))
+	for i, m := range e.gathered {
+		v := m.valueAt(row)
+		if v.Kind == protocol.Missing {
 			continue
 		}
-		for i, series := range e.groups[number-1].series {
-			if v := e.gathered[i].valueAt(row); v.Kind != protocol.Missing {
-				e.addToSeries(series, e.gathered[i], v, b, row)
-			}
+		if m.clipped {
+			v = protocol.IntValue(e.timeWithin(e.clip, b, row))
+		}
+		g.stats[i].add(m, v, start)
+	}
+}
+
+func (e *engine) chart(g *group, b *store.Batch, row int32) {
+	if !e.buckets.span.Overlaps(b.Start[row], b.End(row)) {
+		return
+	}
+	for i, series := range g.series {
+		if v := e.gathered[i].valueAt(row); v.Kind != protocol.Missing {
+			e.addToSeries(series, e.gathered[i], v, b, row)
+		}
+	}
+}
+
+func (e *engine) gatherSeries(b *store.Batch) error {
+	for _, row := range b.Rows {
+		if number := e.keys.numberAt(row, false); number != 0 {
+			e.chart(e.groups[number-1], b, row)
 		}
 	}
 	return nil
 }
 
 // groupAt returns nil for an event that counts in the total alone.
-func (e *engine) groupAt(row int32, events int64) *group {
-	room, number := len(e.groups) < e.maxGroups, 0
+func (e *engine) groupAt(row int32) *group {
 	switch {
-	case e.Each && room:
-		number = len(e.groups) + 1
 	case e.Each:
+		return e.groupNumbered(uint32(len(e.groups)+1), row)
 	case len(e.keys) == 0:
 		return nil
-	default:
-		number = int(e.keys.numberAt(row, room))
 	}
+	number := e.keys.numberAt(row, len(e.groups) < e.maxGroups)
 	if number == 0 {
-		e.ungrouped += events
+		e.overflow.note(e.keys.hashAt(row))
 		return nil
-	} else if number > len(e.groups) {
+	}
+	return e.groupNumbered(number, row)
+}
+
+// groupNumbered starts a group with the row's keys, if the number is the next one.
+func (e *engine) groupNumbered(number uint32, row int32) *group {
+	if int(number) > len(e.groups) {
 		e.groups = append(e.groups, &group{keys: e.keys.valuesAt(row), stats: make([]stat, len(e.gathered))})
 	}
 	return e.groups[number-1]

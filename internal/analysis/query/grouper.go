@@ -62,12 +62,25 @@ func newGrouper(rec *store.Recording, paths []string) (g grouper) {
 func (g grouper) numberAt(row int32, grow bool) uint32 {
 	number := g[0].idAt(row, grow)
 	for _, k := range g[1:] {
-		pair := uint64(number)<<32 | uint64(k.idAt(row, grow))
-		number = k.joined[pair]
-		if number == 0 && grow {
-			number = uint32(len(k.joined) + 1)
-			k.joined[pair] = number
-		}
+		number = k.join(number, k.idAt(row, grow), grow)
+	}
+	return number
+}
+
+// admit gives the next number to a combination that has none yet.
+func (g grouper) admit(values []protocol.Value) {
+	number := g[0].idOf(values[0], true)
+	for i, k := range g[1:] {
+		number = k.join(number, k.idOf(values[i+1], true), true)
+	}
+}
+
+func (k *key) join(before, id uint32, grow bool) uint32 {
+	pair := uint64(before)<<32 | uint64(id)
+	number := k.joined[pair]
+	if number == 0 && grow {
+		number = uint32(len(k.joined) + 1)
+		k.joined[pair] = number
 	}
 	return number
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/jfrscope/jfrscope/internal/analysis/filter"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/protocol"
-	"github.com/jfrscope/jfrscope/parser"
 )
 
 // A measure is a protocol.Measure at work.
@@ -29,13 +28,14 @@ type measure struct {
 }
 
 // fieldOf describes a path by the first type that has it.
-func fieldOf(types []*parser.Type, path string) protocol.Column {
-	for _, t := range types {
-		if field := filter.Resolve(t, path); field != nil {
+func (e *engine) fieldOf(text string) protocol.Column {
+	path := filter.NewPath(e.rec, text)
+	for _, t := range e.types {
+		if field := path.In(t); field != nil {
 			return field.Column
 		}
 	}
-	return protocol.Column{Name: path, Label: path}
+	return protocol.Column{Name: text, Label: text}
 }
 
 func (e *engine) addMeasure(spec protocol.Measure) (err error) {
@@ -53,7 +53,7 @@ func (e *engine) addMeasure(spec protocol.Measure) (err error) {
 			m.paths = append(m.paths, filter.NewPath(e.rec, term))
 		}
 	}
-	field := fieldOf(e.types, terms[0])
+	field := e.fieldOf(terms[0])
 	if spec.Path == Weight {
 		field.Label, field.Unit = "Weight", e.source.Unit
 	}

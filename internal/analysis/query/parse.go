@@ -1,7 +1,6 @@
 package query
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,7 +13,7 @@ import (
 
 // Parse reads a question from a line. It checks the grammar, and [Verify] checks the names.
 //
-//	TYPE, … | profile KIND  [where FILTER]  [during [slowest N% of] TYPE [where FILTER]]
+//	TYPE, … | profile KIND  [where FILTER]  [during [slowest N% of] TYPE [where FILTER] | during [entry NAME] [part NAME]]
 //	[by PATH, …]  [show MEASURE, …]  [sort COLUMN [ascending]]  [limit N]
 func Parse(line string) (q protocol.Aggregate, err error) {
 	clauses, err := filter.Clauses(line, "where", "during", "by", "show", "sort", "limit")
@@ -102,30 +101,45 @@ func readDuring(q *protocol.Aggregate, text string) (err error) {
 
 // ParseDuring reads what [protocol.During.String] writes.
 func ParseDuring(text string) (during protocol.During, err error) {
-	mistake := fmt.Errorf(`cannot read during %q: write a type, as in shop.Order, or slowest 10%% of shop.Order where endpoint = "/cart"`, text)
-	clauses, err := filter.Clauses(text, "where")
-	if err != nil || len(clauses) > 2 {
-		return during, cmp.Or(err, mistake)
+	mistake := fmt.Errorf(`cannot read during %q: write shop.Order, slowest 10%% of shop.Order where endpoint = "/cart", or entry Orders.doGet`, text)
+	clauses, err := filter.Clauses(text, "where", "entry", "part")
+	if err != nil {
+		return during, err
 	}
-	if len(clauses) == 2 {
-		during.Where = clauses[1].Text
-	}
-	subject := clauses[0].Text
-	if word, rest := cutWord(subject); strings.EqualFold(word, "slowest") {
-		number, rest, isShare := strings.Cut(rest, "%")
-		percent, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
-		word, subject = cutWord(rest)
-		if !isShare || err != nil || !(percent > 0 && percent <= 100) || !strings.EqualFold(word, "of") {
-			return during, mistake
+	names := map[string]*string{"": &during.Event, "entry": &during.Entry, "part": &during.Part}
+	ok := true
+	for _, c := range clauses {
+		switch {
+		case c.Keyword == "" && c.Text == "":
+		case c.Keyword == "where":
+			ok = ok && during.Where == "" && c.Text != ""
+			during.Where = c.Text
+		default:
+			subject := c.Text
+			if c.Keyword == "" {
+				during.Slowest, subject = cutSlowest(subject)
+			}
+			name, isName := filter.Name(subject)
+			ok = ok && isName && name != "" && *names[c.Keyword] == ""
+			*names[c.Keyword] = name
 		}
-		during.Slowest = percent / 100
 	}
-	name, ok := filter.Name(subject)
-	if !ok || name == "" || len(clauses) == 2 && during.Where == "" {
-		return during, mistake
+	if !ok || (during.Event == "") == (during.Entry+during.Part == "") || during.Event == "" && during.Where != "" {
+		return protocol.During{}, mistake
 	}
-	during.Event = name
 	return during, filter.CheckGrammar(during.Where)
+}
+
+// cutSlowest takes "slowest 10% of" from the start of text, if it stands there.
+func cutSlowest(text string) (share float64, rest string) {
+	first, rest := cutWord(text)
+	number, rest, _ := strings.Cut(rest, "%")
+	of, rest := cutWord(rest)
+	percent, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
+	if strings.EqualFold(first, "slowest") && strings.EqualFold(of, "of") && err == nil && percent > 0 && percent <= 100 {
+		return percent / 100, rest
+	}
+	return 0, text
 }
 
 func readKeys(q *protocol.Aggregate, text string) error {

@@ -84,9 +84,6 @@ func (j *job) aggregate(ctx context.Context, t *table, panel *protocol.Panel) er
 	if groups.Count > len(groups.Rows) {
 		panel.Notes = append(panel.Notes, "the first of "+units.Count(int64(groups.Count))+", by "+strings.ToLower(labels[q.SortBy-1]))
 	}
-	if groups.Ungrouped > 0 {
-		panel.Notes = append(panel.Notes, units.Plural(groups.Ungrouped, "event")+" are in no row, because there are too many rows")
-	}
 	if groups.Approximate {
 		panel.Notes = append(panel.Notes, "percentiles are within 0.4%")
 	}

@@ -1,6 +1,7 @@
 package eventpane
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -80,7 +81,7 @@ func (p *Pane) filter(a *app.App, eventType string, field *protocol.EventField) 
 // a table holds only a part of, is matched by its start.
 func Matching(column protocol.Column, value protocol.Value) string {
 	if len(value.Text) > protocol.LongestCell {
-		return protocol.Compare(column, "~", protocol.TextValue(start(value.Text)))
+		return protocol.Compare(column, "=~", protocol.TextValue("^"+regexp.QuoteMeta(start(value.Text))))
 	}
 	return protocol.Equals(column, value)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/units"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
@@ -87,7 +88,11 @@ func placeholder(columns []protocol.EventColumn) string {
 }
 
 func (f *filterField) question(a *app.App, eventType string) protocol.CheckFilter {
-	return protocol.CheckFilter{Slot: a.Selection.Slot, Text: f.draft, Caret: f.caret, Types: []string{eventType}}
+	question := protocol.CheckFilter{Slot: a.Selection.Slot, Text: f.draft, Caret: f.caret, Types: []string{eventType}}
+	if a.Clock.Mode != units.SinceStart {
+		question.Zone = a.Clock.Zone()
+	}
+	return question
 }
 
 // check calls done with what is known of the draft, unless that has changed by then.
@@ -103,6 +108,7 @@ func (f *filterField) check(a *app.App, eventType string, done func(*protocol.Fi
 func (f *filterField) apply(a *app.App, eventType string) {
 	f.completing = false
 	f.check(a, eventType, func(facts *protocol.FilterFacts) {
+		f.draft = facts.Text
 		if facts.Problem == "" {
 			a.SetFilter(strings.TrimSpace(f.draft))
 			return

@@ -86,9 +86,6 @@ func (v *view) noteGroups(t *protocol.EventType, amount protocol.Column, groups 
 	if groups.Count > len(groups.Rows) {
 		a.Footer("the first " + units.Count(int64(len(groups.Rows))) + " are shown")
 	}
-	if groups.Ungrouped > 0 {
-		a.Footer("too many groups: " + units.Plural(groups.Ungrouped, "event") + " left out")
-	}
 	if groups.Approximate {
 		a.Footer("percentiles within 0.4%")
 	}
