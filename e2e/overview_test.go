@@ -27,7 +27,7 @@ func TestOverviewFitsOneScreenAndNamesTheCause(t *testing.T) {
 		t.Errorf("copied:\n%s", text)
 	}
 	page.Click(".checks >> text=cannot tell")
-	page.WaitText(".checks[open]", "jdk.SafepointLatency")
+	page.WaitText(".checks .facts", "jdk.SafepointLatency")
 }
 
 func TestOverviewLeadsToEvidenceAndEvents(t *testing.T) {
@@ -48,7 +48,7 @@ func TestOverviewLeadsToEvidenceAndEvents(t *testing.T) {
 func TestOverviewOfOtherRecordings(t *testing.T) {
 	page := browser.Start(t)
 	for _, c := range [][3]string{
-		{fixture.Steady, ".overview-findings", "checks ruled out"},
+		{fixture.Steady, ".overview-findings", "ruled out"},
 		{fixture.Stuck, ".finding.critical", "4 threads are deadlocked"},
 		{fixture.Values25, ".own-events", `<b>Text</b> & "label"`},
 	} {

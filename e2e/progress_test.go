@@ -41,7 +41,7 @@ func TestSlowLoadShowsAPartialPictureAndThenTheWhole(t *testing.T) {
 	browser.Eval[any](worker, "finish()")
 	page.WaitText("header", eventsByJDK(t, fixture.Chunks))
 	page.WaitGone("[role=progressbar]")
-	page.WaitText(".findings", "checks passed")
+	page.WaitText(".findings", "ruled out")
 }
 
 func TestCancelDropsAPartialPicture(t *testing.T) {

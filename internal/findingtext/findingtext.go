@@ -40,12 +40,12 @@ func hasAcceptedFault(list *protocol.FindingList) bool {
 	return false
 }
 
-// Unjudged says which JVM the list is about, if the selection holds others too.
+// Unjudged says which JVM the list is about, if the recording has several.
 func Unjudged(recording *protocol.Recording, list *protocol.FindingList) string {
-	if len(list.OtherJVMs) == 0 {
+	if len(recording.JVMs) == 1 {
 		return ""
 	}
-	all := units.Plural(int64(len(list.OtherJVMs)+1), "JVM")
+	all := units.Plural(int64(len(recording.JVMs)), "JVM")
 	return "Of " + all + ", only " + JVMName(recording, list.Selection.JVM) + " was checked."
 }
 

@@ -1,5 +1,7 @@
 package protocol
 
+import "slices"
+
 // Findings asks what is wrong with one JVM. Each rule follows as much of the selection
 // as has a meaning for it: see Scope. None follows the filter, which would mislead it.
 type Findings struct {
@@ -69,12 +71,12 @@ func (l *FindingList) ChecksWith(outcome Outcome) (checks []Check) {
 	return checks
 }
 
-// Needs returns all that the checks lack.
+// Needs returns all that the checks lack, but for what is only on request.
 func (l *FindingList) Needs() (needs []Need) {
 	for _, check := range l.Checks {
 		needs = append(needs, check.Needs...)
 	}
-	return needs
+	return slices.DeleteFunc(needs, func(need Need) bool { return need.OnRequest })
 }
 
 // A Severity tells a mere fact from a fault.
@@ -213,4 +215,6 @@ type Need struct {
 	Event          string // "jdk.ThreadDump"; it is to be enabled
 	Setting, Value string // "period", "10 s"; without an Event, an option of the recording: "path-to-gc-roots", "true"
 	JVMOption      string // instead of the others: "-XX:NativeMemoryTracking=summary"
+	// OnRequest keeps it out of the one command for all checks, as it costs much or is seldom of use.
+	OnRequest bool
 }

@@ -94,7 +94,12 @@ func (a *App) Export(export protocol.Export, ending string) {
 
 // Save downloads data that the page made, named as by [App.Export].
 func (a *App) Save(ending, mediaType string, data []byte) {
-	a.download(a.fileName(ending), a.host.Blob(data, mediaType), nil)
+	a.SaveAs(a.fileName(ending), mediaType, data)
+}
+
+// SaveAs downloads data under a name of its own.
+func (a *App) SaveAs(name, mediaType string, data []byte) {
+	a.download(name, a.host.Blob(data, mediaType), nil)
 }
 
 // SavePicture downloads a drawing, as SVG if the ending is ".svg" and otherwise as PNG.

@@ -19,6 +19,7 @@ type Narrow struct {
 	ThreadName string
 	Where      string // replaces the filter
 	During     protocol.During
+	Drop       Chip // the parts of the selection to clear first
 }
 
 // ShowView leads to any view.
@@ -62,6 +63,7 @@ func (l ShowThreads) target() (string, Narrow) { return "threads", l.Narrow }
 // Go follows a link.
 func (a *App) Go(link Link) {
 	id, narrow := link.target()
+	a.drop(narrow.Drop)
 	if narrow.JVM != protocol.AllJVMs && narrow.JVM != a.Selection.JVM && len(a.Recording.JVMs) > 1 {
 		a.SelectJVM(narrow.JVM)
 	}
@@ -85,6 +87,21 @@ func (a *App) Go(link Link) {
 		if follower, ok := view.View.(Follower); ok {
 			follower.Follow(link)
 		}
+	}
+}
+
+func (a *App) drop(parts Chip) {
+	if parts&RangeChip != 0 {
+		a.SelectRange(protocol.Range{})
+	}
+	if parts&ThreadsChip != 0 {
+		a.SelectThreads("", nil, nil)
+	}
+	if parts&FilterChip != 0 {
+		a.SetFilter("")
+	}
+	if parts&DuringChip != 0 {
+		a.SetDuring(protocol.During{})
 	}
 }
 

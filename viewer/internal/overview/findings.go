@@ -1,18 +1,40 @@
 package overview
 
 import (
-	"strings"
-
 	"github.com/jfrscope/jfrscope/internal/findingtext"
 	"github.com/jfrscope/jfrscope/internal/protocol"
-	"github.com/jfrscope/jfrscope/internal/units"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
 )
 
+type findingsState struct {
+	whole, ranged app.Query[protocol.FindingList]
+	opened        map[string]bool    // the lines that the user has opened
+	chartBoxes    map[string]*ui.Box // by finding
+}
+
+func newFindingsState() findingsState {
+	s := findingsState{opened: map[string]bool{}, chartBoxes: map[string]*ui.Box{}}
+	s.whole.Priority, s.ranged.Priority = app.Background, app.Background
+	return s
+}
+
+// askWhole asks for one more family of rules with each answer, so that results show as they are ready.
 func (v *view) askWhole() *protocol.FindingList {
-	return v.whole.Ask(v.app, protocol.Findings{Selection: protocol.Selection{JVM: v.app.MainJVM()}})
+	next := protocol.Findings{Selection: protocol.Selection{JVM: v.app.Selection.JVM}, Families: 1}
+	last, _ := v.whole.Answered.(protocol.Findings)
+	list := v.whole.Answer()
+	switch {
+	case list == nil:
+	case last.Selection.JVM != next.Selection.JVM:
+		v.whole.Forget()
+	case list.Pending > 0:
+		next.Families = list.Families + 1
+	default:
+		next.Families = last.Families
+	}
+	return v.whole.Ask(v.app, next)
 }
 
 // Always marks the faults of the whole recording, so that they stay put while a range is selected.
@@ -22,34 +44,45 @@ func (v *view) Always() {
 	if list == nil {
 		return
 	}
-	for i := range list.Findings {
-		if f := &list.Findings[i]; f.Severity > protocol.Info && !f.Range.IsAll() {
+	for _, card := range list.Cards() {
+		f := card.Cause
+		if f.IsFault() && !f.Range.IsAll() {
 			a.Mark(app.Mark{Range: f.Range, Severity: app.Severity(f.Severity), Label: f.Title, Link: linkTo(list, f, f.Evidence[0])})
 		}
 	}
-	if faults := list.Faults(); faults > 0 {
-		a.Badge(Entry.ID, faults, app.Severity(list.Worst()))
+	if list.Faults() > 0 {
+		a.Badge(Entry.ID, list.Faults(), app.Severity(list.Worst()))
 	}
-	a.OfferExport("Findings", "JSON", func() {
-		a.Export(protocol.Export{Format: "findings", Selection: a.Selection}, "-findings.json")
-	})
+	for _, format := range [][2]string{{"Findings", "findings"}, {"Checks", "checks"}} {
+		a.OfferExport(format[0], "JSON", func() {
+			a.Export(protocol.Export{Format: format[1], Selection: protocol.ThreadScope.Narrow(a.Selection)}, "-"+format[1]+".json")
+		})
+	}
 }
 
 // Search offers the findings in the palette.
 func (v *view) Search(string) (commands []app.Command) {
-	if list := v.whole.Answer(); list != nil {
-		for i := range list.Findings {
-			f := &list.Findings[i]
-			command := v.app.LinkCommand(f.Title, linkTo(list, f, f.Evidence[0]))
-			command.Hint = "Finding"
-			commands = append(commands, command)
-		}
+	list := v.whole.Answer()
+	if list == nil {
+		return nil
+	}
+	for i := range list.Findings {
+		f := &list.Findings[i]
+		command := v.app.LinkCommand(f.Title, linkTo(list, f, f.Evidence[0]))
+		command.Hint = "Finding"
+		commands = append(commands, command)
 	}
 	return commands
 }
 
+// linkTo leads to what the rule saw, and so drops each part of the selection that the rule did not follow.
 func linkTo(list *protocol.FindingList, f *protocol.Finding, e protocol.Evidence) app.Link {
-	narrow := app.Narrow{Range: f.Range, JVM: list.Selection.JVM}
+	judged := f.Scope.Narrow(list.Selection)
+	narrow := app.Narrow{Range: f.Range.Or(judged.Range), JVM: judged.JVM, Where: e.Where}
+	narrow.Drop = app.RangeChip | app.FilterChip | app.DuringChip
+	if !judged.HasThreads() {
+		narrow.Drop |= app.ThreadsChip
+	}
 	switch {
 	case e.Events != "":
 		return app.ShowEvents{Narrow: narrow, Type: e.Events, GroupBy: e.GroupBy, SortBy: e.SortBy}
@@ -63,56 +96,51 @@ func linkTo(list *protocol.FindingList, f *protocol.Finding, e protocol.Evidence
 func (v *view) findings() *ui.Node {
 	a := v.app
 	title, query, list := "Findings", &v.whole, v.askWhole()
-	if r := a.Selection.Range; !r.IsAll() {
-		title, query = "Findings in "+a.Clock.Range(r), &v.ranged
-		list = query.Ask(a, protocol.Findings{Selection: protocol.Selection{JVM: a.MainJVM(), Range: r}})
+	selection := protocol.ThreadScope.Narrow(a.Selection)
+	if !selection.Range.IsAll() {
+		title += " in " + a.Clock.Range(selection.Range)
+	}
+	if !selection.Range.IsAll() || selection.HasThreads() {
+		query, list = &v.ranged, v.ranged.Ask(a, protocol.Findings{Selection: selection})
 	}
 	section := ui.El("section", "overview-findings")
-	if list == nil {
+	if list == nil || query.Err != nil {
 		return section.Add(widget.Heading(title), query.Show(ui.Tag("p", "muted", "Checking…")))
+	}
+	body := ui.Div("findings", v.scopeNote(list))
+	if list.Pending > 0 {
+		return section.Add(widget.Heading(title), body.ClassIf(true, "pending").Add(v.cards(list)...).Add(pending(list)))
 	}
 	copyAll := func() {
 		doc := findingtext.Document(a.Recording, a.Clock, list)
 		a.Copy(doc.Markdown())
 	}
 	a.OfferCommand("Copy findings as Markdown", copyAll)
-	body := ui.Div("findings",
-		ui.If(a.Selection.HasThreads() || a.Selection.Where != "", ui.Tag("p", "findings-note muted", "Findings cover all threads, and ignore the filter.")),
-		ui.If(list.Faults() == 0, ui.Tag("p", "findings-clear", findingtext.Verdict(list))))
-	for i := range list.Findings {
-		body.Add(v.finding(list, &list.Findings[i]))
-	}
-	body.Add(checks("ruled out", list.ChecksWith(protocol.RuledOut)), checks("cannot tell", list.ChecksWith(protocol.CannotTell)))
+	body.Add(v.verdict(list)).Add(v.cards(list)...).Add(v.checks(list))
 	return section.Add(widget.Heading(title, ui.Button("link", "Copy as Markdown", copyAll)), query.Show(body))
 }
 
-func (v *view) finding(list *protocol.FindingList, f *protocol.Finding) *ui.Node {
+// scopeNote says where the findings are about less, or more, than what is selected.
+func (v *view) scopeNote(list *protocol.FindingList) *ui.Node {
 	a := v.app
-	links := widget.Actions()
-	for _, evidence := range f.Evidence {
-		links.Add(a.Link(evidence.Label, linkTo(list, f, evidence)))
+	var notes []*ui.Node
+	if a.Selection.JVM == protocol.AllJVMs && len(a.Recording.JVMs) > 1 {
+		notes = append(notes, ui.Span("", findingtext.Unjudged(a.Recording, list)))
 	}
-	if !f.Range.IsAll() {
-		links.Add(widget.Spacer(), ui.Button("link", a.Clock.Range(f.Range), func() { a.SelectRange(f.Range) }).Tip("Select this range"))
+	if len(list.OtherJVMs) > 0 {
+		notes = append(notes, widget.MenuButton(a, "link", "Check another", func() (items []app.Command) {
+			for _, jvm := range list.OtherJVMs {
+				label := findingtext.JVMName(a.Recording, jvm) + ", " + a.Clock.Range(a.Recording.SpanOf(jvm))
+				items = append(items, app.Command{Label: label, Run: func() { a.SelectJVM(jvm) }})
+			}
+			return items
+		}))
 	}
-	return ui.El("article", "finding "+f.Severity.String(),
-		ui.Div("finding-head",
-			ui.El("h3", "", ui.Button("finding-title", f.Title, func() { a.Go(linkTo(list, f, f.Evidence[0])) })),
-			ui.Span("finding-severity", severityName(f.Severity))),
-		ui.Tag("p", "finding-detail", f.Detail),
-		ui.Tag("p", "finding-advice", f.Advice),
-		links).Key(f.ID + " " + f.Subject)
-}
-
-func severityName(s protocol.Severity) string {
-	return strings.ToUpper(s.String()[:1]) + s.String()[1:]
-}
-
-func checks(outcome string, list []protocol.Check) *ui.Node {
-	var facts []string
-	for _, check := range list {
-		facts = append(facts, check.Title, check.Reason)
+	if a.Selection.HasThreads() {
+		notes = append(notes, ui.Span("", "Findings follow the selected threads, but for those marked “whole JVM”."))
 	}
-	summary := ui.Tag("summary", "", units.Plural(int64(len(list)), "check")+" "+outcome)
-	return ui.If(len(list) > 0, ui.El("details", "checks", summary, widget.Facts(facts...)).Key(outcome))
+	if a.Selection.Where != "" || a.Selection.During.IsSet() {
+		notes = append(notes, ui.Span("", "Findings ignore the filter."))
+	}
+	return ui.If(notes != nil, ui.Div("findings-note muted", notes...))
 }

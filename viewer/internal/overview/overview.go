@@ -22,7 +22,7 @@ var Entry = app.Entry{ID: "overview", Title: "Overview", Group: app.Explore, New
 type view struct {
 	app *app.App
 
-	whole, ranged      app.Query[protocol.FindingList]
+	findingsState
 	figures            panel.Figures
 	cpu, heap, threads panel.Chart
 	graph              flame.Graph
@@ -31,8 +31,8 @@ type view struct {
 }
 
 func newView(a *app.App) app.View {
-	v := &view{app: a}
-	v.graph.Query.Priority, v.whole.Priority, v.ranged.Priority = app.FirstPicture, app.Background, app.Background
+	v := &view{app: a, findingsState: newFindingsState()}
+	v.graph.Query.Priority = app.FirstPicture
 	return v
 }
 

@@ -86,9 +86,7 @@ func (r Row) Buckets(i int) []float64 {
 // Run answers an aggregate.
 func (p *Probe) Run(q Ask) Groups {
 	q.Selection, q.Span = p.Selection, q.Span.Or(p.Span)
-	if p.runner.OnAsk != nil {
-		p.runner.OnAsk(q)
-	}
+	p.declare(q)
 	var answer protocol.Groups
 	var err error
 	if q.Profile != "" {
@@ -98,6 +96,12 @@ func (p *Probe) Run(q Ask) Groups {
 	}
 	p.Keep(err)
 	return Groups{answer, len(q.GroupBy)}
+}
+
+func (p *Probe) declare(q Ask) {
+	if p.runner.OnAsk != nil {
+		p.runner.OnAsk(q)
+	}
 }
 
 // Weighed runs an aggregate over the events of a profile. It adds their weight as the first measure.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jfrscope/jfrscope/internal/analysis/origin"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
-	"github.com/jfrscope/jfrscope/internal/javaname"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
@@ -80,11 +80,13 @@ func (p *Probe) StackOf(event protocol.EventRef) store.StackID {
 
 // Stack is the small picture of a stack.
 func (p *Probe) Stack(id store.StackID) []protocol.StackLine {
+	code := p.Origin()
 	var lines []protocol.StackLine
-	for _, frame := range p.Rec.Stacks.Frames(id) {
-		if !frame.Hidden {
-			method := Quoted(javaname.Method(frame.Class, frame.Method))
-			lines = append(lines, protocol.StackLine{Method: method, Line: frame.Line, Own: !javaname.IsPlatform(frame.Class)})
+	for ; id != store.NoStack; id = p.Rec.Stacks.Nodes[id].Parent {
+		method := p.Rec.Stacks.Nodes[id].Method
+		if !code.IsGenerated(method) {
+			place := code.Place(id)
+			lines = append(lines, protocol.StackLine{Method: Quoted(place.Name()), Line: place.Line, Own: code.Owner(method).Kind == origin.Application})
 		}
 	}
 	return Abridge(lines)

@@ -1,0 +1,178 @@
+package rule
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/origin"
+	"github.com/jfrscope/jfrscope/internal/analysis/query"
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+)
+
+// Origin says whose code each frame is. If that cannot be worked out, the rule ends here, and cannot tell.
+func (p *Probe) Origin() *origin.Code {
+	code, err := origin.Of(p.Ctx, p.Rec)
+	if err != nil {
+		panic(err)
+	}
+	return code
+}
+
+// A Blame is the application's method that most of some events came from. The zero Blame is none.
+type Blame struct {
+	Place         origin.Place  // with the line of Stack
+	Stack         store.StackID // its heaviest
+	Weight, Total int64         // its own, and that of all the events
+}
+
+// Site returns "Cart.add:57", or "" if nothing is blamed.
+func (b Blame) Site() string { return Quoted(b.Place.String()) }
+
+// Method returns "Cart.add", or "" if nothing is blamed.
+func (b Blame) Method() string { return Quoted(b.Place.Short()) }
+
+// Subject returns "shop.Cart.add", or "" if nothing is blamed.
+func (b Blame) Subject() string { return Quoted(b.Place.Name()) }
+
+// Stacks sums weights by stack, in the order in which they come.
+type Stacks struct {
+	order   []store.StackID
+	weights map[store.StackID]int64
+}
+
+// Add adds to the weight of a stack.
+func (s *Stacks) Add(stack store.StackID, weight int64) {
+	if s.weights == nil {
+		s.weights = map[store.StackID]int64{}
+	}
+	if _, known := s.weights[stack]; !known {
+		s.order = append(s.order, stack)
+	}
+	s.weights[stack] += weight
+}
+
+// Join adds other's weights.
+func (s *Stacks) Join(other *Stacks) {
+	for _, stack := range other.order {
+		s.Add(stack, other.weights[stack])
+	}
+}
+
+// Only returns the stacks that meet a condition.
+func (s *Stacks) Only(keep func(store.StackID) bool) *Stacks {
+	kept := new(Stacks)
+	for _, stack := range s.order {
+		if keep(stack) {
+			kept.Add(stack, s.weights[stack])
+		}
+	}
+	return kept
+}
+
+// Total returns the sum of all weights.
+func (s *Stacks) Total() (total int64) {
+	for _, weight := range s.weights {
+		total += weight
+	}
+	return total
+}
+
+// Blame returns the method under which the stacks weigh most.
+func (p *Probe) Blame(stacks *Stacks) Blame {
+	if len(stacks.order) == 0 {
+		return Blame{}
+	}
+	code := p.Origin()
+	var blames []Blame
+	index := map[origin.Place]int{}
+	for _, stack := range stacks.order {
+		place := code.Place(code.Site(stack).Frame)
+		if place.IsZero() {
+			continue
+		}
+		if _, known := index[place.AnyLine()]; !known {
+			index[place.AnyLine()] = len(blames)
+			blames = append(blames, Blame{Place: place, Stack: stack})
+		}
+		b := &blames[index[place.AnyLine()]]
+		b.Weight += stacks.weights[stack]
+		if stacks.weights[stack] > stacks.weights[b.Stack] {
+			b.Place, b.Stack = place, stack
+		}
+	}
+	if blames == nil {
+		return Blame{}
+	}
+	worst := slices.MaxFunc(blames, func(a, b Blame) int { return cmp.Compare(a.Weight, b.Weight) })
+	worst.Total = stacks.Total()
+	return worst
+}
+
+// StacksOf counts the events that match a filter, by stack.
+func (p *Probe) StacksOf(events []string, where string) *Stacks {
+	p.declare(Ask{Events: events, Where: where})
+	stacks := new(Stacks)
+	p.Keep(query.ScanWhere(p.Ctx, p.Rec, store.Scope{Selection: p.Selection, Types: events, Stacks: true}, where, func(b *store.Batch) error {
+		for _, row := range b.Rows {
+			stacks.Add(b.StackAt(row), 1)
+		}
+		return nil
+	}))
+	return stacks
+}
+
+// Sampled counts the samples of some kinds of profile, by stack.
+func (p *Probe) Sampled(kinds ...string) *Stacks {
+	stacks := new(Stacks)
+	for _, kind := range kinds {
+		source := p.Source(kind)
+		scan := source.Scan
+		if source.ScanFolded != nil {
+			scan = source.ScanFolded
+		}
+		p.Keep(scan(func(b *store.Batch, _ func(int32) int64) error {
+			for _, row := range b.Rows {
+				stacks.Add(b.StackAt(row), b.Count(row))
+			}
+			return nil
+		}))
+	}
+	return stacks
+}
+
+// Through returns a test for the stacks that pass through a method whose name, such
+// as "java.util.HashMap.put", starts in one of the given ways.
+func (p *Probe) Through(starts ...string) func(store.StackID) bool {
+	matches := map[store.MethodID]bool{}
+	return func(stack store.StackID) bool {
+		for ; stack != store.NoStack; stack = p.Rec.Stacks.Nodes[stack].Parent {
+			id := p.Rec.Stacks.Nodes[stack].Method
+			match, known := matches[id]
+			if !known {
+				method := p.Rec.Stacks.Methods[id]
+				name := strings.ReplaceAll(method.Class, "/", ".") + "." + method.Name
+				match = slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(name, start) })
+				matches[id] = match
+			}
+			if match {
+				return true
+			}
+		}
+		return false
+	}
+}
+
+// Blaming shows a blame's stack on the card, and makes its method the subject.
+func (p *Probe) Blaming(o Outcome, b Blame) Outcome {
+	if b.Place.IsZero() {
+		return o
+	}
+	return o.About(b.Subject()).WithStack(p.Stack(b.Stack))
+}
+
+// In leads to a blame's method in a kind of profile.
+func (b Blame) In(kind, label string) protocol.Evidence {
+	return protocol.Evidence{Label: label, Profile: kind, Method: b.Place.Name()}
+}
