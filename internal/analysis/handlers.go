@@ -42,4 +42,5 @@ var handlers = []handler{
 	handle(profile.Flame),
 	handle(profile.Methods),
 	handle(profile.Detail),
+	handle(profile.Threads),
 }

@@ -69,7 +69,7 @@ func (e *examiner) askProfiles(selection protocol.Selection) {
 		ask(e, protocol.Flame{Spec: spec, Inverted: i%2 == 1, Search: protocol.Search{Text: "a"}})
 		spec.Baseline = &protocol.Comparison{Selection: selection, Outside: true, By: protocol.Normalization(i % 3), Event: "jdk.ThreadPark"}
 		if i%4 == 3 {
-			spec.During = protocol.During{Event: "jdk.ThreadPark", Slowest: 0.5}
+			spec.Selection.During = protocol.During{Event: "jdk.ThreadPark", Slowest: 0.5}
 		}
 		for _, row := range ask(e, protocol.MethodTable{Spec: spec, Order: protocol.ByLargestChange, Limit: 1}).Rows {
 			spec.Transforms = []protocol.Transform{{Op: protocol.TransformOp(i % 6), Target: row.Symbol.Key}}

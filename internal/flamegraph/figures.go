@@ -35,10 +35,10 @@ func (f Figures) WithShare(weight int64) string {
 // Caution says if there are so few samples that their shares are mostly chance.
 func (f Figures) Caution() string {
 	const enough = 100 // a share's 95% interval is then within ±10 points
-	if f.Noun != "sample" || f.Events >= enough || f.Compared() {
+	if f.Noun != "sample" || f.Total >= enough || f.Compared() {
 		return ""
 	}
-	return "Only " + units.Plural(f.Events, f.Noun) + ": shares are rough"
+	return "Only " + units.Plural(f.Total, f.Noun) + ": shares are rough"
 }
 
 // Now returns a weight of the main side, made comparable.

@@ -43,7 +43,7 @@ func NewLayout(tree *protocol.FlameTree) *Layout {
 // breadth is the weight that gives a node its width. A comparison adds up both
 // sides, so that code which is gone is as visible as code which is new.
 func (l *Layout) breadth(node int, now, before []int64) float64 {
-	if len(before) == 0 {
+	if len(l.BaseTotal) == 0 {
 		return float64(now[node])
 	}
 	return float64(now[node])*l.Summary.Scale + float64(before[node])*l.Summary.BaseScale
@@ -51,6 +51,7 @@ func (l *Layout) breadth(node int, now, before []int64) float64 {
 
 func (l *Layout) place() {
 	zoomed := int(l.Zoomed)
+	ending, baseEnding := l.Endings()
 	whole := l.breadth(zoomed, l.Total, l.BaseTotal)
 	for node, parent := range l.Parent {
 		if node < zoomed || whole <= 0 {
@@ -67,7 +68,7 @@ func (l *Layout) place() {
 			}
 		}
 		l.narrowLeft[node] = l.Left[node]
-		l.NarrowWidth[node] = l.Width[node] - l.breadth(node, l.Self, l.BaseSelf)/whole
+		l.NarrowWidth[node] = l.Width[node] - l.breadth(node, ending, baseEnding)/whole
 	}
 }
 

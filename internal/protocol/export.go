@@ -7,10 +7,10 @@ type Export struct {
 	Events     []string // type names; none means all
 	StackDepth int      // negative means all
 	Profile    string
-	During     During
-	Spec       *ProfileSpec // what a view shows; it replaces Selection, Profile and During
+	Spec       *ProfileSpec // what a view shows; it replaces Selection and Profile
 	Zoom       []string     // with Spec: only the stacks of this frame; see Flame
 	Inverted   bool         // Zoom starts from the leaf
+	OtherSide  bool         // with Spec: the stacks of its baseline
 	View       string       // a table's name
 	Scrub      Scrub
 }

@@ -23,6 +23,7 @@ type ProfileKind struct {
 	Measures string   // a sentence on what it measures and what it leaves out
 	Enable   string   // how to record it, when Events is zero
 	Leaf     string   // what ProfileSpec.Leaf adds, such as "allocated class"; or empty
+	Timeless bool     // it describes one moment, so neither a range nor During narrows it
 	Types    []string // the event types behind it in this recording
 	Weights  []Column // for an event type: the fields that can weigh it instead of a count
 }
@@ -55,7 +56,7 @@ const (
 	Focus         TransformOp = iota // keep stacks through the symbol, and root them at its outermost call
 	Hide                             // remove the symbol's frames; its self weight goes to its caller
 	FoldPackage                      // merge each run of frames of a package into one
-	FoldRecursion                    // cut out all between the outermost and the innermost call; an empty Target means every symbol
+	FoldRecursion                    // cut out the rounds that add no method to a stack; an empty Target means every symbol
 	Through                          // keep only stacks that contain the symbol
 	Without                          // drop stacks that contain the symbol
 )
@@ -72,7 +73,6 @@ type ProfileSpec struct {
 	Outside     bool   // take all but Selection.Range
 	Kind        string // empty means the first kind that has events
 	Weight      string // one of ProfileKind.Weights; empty means the kind's own
-	During      During
 	Leaf        bool
 	Group       Grouping
 	Granularity Granularity
@@ -93,12 +93,18 @@ const (
 
 // A Comparison is the other side of a differential profile. It is gathered and
 // shaped as the main one is. Thread ids are the main side's: in another recording
-// they stand for the threads of the same names.
+// each stands for one thread of the same name.
 type Comparison struct {
 	Selection Selection
 	Outside   bool
 	By        Normalization
 	Event     string // the type to divide by, for ByEvent
+}
+
+// InBaseline returns the selection for a Comparison with the baseline, in which a range and a JVM mean nothing.
+func (s Selection) InBaseline() Selection {
+	s.Slot, s.Range, s.JVM = Baseline, Range{}, AllJVMs
+	return s
 }
 
 // A SymbolClass says what a frame stands for.
@@ -146,6 +152,7 @@ type ProfileSummary struct {
 	Truncated int64    // the weight of truncated stacks, of Gathered
 	Notes     []string // short facts for the footer: "1,284 samples every 10 ms"
 	Filtered  bool     // Selection.Where applies to this kind
+	Timeless  bool     // see ProfileKind
 
 	// With a baseline: weights times their side's scale are comparable, in ScaledUnit.
 	BaseTotal        int64
@@ -155,7 +162,7 @@ type ProfileSummary struct {
 	Warnings         []string // why the sides may not be comparable
 }
 
-// A Search matches the names of symbols, ignoring case.
+// A Search matches the names of symbols, ignoring case. With a parenthesis, it matches their parameters too.
 type Search struct {
 	Text   string
 	Regexp bool
@@ -168,7 +175,7 @@ type Flame struct {
 	Spec     ProfileSpec
 	Inverted bool     // leaves become roots
 	Callers  string   // a Symbol.Key: the inverted tree of what calls it, from its innermost call; Summary.Total is then its total
-	Zoom     []string // the keys on the way from the root to a node, as far as they still lead
+	Zoom     []string // the keys on the way from the root to a node, followed as closely as the tree allows
 	// Nodes lighter than this share of the zoomed node are left out; with a
 	// baseline, only if they are that light on both sides. A huge tree loses more of its
 	// deep nodes. If Open is set it decides instead: the answer has the children of the
@@ -190,16 +197,26 @@ type FlameTree struct {
 	Depth  []int32
 	Symbol []int32 // an index into Symbols
 	Total  []int64
-	Self   []int64
+	Self   []int64     // of the stacks whose innermost frame it is, whichever way up the tree is
 	Kind   []FrameKind // how most of its weight was running
 
 	BaseTotal, BaseSelf []int64 // only with a baseline
 	Significant         []bool  // the difference in totals is more than sampling noise
 
+	Ending, BaseEnding []int64 // only in an inverted tree: see Endings
+
 	Matches     []bool  // by symbol; only with a search
 	MatchedIn   []int64 // by node: the weight of its stacks that match at or below it, seen or not
 	Matched     int64   // the weight of the zoomed node's stacks that hold a match
 	SearchError string
+}
+
+// Endings returns, by node, the weight of the stacks that have no frame beyond it.
+func (t *FlameTree) Endings() (now, baseline []int64) {
+	if len(t.Ending) > 0 {
+		return t.Ending, t.BaseEnding
+	}
+	return t.Self, t.BaseSelf
 }
 
 // Path returns the keys that lead from the root to a node.

@@ -10,6 +10,7 @@ import (
 type branch struct {
 	symbol      symbolID
 	self, total weights
+	ending      weights // of the stacks that have no frame beyond it: in the call tree, that is self
 	vote        kindVote
 	matchedIn   int64
 	node        nodeID         // in the call tree
@@ -60,7 +61,7 @@ func newBrancher(t *tree, table *symbols, inverted bool, matches []bool) *branch
 }
 
 func (b *brancher) of(id nodeID) branch {
-	found := branch{symbol: b.edges[id].symbol, self: b.self[id], total: b.total[id], vote: b.votes[id], node: id}
+	found := branch{symbol: b.edges[id].symbol, self: b.self[id], ending: b.self[id], total: b.total[id], vote: b.votes[id], node: id}
 	if b.matched != nil {
 		found.matchedIn = b.matched[id]
 	}
@@ -99,7 +100,7 @@ func (b *brancher) rootBranch(from symbolID) branch {
 func (b *brancher) children(list []branch, parent *branch, least weights) []branch {
 	first := len(list)
 	if b.inverted {
-		for _, caller := range b.callers(parent.cursors) {
+		for _, caller := range b.callers(parent.cursors, parent.symbol == allSymbol) {
 			if caller.total.reaches(least) {
 				list = append(list, caller)
 			}
@@ -123,8 +124,9 @@ func (b *brancher) children(list []branch, parent *branch, least weights) []bran
 	return list
 }
 
-// callers groups cursors by the frame they have reached, and moves each up by one.
-func (b *brancher) callers(cursors []callerCursor) (groups []branch) {
+// callers groups cursors by the frame they have reached, and moves each up by one. Only
+// the innermost frames, at which they start, can have self weight.
+func (b *brancher) callers(cursors []callerCursor, innermost bool) (groups []branch) {
 	var sizes []int
 	for _, c := range cursors {
 		symbol := b.edges[c.at].symbol
@@ -145,12 +147,15 @@ func (b *brancher) callers(cursors []callerCursor) (groups []branch) {
 		e := b.edges[c.at]
 		group := &groups[b.place[e.symbol]-1]
 		group.total.add(c.weight)
+		if innermost {
+			group.self.add(b.self[c.at])
+		}
 		group.vote.add(kindVote{kind: b.votes[c.at].kind, margin: float32(c.weight[now])})
 		if b.matched != nil {
 			group.matchedIn += b.matched[c.at] * c.weight[now]
 		}
 		if e.parent == root {
-			group.self.add(c.weight)
+			group.ending.add(c.weight)
 		} else {
 			group.cursors = append(group.cursors, callerCursor{at: e.parent, weight: c.weight})
 		}

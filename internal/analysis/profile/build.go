@@ -14,11 +14,22 @@ import (
 type profile struct {
 	tree       *tree
 	table      *symbols
-	namer      *namer
-	samples    []sample // of the main side
+	naming     naming
+	sides      [2]side
 	summary    protocol.ProfileSummary
 	comparison *comparison // nil without a baseline
 	symbolSums sums
+}
+
+// A side is the samples behind one of the two weights of a tree.
+type side struct {
+	namer   *namer
+	samples []sample
+}
+
+func (p *profile) addSide(ctx context.Context, which int, g *gathered) error {
+	p.sides[which] = side{namer: namerOf(g.rec, p.table, p.naming), samples: g.samples}
+	return p.insertSamples(ctx, g.samples, p.sides[which].namer, which)
 }
 
 // recent holds the latest profiles: zooming, searching and the method table all
@@ -30,7 +41,6 @@ type recent struct {
 
 type recentKey struct {
 	spec     string
-	recorded bool
 	baseline *symbols // stands for the baseline's recording, without keeping it alive
 }
 
@@ -46,13 +56,13 @@ func (r *recent) keep(key recentKey, p *profile) {
 	}
 }
 
-// load returns the profile of a spec. With recorded, frames have the names of collapsed stacks.
-func load(ctx context.Context, open store.Slots, spec protocol.ProfileSpec, recorded bool) (*profile, error) {
+// load returns the profile of a spec.
+func load(ctx context.Context, open store.Slots, spec protocol.ProfileSpec) (*profile, error) {
 	rec, err := open.Get(spec.Selection.Slot)
 	if err != nil {
 		return nil, err
 	}
-	key := recentKey{spec: string(protocol.Marshal(spec)), recorded: recorded}
+	key := recentKey{spec: string(protocol.Marshal(spec))}
 	var other *store.Recording
 	if spec.Baseline != nil {
 		other, err = open.Get(spec.Baseline.Selection.Slot)
@@ -66,7 +76,7 @@ func load(ctx context.Context, open store.Slots, spec protocol.ProfileSpec, reco
 	if i := slices.Index(cache.keys, key); i >= 0 {
 		return cache.profiles[i], nil
 	}
-	p, err := build(ctx, rec, other, spec, naming{granularity: spec.Granularity, raw: spec.Raw, recorded: recorded})
+	p, err := build(ctx, rec, other, spec, naming{granularity: spec.Granularity, raw: spec.Raw})
 	if err == nil {
 		cache.keep(key, p)
 	}
@@ -78,20 +88,19 @@ func build(ctx context.Context, rec, other *store.Recording, spec protocol.Profi
 	if err != nil {
 		return nil, err
 	}
-	p := &profile{table: symbolsOf(rec)}
-	p.namer = namerOf(rec, p.table, how)
+	p := &profile{table: symbolsOf(rec), naming: how}
 	main, err := gather(ctx, rec, p.table, k, spec)
 	if err != nil {
 		return nil, err
 	}
-	if err := p.insertSamples(ctx, main.samples, p.namer, now); err != nil {
+	if err := p.addSide(ctx, now, main); err != nil {
 		return nil, err
 	}
 	p.summary, err = main.summarize(ctx, k)
 	if err != nil {
 		return nil, err
 	}
-	p.samples, p.summary.Truncated = main.samples, p.truncatedWeight()
+	p.summary.Truncated = p.truncatedWeight()
 	if p.summary.Truncated > 0 {
 		p.summary.Notes = append(p.summary.Notes, units.Share(p.summary.Truncated, p.summary.Gathered)+" in truncated stacks")
 	}
@@ -103,11 +112,8 @@ func build(ctx context.Context, rec, other *store.Recording, spec protocol.Profi
 	for _, transform := range spec.Transforms {
 		var moved []nodeID
 		p.tree, moved = reshape(p.tree, p.table, transform)
-		for i := range p.samples {
-			if s := &p.samples[i]; s.node != dropped {
-				s.node = moved[s.node]
-			}
-		}
+		p.sides[now].follow(moved)
+		p.sides[before].follow(moved)
 		if err := pace.Step(ctx); err != nil {
 			return nil, err
 		}
@@ -117,8 +123,17 @@ func build(ctx context.Context, rec, other *store.Recording, spec protocol.Profi
 	return p, nil
 }
 
+// follow keeps the samples at their nodes as a tree is reshaped.
+func (s side) follow(moved []nodeID) {
+	for i := range s.samples {
+		if node := s.samples[i].node; node != dropped {
+			s.samples[i].node = moved[node]
+		}
+	}
+}
+
 func (p *profile) truncatedWeight() (weight int64) {
-	marker, below := p.namer.symbolOf(store.TruncatedMethod), make([]bool, len(p.tree.edges))
+	marker, below := p.sides[now].namer.symbolOf(store.TruncatedMethod), make([]bool, len(p.tree.edges))
 	for id, e := range p.tree.edges {
 		below[id] = below[e.parent] || e.symbol == marker
 		if below[id] {

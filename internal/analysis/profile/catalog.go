@@ -20,20 +20,9 @@ func Kinds(ctx context.Context, open store.Slots, q protocol.ProfileKinds) (prot
 	}
 	var list protocol.ProfileKindList
 	for i := range kinds {
-		k := &kinds[i]
-		entry := protocol.ProfileKind{ID: k.id, Label: k.label, BuiltIn: true, Unit: k.unit, Noun: k.noun, Measures: k.measures, Enable: k.enable, Leaf: k.leaf}
-		entry.Events, entry.Types, err = k.count(ctx, rec, q.JVM)
+		entry, err := kinds[i].describe(ctx, rec, q.JVM)
 		if err != nil {
 			return list, err
-		}
-		if k.id == "cpu" && entry.Events > 0 {
-			settings, err := rec.Settings(ctx, protocol.Selection{JVM: q.JVM})
-			if err != nil {
-				return list, err
-			}
-			if byProfiler(settings) || entry.Types[0] != "jdk.ExecutionSample" {
-				entry.Measures = cpuByProfiler
-			}
 		}
 		list.Kinds = append(list.Kinds, entry)
 	}
@@ -48,6 +37,25 @@ func Kinds(ctx context.Context, open store.Slots, q protocol.ProfileKinds) (prot
 		})
 	}
 	return list, nil
+}
+
+func (k *kind) describe(ctx context.Context, rec *store.Recording, jvm protocol.JVMID) (entry protocol.ProfileKind, err error) {
+	entry = protocol.ProfileKind{
+		ID: k.id, Label: k.label, BuiltIn: true, Unit: k.unit, Noun: k.noun,
+		Measures: k.measures, Enable: k.enable, Leaf: k.leaf, Timeless: k.timeless,
+	}
+	entry.Events, entry.Types, err = k.count(ctx, rec, jvm)
+	if err != nil || k.id != "cpu" || entry.Events == 0 {
+		return entry, err
+	}
+	settings, err := rec.Settings(ctx, protocol.Selection{JVM: jvm})
+	switch event := SampledEvent(settings); {
+	case event != "":
+		entry.Label, entry.Measures = event, "Where threads were when async-profiler's event "+event+" occurred. It is not a measure of CPU time."
+	case byProfiler(settings) || entry.Types[0] != "jdk.ExecutionSample":
+		entry.Measures = cpuByProfiler
+	}
+	return entry, err
 }
 
 // count returns how many events a kind has, and of which types.
@@ -118,21 +126,33 @@ func weighingFields(rec *store.Recording, eventType string) (fields []protocol.C
 	return fields
 }
 
-// kindOf finds the kind that a spec names, or else the first that has events.
+// builtIn returns nil unless there is a built-in kind with this id.
+func builtIn(id string) *kind {
+	i := slices.IndexFunc(kinds, func(k kind) bool { return k.id == id })
+	if i < 0 {
+		return nil
+	}
+	return &kinds[i]
+}
+
+// kindOf finds the kind that a spec names. If it names none, that is the first with events.
 func kindOf(ctx context.Context, rec *store.Recording, spec *protocol.ProfileSpec) (*kind, error) {
+	k := builtIn(spec.Kind)
+	switch {
+	case k == nil && spec.Kind != "":
+		return eventKind(rec, spec.Kind, spec.Weight)
+	case spec.Weight != "":
+		return nil, fmt.Errorf("only the profile of an event type can be weighed by a field such as %q", spec.Weight)
+	case k != nil:
+		return k, nil
+	}
 	for i := range kinds {
-		if k := &kinds[i]; k.id == spec.Kind {
-			return k, nil
-		} else if spec.Kind == "" {
-			if events, _, err := k.count(ctx, rec, spec.Selection.JVM); events > 0 || err != nil {
-				return k, err
-			}
+		events, _, err := kinds[i].count(ctx, rec, spec.Selection.JVM)
+		if events > 0 || err != nil {
+			return &kinds[i], err
 		}
 	}
-	if spec.Kind == "" {
-		return &kinds[0], nil
-	}
-	return eventKind(rec, spec.Kind, spec.Weight)
+	return &kinds[0], nil
 }
 
 func eventKind(rec *store.Recording, name, weight string) (*kind, error) {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/query"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
@@ -67,25 +66,28 @@ func (c *comparison) significant(w weights) bool {
 }
 
 // compare adds the baseline's side to the tree.
-func (p *profile) compare(ctx context.Context, main *gathered, rec *store.Recording, k *kind) error {
+func (p *profile) compare(ctx context.Context, main *gathered, rec *store.Recording, k *kind) (err error) {
 	spec, with := main.spec, main.spec.Baseline
 	spec.Selection, spec.Outside = with.Selection, with.Outside
+	if k.timeless && rec == main.rec {
+		return errors.New(k.label + " describe the end of the recording alone, so two of its ranges cannot be compared")
+	}
 	if rec != main.rec {
-		spec.Selection.Threads, spec.Selection.ThreadNames = nil, slices.Clone(with.Selection.ThreadNames)
-		for _, id := range with.Selection.Threads {
-			spec.Selection.ThreadNames = append(spec.Selection.ThreadNames, main.rec.Threads.At(id).Name)
+		spec.Selection, err = withCounterparts(ctx, with.Selection, main.rec, rec)
+		if err != nil {
+			return err
 		}
 	}
 	base, err := gather(ctx, rec, p.table, k, spec)
 	if err != nil {
 		return err
 	}
-	if err := p.insertSamples(ctx, base.samples, namerOf(rec, p.table, p.namer.naming), before); err != nil {
+	if err := p.addSide(ctx, before, base); err != nil {
 		return err
 	}
 	p.summary.Notes = append(p.summary.Notes, "baseline: "+base.counted(k))
 	c := &comparison{byTotal: with.By == protocol.ByTotal}
-	var limits [2][]string
+	var picked [2][]limits
 	for side, g := range []*gathered{now: main, before: base} {
 		divisor, err := g.divisor(ctx, with, p.summary.Filtered)
 		if err != nil {
@@ -94,19 +96,19 @@ func (p *profile) compare(ctx context.Context, main *gathered, rec *store.Record
 		if divisor > 0 && g.total > 0 {
 			c.scale[side], c.grain[side] = 1/divisor, g.squares/float64(g.total)/divisor
 		}
-		limits[side], err = g.limits(ctx, k)
+		picked[side], err = g.limits(ctx, k)
 		if err != nil {
 			return err
 		}
-		if g.events < fewEvents {
-			p.summary.Warnings = append(p.summary.Warnings, fmt.Sprintf("The %s has only %s, so only large changes can show.",
-				[...]string{now: "selection", before: "baseline"}[side], units.Plural(g.events, k.noun)))
-		}
 	}
-	if !slices.Equal(limits[now], limits[before]) {
-		spell := func(side int) string { return cmp.Or(strings.Join(limits[side], ", "), "with no known limit") }
+	if main.count(k) < fewEvents || base.count(k) < fewEvents {
+		p.summary.Warnings = append(p.summary.Warnings,
+			fmt.Sprintf("With %s here and %s in the baseline, only large changes can show.", main.counted(k), units.Count(base.count(k))))
+	}
+	if !slices.Equal(picked[now], picked[before]) {
+		const unknown = "with no known limit"
 		p.summary.Warnings = append(p.summary.Warnings, "The two sides were recorded differently, so their amounts may not compare: "+
-			spell(now)+" here, and "+spell(before)+" in the baseline.")
+			cmp.Or(spell(picked[now]), unknown)+" here, and "+cmp.Or(spell(picked[before]), unknown)+" in the baseline.")
 	}
 	p.comparison, p.summary.Scale, p.summary.BaseScale = c, c.scale[now], c.scale[before]
 	p.summary.ScaledUnit, p.summary.ScaledPer = k.unit, "per second"
@@ -144,11 +146,11 @@ func (g *gathered) divisor(ctx context.Context, with *protocol.Comparison, filte
 // countEvents counts the events that a side's weight is shared among. The filter
 // narrows them only if it narrows the profile: all CPU over some requests is no cost.
 func (g *gathered) countEvents(ctx context.Context, eventType string, filtered bool) (count int, err error) {
-	if eventType == g.spec.During.Event {
-		return g.duringEvents, nil
+	if eventType == g.spec.Selection.During.Event && g.during != nil {
+		return g.during.Events, nil
 	}
 	scope := store.Scope{Selection: g.spec.Selection, Types: []string{eventType}}
-	scope.Selection.Range = (protocol.Range{})
+	scope.Selection.Range, scope.Selection.During = protocol.Range{}, protocol.During{}
 	if !filtered {
 		scope.Selection.Where = ""
 	}

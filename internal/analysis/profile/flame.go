@@ -15,7 +15,7 @@ const maxNodes = 100_000
 
 // Flame answers with the part of a call tree that can be seen.
 func Flame(ctx context.Context, open store.Slots, q protocol.Flame) (protocol.FlameTree, error) {
-	p, err := load(ctx, open, q.Spec, false)
+	p, err := load(ctx, open, q.Spec)
 	if err != nil {
 		return protocol.FlameTree{}, err
 	}
@@ -66,6 +66,9 @@ func (w *flameWriter) add(b *branch, parent int32) int32 {
 	w.Parent, w.Depth, w.Symbol = append(w.Parent, parent), append(w.Depth, depth), append(w.Symbol, number)
 	w.Total, w.Self = append(w.Total, b.total[now]), append(w.Self, b.self[now])
 	w.Kind = append(w.Kind, b.vote.kind)
+	if w.brancher.inverted {
+		w.Ending, w.BaseEnding = append(w.Ending, b.ending[now]), append(w.BaseEnding, b.ending[before])
+	}
 	if w.matches != nil {
 		w.MatchedIn = append(w.MatchedIn, b.matchedIn)
 	}
@@ -76,26 +79,48 @@ func (w *flameWriter) add(b *branch, parent int32) int32 {
 	return int32(len(w.Parent) - 1)
 }
 
-// zoom adds the nodes along a path, and returns the last.
+// zoom adds the nodes along a path, and returns the last. The path may stem from a tree
+// of another shape, so it can name frames that this one lacks, and leave some out.
 func (w *flameWriter) zoom(at branch, path []string) branch {
 	w.Zoomed = w.add(&at, -1)
 	onPath := false
 	for _, key := range path {
-		symbol, probe := w.profile.table.find(key), at
-		probe.cursors = slices.Clone(at.cursors) // opening uses them up, and the path may end here
-		children := w.brancher.children(nil, &probe, weights{})
-		next := slices.IndexFunc(children, func(child branch) bool { return child.symbol == symbol })
-		if next < 0 {
-			break
+		for _, next := range w.wayTo(at, w.profile.table.find(key)) {
+			at = next
+			w.Zoomed, onPath = w.add(&at, w.Zoomed), onPath || w.matches != nil && w.matches[at.symbol]
 		}
-		at = children[next]
-		w.Zoomed, onPath = w.add(&at, w.Zoomed), onPath || w.matches != nil && w.matches[symbol]
 	}
 	w.Matched = at.matchedIn
 	if onPath {
 		w.Matched = at.total[now]
 	}
 	return at
+}
+
+// wayTo returns the branches that lead to a symbol: to a child if one has it, and else to a
+// heavy descendant. It returns none if the symbol is not near.
+func (w *flameWriter) wayTo(from branch, symbol symbolID) []branch {
+	const mostOpened = 300
+	unopened := [][]branch{nil}
+	for opened := 0; opened < mostOpened && len(unopened) > 0; opened++ {
+		way, parent := unopened[len(unopened)-1], from
+		unopened = unopened[:len(unopened)-1]
+		if len(way) > 0 {
+			parent = way[len(way)-1]
+		}
+		parent.cursors = slices.Clone(parent.cursors) // opening uses them up, and the path may end here
+		children := w.brancher.children(nil, &parent, weights{})
+		if i := slices.IndexFunc(children, func(child branch) bool { return child.symbol == symbol }); i >= 0 {
+			return append(way, children[i])
+		}
+		if !w.profile.has(symbol) {
+			return nil
+		}
+		for _, child := range slices.Backward(children) {
+			unopened = append(unopened, append(slices.Clip(way), child))
+		}
+	}
+	return nil
 }
 
 // openPaths is the set of rows that a tree table has opened, as a tree.

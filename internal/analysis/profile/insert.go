@@ -126,15 +126,23 @@ func (in *inserter) add(s *sample) nodeID {
 		in.placed[path] = placement{node: node, top: in.top}
 	}
 
-	switch table := in.names.table; {
-	case s.leaf != allSymbol && table.list[s.leaf].Class == protocol.Marker:
-	case s.stack == store.NoStack:
-		node = in.child(node, table.marker("[no stack]"))
-	case node == in.top:
-		node = in.child(node, table.marker("[hidden]"))
-	}
-	if s.leaf != allSymbol {
-		node = in.child(node, s.leaf)
+	for _, symbol := range in.names.table.endOf(s, node == in.top) {
+		if symbol != allSymbol {
+			node = in.child(node, symbol)
+		}
 	}
 	return node
+}
+
+// endOf returns what follows a sample's frames: a marker in their place if it has none
+// to show, and its leaf. allSymbol stands for nothing.
+func (s *symbols) endOf(at *sample, frameless bool) [2]symbolID {
+	switch {
+	case !frameless || at.leaf != allSymbol && s.list[at.leaf].Class == protocol.Marker:
+		return [2]symbolID{allSymbol, at.leaf}
+	case at.stack == store.NoStack:
+		return [2]symbolID{s.marker("[no stack]"), at.leaf}
+	default:
+		return [2]symbolID{s.marker("[hidden]"), at.leaf}
+	}
 }

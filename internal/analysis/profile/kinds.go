@@ -2,7 +2,7 @@
 //
 // A kind says which events count and what each weighs (kinds.go). Gathering sums
 // those weights per distinct stack (gather.go). Only then are the stacks walked,
-// each frame once, into a tree of symbols (build.go), which transforms reshape
+// each frame once, into a tree of symbols (insert.go), which transforms reshape
 // (transform.go). Flame graphs, tables and exports all read that tree.
 package profile
 
@@ -14,6 +14,7 @@ type kind struct {
 	unit      protocol.Unit
 	noun      string // what one event is
 	byField   bool   // a field that the user chose weighs it
+	timeless  bool   // it describes one moment, so neither a range nor During narrows it
 	measures  string
 	enable    string
 	leaf      string // what the sources' leaf fields hold
@@ -99,9 +100,9 @@ var kinds = []kind{
 	},
 	{
 		id: "malloc", label: "Native memory", unit: protocol.Bytes, noun: "allocation",
-		measures: "Bytes of the recorded calls to malloc and its kin, freed since or not. Calls between two samples are left out.",
+		measures: "Bytes from malloc and its kin, freed since or not. Datadog's samples are scaled up; async-profiler's are a lower bound.",
 		enable:   "Record with async-profiler's --nativemem.",
-		families: only(source{event: "profiler.Malloc", weight: "size"}),
+		families: only(source{event: "profiler.Malloc", weight: "size", rule: sizeTimesWeight}),
 	},
 	{
 		id: "lock", label: "Monitor contention", unit: protocol.Duration, noun: "wait", leaf: "monitor class",
@@ -162,8 +163,8 @@ var kinds = []kind{
 		families: only(source{event: "jdk.MethodTrace", weight: byDuration, leaf: "method"}),
 	},
 	{
-		id: "leak", label: "Leak candidates", unit: protocol.Count, noun: "object", leaf: "object's class",
-		measures: "Where the sampled objects that were still alive at the last dump had been allocated. It ignores the selected range.",
+		id: "leak", label: "Leak candidates", unit: protocol.Count, noun: "object", leaf: "object's class", timeless: true,
+		measures: "Where the sampled objects that were still alive at the last dump had been allocated. No range narrows it.",
 		enable:   "Enable jdk.OldObjectSample with stack traces, or record with settings=profile.",
 		families: [][]source{
 			{{event: "jdk.OldObjectSample", leaf: "object", rule: lastBatch}},

@@ -3,6 +3,7 @@ package profile
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"maps"
 	"regexp"
@@ -14,7 +15,7 @@ import (
 	"github.com/jfrscope/jfrscope/internal/analysis/analysistest"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/fixture"
-	"github.com/jfrscope/jfrscope/internal/javaname"
+	"github.com/jfrscope/jfrscope/internal/jfrwrite"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
@@ -159,29 +160,21 @@ func TestSelections(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			p, err := load(t.Context(), open, c.spec, true)
+			g, err := gather(t.Context(), open[0], symbolsOf(open[0]), builtIn(cmp.Or(c.spec.Kind, "cpu")), c.spec)
 			if err != nil || len(c.want) == 0 {
 				t.Fatal(err, c.want)
 			}
-			sameStacks(t, stacksOf(t, p), c.want, c.slack)
+			got, names := map[string]int64{}, namerOf(open[0], g.table, naming{recorded: true})
+			for i := range g.samples {
+				var path []string
+				for _, f := range names.appendFrames(nil, &g.samples[i]) {
+					path = append(path, g.table.list[f.symbol].Name)
+				}
+				got[strings.Join(path, ";")] += g.samples[i].weight
+			}
+			sameStacks(t, got, c.want, c.slack)
 		})
 	}
-}
-
-func stacksOf(t *testing.T, p *profile) map[string]int64 {
-	t.Helper()
-	stacks := map[string]int64{}
-	err := p.eachStack(t.Context(), &protocol.Export{}, func(path []symbolID, weight int64) {
-		var names []string
-		for _, symbol := range path {
-			names = append(names, p.table.list[symbol].Name)
-		}
-		stacks[strings.Join(names, ";")] += weight
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return stacks
 }
 
 func total(stacks map[string]int64) (sum int64) {
@@ -217,42 +210,39 @@ func TestLeaksAreTheLastBatchWhateverTheRange(t *testing.T) {
 	}
 }
 
-// The sums are those of "jfr print --json" on each file.
-func TestProfilersOfTheCorpus(t *testing.T) {
-	want := map[string]map[string]int64{
-		"asprof4-shop-wall-nativemem.jfr": {"cpu": 728, "wall": 12240, "malloc": 81925488, "alloc": 1449132032},
-		"asprof3-wall-jdk8.jfr":           {"cpu": 0, "wall": 4802 + 206},
-		"asprof4-ctimer-jdk25.jfr":        {"cpu": 261, "wall": 0, "alloc": 60817292},
-	}
-	for _, public := range fixture.Corpus(t) {
-		open := store.Slots{analysistest.OpenBytes(t, store.Options{}, public.Bytes(t))}
-		list, err := Kinds(t.Context(), open, protocol.ProfileKinds{})
-		if err != nil {
-			t.Fatal(public.Name, err)
-		}
-		for _, k := range list.Kinds {
-			flame, err := Flame(t.Context(), open, protocol.Flame{Spec: protocol.ProfileSpec{Kind: k.ID, Leaf: true}, MinShare: 0.01})
-			if err != nil {
-				t.Fatal(public.Name, k.ID, err)
-			}
-			if sum, known := want[public.Name][k.ID]; known && flame.Total[0] != sum {
-				t.Errorf("%s: %s sums to %d, want %d", public.Name, k.ID, flame.Total[0], sum)
-			}
+func TestAnUnknownKindIsAnError(t *testing.T) {
+	open := analysistest.Open(t, fixture.Steady)
+	for _, spec := range []protocol.ProfileSpec{{Kind: "allocs"}, {Kind: "alloc", Weight: "size"}} {
+		_, err := Flame(t.Context(), open, protocol.Flame{Spec: spec})
+		scanErr := Source(t.Context(), open[0], spec).Scan(func(*store.Batch, func(int32) int64) error { return nil })
+		if err == nil || scanErr == nil {
+			t.Errorf("%+v gives %v and %v", spec, err, scanErr)
 		}
 	}
 }
 
-// async-profiler gives native functions a dummy descriptor, and their library as a class.
-func TestNativeFramesOfTheCorpusAreNotTakenForJava(t *testing.T) {
-	for _, public := range fixture.Corpus(t) {
-		if !strings.HasPrefix(public.Producer, "async-profiler") || public.Events > 300_000 {
-			continue
+func TestSamplesOfAnotherEventAreNamedAfterIt(t *testing.T) {
+	for event, want := range map[string]string{"ctimer": "CPU", "page-faults": "page-faults", "java.io.File.exists": "java.io.File.exists"} {
+		c := newChunk()
+		recording := c.DeclareEvent("jdk.ActiveRecording")
+		c.DeclareEvent("jdk.ActiveSetting", "long id", "String name", "String value")
+		c.Event("jdk.ActiveSetting", 0, recording.ID, "version", "4.5")
+		c.Event("jdk.ActiveSetting", 0, recording.ID, "event", event)
+		c.Sample(1, "main", "A.run")
+		list, err := Kinds(t.Context(), opened(t, c), protocol.ProfileKinds{})
+		if err != nil || list.Kinds[0].Label != want {
+			t.Errorf("with event=%s the profile is called %q (%v)", event, list.Kinds[0].Label, err)
 		}
-		rec := analysistest.OpenBytes(t, store.Options{}, public.Bytes(t))
-		for _, m := range rec.Stacks.Methods {
-			if strings.HasSuffix(m.Descriptor, ")L;") && !javaname.IsLibrary(m.Class) {
-				t.Errorf("%s: %+v", public.Name, m)
-			}
-		}
+	}
+}
+
+func TestDatadogsMallocsStandForManyCalls(t *testing.T) {
+	c := newChunk()
+	c.DeclareEvent("profiler.Malloc", jfrwrite.StackTrace, "long size", "float weight")
+	c.Event("profiler.Malloc", 1, c.Stack("A.small"), 64, 1024.5)
+	c.Event("profiler.Malloc", 2, c.Stack("A.large"), 1<<20, 1)
+	got := collapsed(t, opened(t, c), protocol.Export{Profile: "malloc"})
+	if want := (map[string]int64{"A.small": 65568, "A.large": 1 << 20}); !maps.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -12,7 +12,7 @@ import (
 
 // Methods answers with a window of the table of symbols.
 func Methods(ctx context.Context, open store.Slots, q protocol.MethodTable) (protocol.MethodRows, error) {
-	p, err := load(ctx, open, q.Spec, false)
+	p, err := load(ctx, open, q.Spec)
 	if err != nil {
 		return protocol.MethodRows{}, err
 	}
@@ -45,6 +45,12 @@ func (p *profile) bySymbol() sums {
 		p.symbolSums = p.sumBy(func(id nodeID) symbolID { return p.tree.edges[id].symbol })
 	}
 	return p.symbolSums
+}
+
+// has reports whether a symbol is in any stack.
+func (p *profile) has(symbol symbolID) bool {
+	totals := p.bySymbol().total
+	return symbol != noSymbol && int(symbol) < len(totals) && totals[symbol] != weights{}
 }
 
 func (s sums) present(matches []bool) (ids []symbolID) {
@@ -103,7 +109,7 @@ func (p *profile) rows(ids []symbolID, s sums) []protocol.MethodRow {
 
 // Detail answers with one symbol's callers, callees and lines.
 func Detail(ctx context.Context, open store.Slots, q protocol.MethodDetail) (protocol.MethodFacts, error) {
-	p, err := load(ctx, open, q.Spec, false)
+	p, err := load(ctx, open, q.Spec)
 	if err != nil {
 		return protocol.MethodFacts{}, err
 	}
@@ -148,22 +154,23 @@ func (p *profile) splitByLine(symbol symbolID, facts *protocol.MethodFacts) {
 	for id := 1; id < len(holds); id++ {
 		holds[id] = holds[p.tree.edges[id].parent] || p.tree.edges[id].symbol == symbol
 	}
-	nodes := p.namer.stacks.Nodes
+	main := p.sides[now]
+	nodes := main.namer.stacks.Nodes
 	innermost := make([]store.StackID, len(nodes))
 	for id := 1; id < len(nodes); id++ {
 		innermost[id] = innermost[nodes[id].Parent]
-		if p.namer.symbolOf(nodes[id].Method) == symbol {
+		if main.namer.symbolOf(nodes[id].Method) == symbol {
 			innermost[id] = store.StackID(id)
 		}
 	}
 	byLine := map[int]int{}
-	for _, s := range p.samples {
+	for _, s := range main.samples {
 		if s.node == dropped || !holds[s.node] || innermost[s.stack] == store.NoStack {
 			continue
 		}
 		frame := nodes[innermost[s.stack]]
 		facts.Kinds[frame.Kind()] += s.weight
-		if p.namer.granularity != protocol.Methods {
+		if p.naming.granularity != protocol.Methods {
 			continue
 		}
 		at, ok := byLine[frame.Line()]

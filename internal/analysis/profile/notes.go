@@ -2,7 +2,6 @@ package profile
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/query"
@@ -13,7 +12,7 @@ import (
 
 // summarize says what a side's numbers rest on.
 func (g *gathered) summarize(ctx context.Context, k *kind) (protocol.ProfileSummary, error) {
-	summary := protocol.ProfileSummary{Kind: k.id, Unit: k.unit, Gathered: g.total, Events: g.events}
+	summary := protocol.ProfileSummary{Kind: k.id, Unit: k.unit, Gathered: g.total, Events: g.events, Timeless: k.timeless}
 	if k.unit == protocol.Count && !k.byField {
 		summary.Noun = k.noun
 	}
@@ -24,17 +23,19 @@ func (g *gathered) summarize(ctx context.Context, k *kind) (protocol.ProfileSumm
 	if err != nil {
 		return summary, err
 	}
-	summary.Notes = []string{strings.TrimSpace(g.counted(k) + " " + strings.Join(limits, ", "))}
+	summary.Notes = []string{strings.TrimSpace(g.counted(k) + " " + spell(limits))}
 	note := func(count int64, noun, rest string) {
 		if count > 0 {
 			summary.Notes = append(summary.Notes, units.Plural(count, noun)+rest)
 		}
 	}
-	note(g.leftOut, "first sample", " ("+units.Bytes(g.leftOutWeight)+") left out, as a thread's first can hold bytes from before the recording")
+	note(g.leftOut, "first sample",
+		" ("+units.Bytes(g.leftOutWeight)+") left out, as a thread's first can hold bytes from before the recording")
 	note(g.failed, "sample", " failed")
 	note(g.biased, "sample", " taken at a safepoint, where the leaf may be off")
 	if jvm := g.spec.Selection.JVM; k.id == "cpu" && g.rec.Count(jvm, "datadog.ExecutionSample") > 0 {
-		note(g.rec.Count(jvm, "jdk.ExecutionSample"), "sample", " of the JVM's own left out for Datadog's, and offered as the event type jdk.ExecutionSample")
+		note(g.rec.Count(jvm, "jdk.ExecutionSample"), "sample",
+			" of the JVM's own left out for Datadog's, and offered as the event type jdk.ExecutionSample")
 	}
 	if k.id == "cputime" {
 		lost, err := g.lostSamples(ctx)
@@ -45,10 +46,15 @@ func (g *gathered) summarize(ctx context.Context, k *kind) (protocol.ProfileSumm
 }
 
 func (g *gathered) counted(k *kind) string {
+	return units.Plural(g.count(k), k.noun)
+}
+
+// count returns how many of a kind's noun a side rests on.
+func (g *gathered) count(k *kind) int64 {
 	if k.unit == protocol.Count && k.noun == "sample" {
-		return units.Plural(g.total, k.noun) // an event can stand for many samples
+		return g.total // an event can stand for many samples
 	}
-	return units.Plural(g.events, k.noun)
+	return g.events
 }
 
 func (g *gathered) lostSamples(ctx context.Context) (lost int64, err error) {
@@ -63,48 +69,4 @@ func (g *gathered) lostSamples(ctx context.Context) (lost int64, err error) {
 		return nil
 	})
 	return lost, err
-}
-
-// limits puts the periods, thresholds and throttles of a kind's events into words.
-func (g *gathered) limits(ctx context.Context, k *kind) (limits []string, err error) {
-	for _, p := range k.parts(g.rec, g.spec.Selection.JVM) {
-		settings, err := g.rec.Settings(ctx, protocol.Selection{JVM: p.jvm, Range: g.spec.Selection.Range})
-		if err != nil {
-			return nil, err
-		}
-		for _, limit := range limitsOf(settings, p.source) {
-			if !slices.Contains(limits, limit) {
-				limits = append(limits, limit)
-			}
-		}
-	}
-	return limits, nil
-}
-
-// byProfiler reports whether async-profiler made a recording.
-func byProfiler(settings store.Settings) bool {
-	return settings.Get("jdk.ActiveRecording", "version") != ""
-}
-
-func limitsOf(settings store.Settings, s source) (limits []string) {
-	event := settings.Get("jdk.ActiveRecording", "event")
-	switch byProfiler := byProfiler(settings); {
-	case byProfiler && s.rule == cpuEngine && !slices.Contains([]string{"", "cpu", "itimer", "ctimer", "cpu-clock", "wall"}, event):
-		return []string{"of the event " + event}
-	case byProfiler && (s.rule == cpuEngine || s.rule == wallEngine || s.rule == batched):
-		return []string{"every " + units.Duration(ProfilerInterval(settings, s.rule != cpuEngine))}
-	}
-	amount := func(name string) string { return units.Setting(settings.Get(s.event, name)) }
-	if period := amount("period"); period != "" {
-		limits = append(limits, "every "+period)
-	}
-	if threshold := amount("threshold"); threshold != "" {
-		limits = append(limits, "of at least "+threshold)
-	}
-	if throttle := amount("throttle"); strings.Contains(throttle, "/") {
-		limits = append(limits, "throttled to "+throttle)
-	} else if throttle != "" {
-		limits = append(limits, "every "+throttle)
-	}
-	return limits
 }

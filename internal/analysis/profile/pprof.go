@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/binary"
 	"slices"
+	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/protocol"
@@ -16,11 +17,11 @@ const (
 	profileSampleType, profileSample, profileLocation, profileFunction = 1, 2, 4, 5
 	profileStrings, profileTime, profileDuration                       = 6, 9, 10
 
-	valueTypeName, valueTypeUnit  = 1, 2
-	sampleLocations, sampleValues = 1, 2
-	locationID, locationLine      = 1, 4
-	lineFunction                  = 1
-	functionID, functionName      = 1, 2
+	valueTypeName, valueTypeUnit           = 1, 2
+	sampleLocations, sampleValues          = 1, 2
+	locationID, locationLine               = 1, 4
+	lineFunction, lineNumber               = 1, 2
+	functionID, functionName, functionFile = 1, 2, 4
 )
 
 type message []byte
@@ -36,7 +37,7 @@ func (m message) bytes(field int, content []byte) message {
 // Pprof writes a profile for `go tool pprof`, uncompressed.
 func Pprof(ctx context.Context, open store.Slots, export protocol.Export, out *bufio.Writer) error {
 	spec := specOf(&export)
-	p, err := load(ctx, open, spec, false)
+	stacks, err := stacksToExport(ctx, open, &export, naming{})
 	if err != nil {
 		return err
 	}
@@ -48,31 +49,53 @@ func Pprof(ctx context.Context, open store.Slots, export protocol.Export, out *b
 	}
 	text("")
 	unit := "count"
-	switch p.summary.Unit {
+	switch stacks.unit {
 	case protocol.Bytes:
 		unit = "bytes"
 	case protocol.Duration:
 		unit = "nanoseconds"
 	}
-	info := &open[spec.Selection.Slot].Info
-	span := spec.Selection.Range.Or(info.Span())
-	sampleType := message{}.number(valueTypeName, text(p.summary.Kind)).number(valueTypeUnit, text(unit))
+	selection := spec.Selection
+	if export.OtherSide && spec.Baseline != nil {
+		selection = spec.Baseline.Selection
+	}
+	info := &open[selection.Slot].Info
+	span := selection.Range.Or(info.Span())
+	sampleType := message{}.number(valueTypeName, text(stacks.kind)).number(valueTypeUnit, text(unit))
 	_, _ = out.Write(message{}.bytes(profileSampleType, sampleType).number(profileTime, info.Start+max(span.From, 0)).
 		number(profileDuration, span.Clip(0, info.Duration)))
 
-	// A symbol's number serves as the id of both its function and its location.
-	written := make([]bool, len(p.table.list))
+	// A symbol's number is the id of its function.
+	var written []bool
+	locationIDs := map[frame]int64{}
 	var locations, record message
-	return p.eachStack(ctx, &export, func(path []symbolID, weight int64) {
-		locations, record = locations[:0], record[:0]
-		for _, symbol := range slices.Backward(path) {
-			if id := int64(symbol); !written[symbol] {
-				written[symbol] = true
-				record = record.bytes(profileFunction, message{}.number(functionID, id).number(functionName, text(p.table.list[symbol].Name)))
-				record = record.bytes(profileLocation, message{}.number(locationID, id).bytes(locationLine, message{}.number(lineFunction, id)))
+	return stacks.each(ctx, true, func(frames []frame, weight int64) {
+		locations, record, written = locations[:0], record[:0], grown(written, len(stacks.table.list))
+		for _, f := range slices.Backward(frames) {
+			if !written[f.symbol] {
+				written[f.symbol] = true
+				symbol := stacks.table.list[f.symbol]
+				function := message{}.number(functionID, int64(f.symbol)).number(functionName, text(symbol.Name))
+				record = record.bytes(profileFunction, function.number(functionFile, text(fileOf(symbol))))
 			}
-			locations = binary.AppendUvarint(locations, uint64(symbol))
+			id, known := locationIDs[f]
+			if !known {
+				id = int64(len(locationIDs) + 1)
+				locationIDs[f] = id
+				line := message{}.number(lineFunction, int64(f.symbol)).number(lineNumber, int64(f.line))
+				record = record.bytes(profileLocation, message{}.number(locationID, id).bytes(locationLine, line))
+			}
+			locations = binary.AppendUvarint(locations, uint64(id))
 		}
 		_, _ = out.Write(record.bytes(profileSample, message{}.bytes(sampleLocations, locations).number(sampleValues, weight)))
 	})
+}
+
+// fileOf returns where a Java method's source usually is, since a recording names no files.
+func fileOf(symbol protocol.Symbol) string {
+	if symbol.Parameters == "" {
+		return ""
+	}
+	outerClass, _, _ := strings.Cut(symbol.Name[:strings.LastIndexByte(symbol.Name, '.')], "$")
+	return strings.ReplaceAll(outerClass, ".", "/") + ".java"
 }

@@ -3,9 +3,9 @@ package profile
 import (
 	"context"
 	"math"
-	"strconv"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/analysis/threadtime"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
@@ -32,7 +32,6 @@ func (w *weigher) prepare(ctx context.Context, p part, scope *store.Scope) (adju
 	case errorsOnce:
 		return w.countErrorsOnce, nil
 	case lastBatch:
-		scope.Selection.Range = protocol.Range{}
 		return w.keepLastBatch(ctx, p, scope)
 	default:
 		return nil, nil //nolint:nilnil // most sources need no adjusting
@@ -67,7 +66,7 @@ func (w *weigher) byEngine(ctx context.Context, p part, scope *store.Scope) (adj
 // They lie evenly over its timeSpan, or one interval apart if it has none.
 func (w *weigher) spreadBatches(ctx context.Context, jvm protocol.JVMID) (adjuster, error) {
 	settings, err := w.rec.Settings(ctx, protocol.Selection{JVM: jvm})
-	interval := ProfilerInterval(settings, true)
+	interval := threadtime.ProfilerInterval(settings, true)
 	whole := w.spec.Selection.Range.IsAll() && w.during == nil && !w.spec.Outside
 	var spreads []int64
 	return func(b *Weighed) error {
@@ -97,23 +96,6 @@ func (w *weigher) spreadBatches(ctx context.Context, jvm protocol.JVMID) (adjust
 		}
 		return nil
 	}, err
-}
-
-// ProfilerInterval returns async-profiler's time between samples, where zero stands for its default.
-func ProfilerInterval(settings store.Settings, wall bool) protocol.Nanos {
-	name, standard := "interval", int64(10e6)
-	if wall {
-		standard = 50e6
-		if settings.Get("jdk.ActiveRecording", "event") != "wall" {
-			name = "wall"
-		}
-	}
-	for _, eventType := range []string{"jdk.ExecutionSample", "jdk.ActiveRecording"} {
-		if nanos, err := strconv.ParseInt(settings.Get(eventType, name), 10, 40); err == nil && nanos > 0 {
-			return nanos
-		}
-	}
-	return standard
 }
 
 func (w *weigher) countFailed(b *Weighed) error {
@@ -156,7 +138,11 @@ func useObjectWithoutTLAB(b *Weighed) error {
 	return nil
 }
 
+// multiplyByWeight serves Datadog, whose events say how many of their size each stands for.
 func multiplyByWeight(b *Weighed) error {
+	if b.Type.Field("weight") == nil {
+		return nil
+	}
 	events, err := b.Events()
 	if err != nil {
 		return err

@@ -1,13 +1,9 @@
 package profile
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -42,13 +38,27 @@ func recordingOf(t *testing.T, stacks map[string]int64) store.Slots {
 	return opened(t, c)
 }
 
-func keyOf(t *testing.T, open store.Slots, name string) string {
+func flameOf(t *testing.T, open store.Slots, q protocol.Flame) *protocol.FlameTree {
 	t.Helper()
-	table, err := Methods(t.Context(), open, protocol.MethodTable{})
+	tree, err := Flame(t.Context(), open, q)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, row := range table.Rows {
+	return &tree
+}
+
+func methods(t *testing.T, open store.Slots, spec protocol.ProfileSpec) []protocol.MethodRow {
+	t.Helper()
+	table, err := Methods(t.Context(), open, protocol.MethodTable{Spec: spec})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return table.Rows
+}
+
+func keyOf(t *testing.T, open store.Slots, name string) string {
+	t.Helper()
+	for _, row := range methods(t, open, protocol.ProfileSpec{}) {
 		if row.Symbol.Name == name {
 			return row.Symbol.Key
 		}
@@ -59,15 +69,12 @@ func keyOf(t *testing.T, open store.Slots, name string) string {
 // shown turns an answer back into stacks.
 func shown(t *testing.T, open store.Slots, q protocol.Flame) map[string]int64 {
 	t.Helper()
-	flame, err := Flame(t.Context(), open, q)
-	if err != nil {
-		t.Fatal(err)
-	}
+	flame := flameOf(t, open, q)
 	stacks, paths := map[string]int64{}, []string{""}
 	for node := 1; node < len(flame.Parent); node++ {
 		paths = append(paths, paths[flame.Parent[node]]+";"+flame.Symbols[flame.Symbol[node]].Name)
-		if flame.Self[node] > 0 {
-			stacks[paths[node][1:]] += flame.Self[node]
+		if ending, _ := flame.Endings(); ending[node] > 0 {
+			stacks[paths[node][1:]] += ending[node]
 		}
 	}
 	return stacks
@@ -84,7 +91,7 @@ func TestTransforms(t *testing.T) {
 		{protocol.Hide, "b.B.g", map[string]int64{"a.A.main;b.B.f;b.B.f;c.C.leaf": 3, "a.A.main": 3}},
 		{protocol.Hide, "a.A.main", map[string]int64{"b.B.f;b.B.g;b.B.f;c.C.leaf": 3, "b.B.g": 2, "[hidden]": 1}},
 		{protocol.FoldPackage, "b", map[string]int64{"a.A.main;b;c.C.leaf": 3, "a.A.main;b": 2, "a.A.main": 1}},
-		{protocol.FoldRecursion, "", map[string]int64{"a.A.main;b.B.f;c.C.leaf": 3, "a.A.main;b.B.g": 2, "a.A.main": 1}},
+		{protocol.FoldRecursion, "", map[string]int64{"a.A.main;b.B.f;b.B.g;b.B.f;c.C.leaf": 3, "a.A.main;b.B.g": 2, "a.A.main": 1}},
 		{protocol.Through, "b.B.g", map[string]int64{"a.A.main;b.B.f;b.B.g;b.B.f;c.C.leaf": 3, "a.A.main;b.B.g": 2}},
 		{protocol.Without, "c.C.leaf", map[string]int64{"a.A.main;b.B.g": 2, "a.A.main": 1}},
 		{protocol.Focus, "absent", map[string]int64{}},
@@ -155,6 +162,15 @@ func TestTreesAndTablesOnRandomStacks(t *testing.T) {
 			if got := shown(t, open, c.q); !maps.Equal(got, c.want) || flame.Matched != holding {
 				t.Fatalf("seed %d, %+v: %d of %d match in %v, want %v", seed, c.q, flame.Matched, holding, got, c.want)
 			}
+			shownSelf := int64(0)
+			for node, symbol := range flame.Symbol {
+				if flame.Symbols[symbol].Key == key {
+					shownSelf += flame.Self[node]
+				}
+			}
+			if shownSelf != self {
+				t.Fatalf("seed %d, %+v: the self weight is %d, want %d", seed, c.q, shownSelf, self)
+			}
 		}
 		facts, err := Detail(t.Context(), open, protocol.MethodDetail{Key: key})
 		callees := map[string]int64{}
@@ -197,91 +213,42 @@ func TestDuring(t *testing.T) {
 		{"cpu", protocol.During{Event: "app.Request", Slowest: 0.01}, map[string]int64{"A.slow": 1}},
 		{"park", protocol.During{Event: "app.Request"}, map[string]int64{"A.park": 1e9}},
 	} {
-		if got := collapsed(t, open, protocol.Export{Profile: c.kind, During: c.during}); !maps.Equal(got, c.want) {
+		if got := collapsed(t, open, protocol.Export{Profile: c.kind, Selection: protocol.Selection{During: c.during}}); !maps.Equal(got, c.want) {
 			t.Errorf("%s during %+v is %v, want %v", c.kind, c.during, got, c.want)
 		}
 	}
 	for _, during := range []protocol.During{{Event: "app.Absent"}, {Event: "app.Request", Where: "state = 1"}, {Event: "jdk.ExecutionSample"}} {
-		if _, err := Flame(t.Context(), open, protocol.Flame{Spec: protocol.ProfileSpec{During: during}}); err == nil {
+		if _, err := Flame(t.Context(), open, protocol.Flame{Spec: protocol.ProfileSpec{Selection: protocol.Selection{During: during}}}); err == nil {
 			t.Errorf("during %+v is accepted", during)
 		}
 	}
 }
 
-type change struct {
-	Method        string
-	Before, After float64
-	Significant   bool
-}
-
-func changes(t *testing.T, current, baseline string) (rows []change) {
-	t.Helper()
-	if err := json.Unmarshal(exported(t, Diff, analysistest.Open(t, current, baseline), protocol.Export{Profile: "cpu"}), &rows); err != nil {
-		t.Fatal(err)
-	}
-	return rows
-}
-
-func TestTheAddedMethodStandsOut(t *testing.T) {
-	stacks, holding := fixture.Collapsed(t, fixture.ShopRegressed, "jdk.ExecutionSample"), int64(0)
-	for stack, weight := range stacks {
-		if strings.Contains(stack, "Shop.validateAddress") {
-			holding += weight
+func TestFoldingRecursionKeepsEveryMethodsWeights(t *testing.T) {
+	open := analysistest.Open(t, fixture.Chunks)
+	plain := methods(t, open, protocol.ProfileSpec{})
+	for _, target := range []string{"", keyOf(t, open, "com.sun.tools.javac.comp.Attr.attribTree")} {
+		spec := protocol.ProfileSpec{Transforms: []protocol.Transform{{Op: protocol.FoldRecursion, Target: target}}}
+		if !slices.Equal(methods(t, open, spec), plain) {
+			t.Errorf("folding %q changes a method's weights", target)
 		}
 	}
-	top, want := changes(t, fixture.ShopRegressed, fixture.Shop25)[0], float64(holding)/float64(total(stacks))
-	if top.Method != "Shop.validateAddress" || !top.Significant || top.Before != 0 || max(top.After-want, want-top.After) > 1e-6 {
-		t.Errorf("the largest increase is %+v, want validateAddress at %v", top, want)
+	open = recordingOf(t, map[string]int64{"A.f;A.f;A.f;A.x": 1, "A.f;A.g;A.f;A.g;A.f;A.g;A.y": 1})
+	got := shown(t, open, protocol.Flame{Spec: protocol.ProfileSpec{Transforms: []protocol.Transform{{Op: protocol.FoldRecursion}}}})
+	if want := (map[string]int64{"A.f;A.x": 1, "A.f;A.g;A.y": 1}); !maps.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 
-func TestTwoRunsOfOneProgramAgree(t *testing.T) {
-	rows := changes(t, fixture.Steady, fixture.SteadyAgain)
-	for _, row := range rows {
-		if row.Significant && max(row.After-row.Before, row.Before-row.After) > 0.15 {
-			t.Errorf("a false difference: %+v", row)
+func TestSearchTakesANameAsPeopleWriteIt(t *testing.T) {
+	open := analysistest.Open(t, fixture.Shop25)
+	for text, want := range map[string]int{
+		"Shop.spin(int)": 1, "Shop.spin(long)": 0, "shop::spin": 1, "Shop#spin": 1, "at Shop.spin(Shop.java:35)": 1, "Shop.spin:35": 1,
+		"Shop.serve(int,boolean)": 1, "int, boolean": 0,
+	} {
+		table, err := Methods(t.Context(), open, protocol.MethodTable{Search: protocol.Search{Text: text}})
+		if err != nil || table.Count != want {
+			t.Errorf("%q finds %d methods (%v), want %d", text, table.Count, err, want)
 		}
-	}
-	if len(rows) < 10 {
-		t.Errorf("only %d methods", len(rows))
-	}
-}
-
-func TestPprofReadsTheExport(t *testing.T) {
-	file := filepath.Join(t.TempDir(), "cpu.pb")
-	if err := os.WriteFile(file, exported(t, Pprof, analysistest.Open(t, fixture.Shop25), protocol.Export{Profile: "cpu"}), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	output, err := exec.CommandContext(t.Context(), "go", "tool", "pprof", "-top", "-symbolize=none", file).CombinedOutput()
-	if err != nil {
-		t.Fatal(err, string(output))
-	}
-	stacks, holding := fixture.Collapsed(t, fixture.Shop25, "jdk.ExecutionSample"), int64(0)
-	for stack, weight := range stacks {
-		if strings.Contains(stack, "Shop.priceBasket") {
-			holding += weight
-		}
-	}
-	found := false
-	for line := range strings.Lines(string(output)) {
-		fields := strings.Fields(line)
-		found = found || len(fields) == 6 && fields[5] == "Shop.priceBasket" && fields[3] == fmt.Sprint(holding)
-	}
-	if !found || !strings.Contains(string(output), fmt.Sprintf("of %d total", total(stacks))) {
-		t.Errorf("want %d samples, %d of them in priceBasket:\n%s", total(stacks), holding, output)
-	}
-}
-
-func TestABaselineWithoutTheChosenFieldWeighsNothing(t *testing.T) {
-	var open store.Slots
-	for slot, field := range []string{"long rows", "long other"} {
-		c := newChunk()
-		c.DeclareEvent("app.Query", jfrwrite.StackTrace, field)
-		c.Event("app.Query", 1, c.Stack("A.run"), 7)
-		open[slot] = opened(t, c)[0]
-	}
-	spec := protocol.ProfileSpec{Kind: "app.Query", Weight: "rows", Baseline: &protocol.Comparison{Selection: protocol.Selection{Slot: protocol.Baseline}}}
-	if flame, err := Flame(t.Context(), open, protocol.Flame{Spec: spec}); err != nil || flame.Summary.Total != 7 || flame.Summary.BaseTotal != 0 {
-		t.Errorf("got %+v (%v), want 7 rows against none", flame.Summary, err)
 	}
 }

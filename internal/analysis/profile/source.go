@@ -2,28 +2,34 @@ package profile
 
 import (
 	"context"
-	"slices"
+	"strconv"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/query"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
-func builtIn(id string) *kind {
-	return &kinds[max(0, slices.IndexFunc(kinds, func(k kind) bool { return k.id == id }))]
-}
-
-// EventTypes returns the types that a built-in kind is made of, for one JVM or all.
+// EventTypes returns the types that a built-in kind is made of, for one JVM or all. The id
+// is a constant of the caller's, so an unknown one is a bug.
 func EventTypes(rec *store.Recording, id string, jvm protocol.JVMID) (types []string) {
-	for _, p := range builtIn(id).parts(rec, jvm) {
+	k := builtIn(id)
+	if k == nil {
+		panic("there is no profile " + strconv.Quote(id))
+	}
+	for _, p := range k.parts(rec, jvm) {
 		types = append(types, p.event)
 	}
 	return types
 }
 
-// Source hands the events of a built-in kind to [query.RunOver], weighed as its flame graph weighs them.
+// Source hands the events of a kind to [query.RunOver], weighed as its flame graph weighs them.
+// If there is no such kind, its scans fail.
 func Source(ctx context.Context, rec *store.Recording, spec protocol.ProfileSpec) query.Source {
-	return query.Source{Unit: builtIn(spec.Kind).unit, Scan: scanOf(ctx, rec, spec, false), ScanFolded: scanOf(ctx, rec, spec, true)}
+	source := query.Source{Scan: scanOf(ctx, rec, spec, false), ScanFolded: scanOf(ctx, rec, spec, true)}
+	if k, err := kindOf(ctx, rec, &spec); err == nil {
+		source.Unit = k.unit
+	}
+	return source
 }
 
 func scanOf(ctx context.Context, rec *store.Recording, spec protocol.ProfileSpec, folds bool) query.SourceScan {
@@ -51,7 +57,7 @@ func scanOf(ctx context.Context, rec *store.Recording, spec protocol.ProfileSpec
 
 // Limits puts the period, threshold and throttle of an event type into words.
 func Limits(settings store.Settings, eventType string) []string {
-	return limitsOf(settings, source{event: eventType})
+	return limitsOf(settings, source{event: eventType}).words()
 }
 
 // Noun returns what a spec's weights count, or "" if they are no number of events.

@@ -2,7 +2,6 @@ package profile
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
@@ -21,7 +20,7 @@ const (
 // recording that it is compared with, so that equal names meet.
 type symbols struct {
 	list  []protocol.Symbol
-	lower []string // names for searching, made as they are needed
+	lower []string // signatures for searching, made as they are needed
 	byKey map[string]symbolID
 }
 
@@ -107,7 +106,7 @@ func (n *namer) name(id store.MethodID) symbolID {
 	case n.recorded:
 		name := strings.TrimPrefix(method.Class+"."+method.Name, ".")
 		return n.table.named("recorded ", strings.ReplaceAll(name, "/", "."), protocol.ApplicationCode)
-	case method.Hidden && !n.raw:
+	case !n.raw && javaname.IsHidden(method.Class, method.Name):
 		return noSymbol
 	case javaname.IsLibrary(method.Class):
 		library := javaname.Package(method.Class)
@@ -135,30 +134,4 @@ func (n *namer) name(id store.MethodID) symbolID {
 		symbol.Name, symbol.Parameters = symbol.Key[:len(symbol.Key)-len(parameters)], javaname.Parameters(method.Descriptor)
 	}
 	return n.table.add(symbol)
-}
-
-// matching marks the symbols that a search finds. It returns nil for no search,
-// and with a complaint for one that cannot be used.
-func (s *symbols) matching(search protocol.Search) (matches []bool, complaint string) {
-	text := strings.TrimSpace(search.Text)
-	if text == "" {
-		return nil, ""
-	}
-	for _, symbol := range s.list[len(s.lower):] {
-		s.lower = append(s.lower, strings.ToLower(symbol.Name))
-	}
-	lower := strings.ToLower(text)
-	match := func(name string) bool { return strings.Contains(name, lower) }
-	if search.Regexp {
-		pattern, err := regexp.Compile("(?i)" + text)
-		if err != nil {
-			return nil, strings.Replace(strings.TrimPrefix(err.Error(), "error parsing regexp: "), "(?i)", "", 1)
-		}
-		match = pattern.MatchString
-	}
-	matches = make([]bool, len(s.list))
-	for id := 1; id < len(matches); id++ {
-		matches[id] = match(s.lower[id])
-	}
-	return matches, ""
 }

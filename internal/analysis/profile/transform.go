@@ -38,6 +38,7 @@ type reshaper struct {
 	target  symbolID
 	moved   []nodeID
 	through []bool // by old node: the target is on its stack
+	repeats []bool // by new node, while folding recursion: one of its callers has its symbol
 }
 
 func (r *reshaper) keeps(through bool) bool {
@@ -71,12 +72,31 @@ func (r *reshaper) place(parent nodeID, symbol symbolID, through bool) nodeID {
 			}
 		}
 	case protocol.FoldRecursion:
-		for outer := parent; outer != root && (r.Target == "" || symbol == r.target); outer = r.result.edges[outer].parent {
-			if r.result.edges[outer].symbol == symbol {
-				return outer
-			}
-		}
+		return r.foldRecursion(parent, symbol)
 	case protocol.Through, protocol.Without:
 	}
 	return r.result.child(parent, symbol)
+}
+
+// foldRecursion goes back to an outer call of a symbol, but never past the only call of another
+// method. So every method keeps its total and its self weight, and every call shown did happen.
+func (r *reshaper) foldRecursion(parent nodeID, symbol symbolID) nodeID {
+	edges := r.result.edges
+	r.repeats = grown(r.repeats, len(edges)+1)
+	outermost, repeated, cuttable := root, false, r.Target == "" || symbol == r.target
+	for outer := parent; outer != root && (cuttable || !repeated); outer = edges[outer].parent {
+		if edges[outer].symbol == symbol {
+			repeated = true
+			if cuttable {
+				outermost = outer
+			}
+		}
+		cuttable = cuttable && r.repeats[outer]
+	}
+	if outermost != root {
+		return outermost
+	}
+	node := r.result.child(parent, symbol)
+	r.repeats[node] = repeated
+	return node
 }

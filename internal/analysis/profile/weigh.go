@@ -31,7 +31,7 @@ func (w *Weighed) Spread(row int32) protocol.Nanos {
 	return w.spreads[row]
 }
 
-// Each visits the events of a spec's kind, selection and During, weighed as its
+// Each visits the events of a spec's kind and selection, weighed as its
 // flame graph weighs them. It returns the unit of the weights.
 func Each(ctx context.Context, rec *store.Recording, spec protocol.ProfileSpec, visit func(*Weighed)) (protocol.Unit, error) {
 	return each(ctx, rec, spec, false, visit)
@@ -48,12 +48,11 @@ func each(ctx context.Context, rec *store.Recording, spec protocol.ProfileSpec, 
 
 // A weigher decides what each event adds to a profile.
 type weigher struct {
-	rec          *store.Recording
-	spec         protocol.ProfileSpec
-	during       spans // nil without a During
-	duringEvents int
-	weights      []int64
-	folds        bool // the visitor heeds Batch.Count
+	rec     *store.Recording
+	spec    protocol.ProfileSpec
+	during  *query.Spans // nil without a During
+	weights []int64
+	folds   bool // the visitor heeds Batch.Count
 
 	leftOut, leftOutWeight, failed, biased int64 // for the notes
 }
@@ -62,11 +61,12 @@ type weigher struct {
 const excluded = -1
 
 func (w *weigher) each(ctx context.Context, k *kind, visit func(*Weighed)) (err error) {
-	if w.spec.During.Event != "" {
-		w.during, w.duringEvents, err = findSpans(ctx, w.rec, &w.spec)
-		if err != nil {
-			return err
-		}
+	if k.timeless {
+		w.spec.Selection.Range, w.spec.Selection.During, w.spec.Outside = protocol.Range{}, protocol.During{}, false
+	}
+	w.during, err = query.FindSpans(ctx, w.rec, w.spec.Selection, w.spec.Outside)
+	if err != nil {
+		return err
 	}
 	return w.scan(ctx, k.parts(w.rec, w.spec.Selection.JVM), visit)
 }
@@ -103,7 +103,7 @@ func (w *weigher) scan(ctx context.Context, parts []part, visit func(*Weighed)) 
 // plan returns what to scan for a part, and the visitor that weighs its batches.
 func (w *weigher) plan(ctx context.Context, p part, visit func(*Weighed)) (store.Scope, func(*store.Batch) error, error) {
 	scope := store.Scope{Selection: w.spec.Selection, Types: []string{p.event}, Stacks: true}
-	scope.Selection.JVM = p.jvm
+	scope.Selection.JVM, scope.Selection.During = p.jvm, protocol.During{} // the weigher clips to it
 	if p.weight != "" && p.weight != byDuration {
 		scope.Fields = []string{p.weight}
 	}
@@ -164,7 +164,7 @@ func (w *weigher) weigh(p part, b *Weighed) {
 			}
 		}
 	}
-	if p.rule == batched || p.rule == lastBatch || w.during == nil && !w.spec.Outside {
+	if p.rule == batched || w.during == nil && !w.spec.Outside {
 		return
 	}
 	for i, row := range b.Rows {
@@ -176,15 +176,15 @@ func (w *weigher) weigh(p part, b *Weighed) {
 
 // selects reports whether an event that counts whole is selected.
 func (w *weigher) selects(thread protocol.ThreadID, start, end protocol.Nanos) bool {
-	return w.spec.Selection.Range.Overlaps(start, end) != w.spec.Outside && (w.during == nil || w.during.hold(thread, start))
+	return w.spec.Selection.Range.Overlaps(start, end) != w.spec.Outside && w.during.Hold(thread, start)
 }
 
 // selectedTime returns how much of an event's time is selected.
 func (w *weigher) selectedTime(thread protocol.ThreadID, start, end protocol.Nanos) int64 {
 	from, to := w.spec.Selection.Range.Bounds()
-	selected := w.during.clip(thread, max(start, from), min(end, to))
+	selected := w.during.Clip(thread, max(start, from), min(end, to))
 	if w.spec.Outside {
-		selected = w.during.clip(thread, start, end) - selected
+		selected = w.during.Clip(thread, start, end) - selected
 	}
 	if selected > maxWeight || selected == 0 && !w.selects(thread, start, end) {
 		return excluded

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/jfrscope/jfrscope/internal/analysis/profile"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/analysis/threadtime"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
@@ -148,7 +148,7 @@ func (r *reader) period(c *store.Chunk, sampler string) (protocol.Nanos, error) 
 	event := settings.Get("jdk.ActiveRecording", "event")
 	wall := sampler == wallSample || event == "wall"
 	if c.Producer == store.AsyncProfiler && (wall || event == "cpu" || strings.Contains(event, "timer") || strings.Contains(event, "clock")) {
-		*period = profile.ProfilerInterval(settings, wall)
+		*period = threadtime.ProfilerInterval(settings, wall)
 	}
 	*period = min(*period, longestPeriod)
 	if *period <= 0 {

@@ -37,7 +37,7 @@ func (m *Map) Render(a *app.App, spec protocol.ProfileSpec) *ui.Node {
 	m.selected, m.clock = selected, a.Clock
 	m.width, m.height = m.box.Width, m.box.Height
 	if m.width > 0 {
-		spec = protocol.ProfileSpec{Selection: spec.Selection, Kind: spec.Kind, Weight: spec.Weight, During: spec.During}
+		spec = protocol.ProfileSpec{Selection: spec.Selection, Kind: spec.Kind, Weight: spec.Weight}
 		spec.Selection.Range = m.zoom
 		if a.Whole() != a.Recording.Span() {
 			spec.Selection.Range = m.zoom.Or(a.Whole())

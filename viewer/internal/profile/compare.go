@@ -22,6 +22,7 @@ type comparison struct {
 	Range   protocol.Range // the pinned one
 	By      protocol.Normalization
 	Event   string
+	Swapped bool // the rest is the main side, and the selected range the baseline
 }
 
 // noticeBaseline starts a comparison when a baseline is opened.
@@ -40,8 +41,9 @@ func (v *view) otherSide() *protocol.Comparison {
 	other := &protocol.Comparison{Selection: a.Selection, By: c.By, Event: c.Event}
 	switch {
 	case c.Against == baselineIfOpen && a.Baseline != nil:
-		// A range or a JVM means nothing in another recording.
-		other.Selection.Slot, other.Selection.Range, other.Selection.JVM = protocol.Baseline, protocol.Range{}, protocol.AllJVMs
+		other.Selection = a.Selection.InBaseline()
+	case v.kind().Timeless:
+		return nil
 	case c.Against == theRest && !a.Selection.Range.IsAll():
 		other.Outside = true
 	case c.Against == pinnedRange && c.Range != a.Selection.Range:
@@ -54,6 +56,21 @@ func (v *view) otherSide() *protocol.Comparison {
 
 func (v *view) compareWith(against side) {
 	v.Comparison.Against, v.Comparison.Range, v.Ranking = against, v.app.Selection.Range, ranking{}
+	v.Comparison.Swapped = false
+}
+
+func (v *view) swapSides() {
+	switch a, c := v.app, &v.Comparison; c.Against {
+	case pinnedRange:
+		selected := a.Selection.Range
+		a.SelectRange(c.Range)
+		c.Range = selected
+	case theRest:
+		c.Swapped = !c.Swapped
+	default:
+		a.SwapBaseline()
+		a.Go(app.ShowProfile{Kind: v.kind().ID})
+	}
 }
 
 func (v *view) compareMenu() []app.Command {
@@ -79,7 +96,7 @@ func (v *view) compareMenu() []app.Command {
 // compareButton offers the commonest comparison in one click, as soon as there is a range.
 func (v *view) compareButton() *ui.Node {
 	a := v.app
-	if a.Selection.Range.IsAll() || v.otherSide() != nil || v.Comparison.Against == pinnedRange {
+	if a.Selection.Range.IsAll() || v.otherSide() != nil || v.Comparison.Against == pinnedRange || v.kind().Timeless {
 		return widget.MenuButton(a, "button quiet", "Compare", v.compareMenu).Key("compare")
 	}
 	return ui.Div("profile-compare",
@@ -92,6 +109,8 @@ func (v *view) otherSideName() string {
 	switch a, c := v.app, v.Comparison; {
 	case c.Against == baselineIfOpen && a.Baseline != nil:
 		return a.Baseline.Name
+	case c.Against == theRest && c.Swapped:
+		return "the selected range, as the baseline of the rest"
 	case c.Against == theRest:
 		return "the rest of the recording"
 	case c.Against == pinnedRange:
@@ -107,10 +126,14 @@ func (v *view) comparisonChips() []*ui.Node {
 		return nil
 	}
 	against := widget.Chip("Compared with", name, func() { v.compareWith(nothing) })
-	if v.otherSide() == nil {
+	switch kind := v.kind(); {
+	case v.otherSide() != nil:
+		return []*ui.Node{against, v.normalizationSelect(), ui.Button("link", "Swap sides", v.swapSides)}
+	case kind.Timeless:
+		return []*ui.Node{against, ui.Span("muted", "This does not apply: "+kind.Label+" describe the end of the recording alone.")}
+	default:
 		return []*ui.Node{against, ui.Span("muted", "Now drag on the timeline to select the range to look at.")}
 	}
-	return []*ui.Node{against, v.normalizationSelect()}
 }
 
 func (v *view) normalizationSelect() *ui.Node {

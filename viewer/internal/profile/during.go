@@ -2,7 +2,6 @@ package profile
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/jfrscope/jfrscope/internal/flamegraph"
 	"github.com/jfrscope/jfrscope/internal/protocol"
@@ -13,17 +12,6 @@ import (
 
 var slowest = []float64{0, 0.1, 0.01}
 
-func describeDuring(during protocol.During) string {
-	text := during.Event
-	if during.Slowest > 0 {
-		text = "the slowest " + strconv.FormatFloat(100*during.Slowest, 'g', 3, 64) + "% of " + text
-	}
-	if during.Where != "" {
-		text += " where " + during.Where
-	}
-	return text
-}
-
 // A duringDialog edits a draft, and shows what the draft would keep.
 type duringDialog struct {
 	*view
@@ -33,21 +21,22 @@ type duringDialog struct {
 }
 
 func (v *view) openDuring() {
-	d := &duringDialog{view: v, draft: v.During}
+	d := &duringDialog{view: v, draft: v.app.Selection.During}
 	d.types = v.eventOptions("", func(t protocol.EventType) bool { return t.HasDuration && t.HasThread })
 	if d.draft.Event == "" && len(d.types) > 0 {
 		d.draft.Event = d.types[0].Value
 	}
-	v.app.OpenDialog("Profile only the time during an event", "during", d.render)
+	v.app.OpenDialog("Select only the time during an event", "during", d.render)
 }
 
 func (d *duringDialog) render() *ui.Node {
 	a := d.app
 	if len(d.types) == 0 {
-		return widget.Empty("No event here lasts for some time on a thread", "Have the application commit a `jdk.jfr.Event` around each request, and record again.")
+		return widget.Empty("No event here lasts for some time on a thread",
+			"Have the application commit a `jdk.jfr.Event` around each request, and record again.")
 	}
 	spec := d.spec()
-	spec.During, spec.Baseline, spec.Transforms = d.draft, nil, nil
+	spec.Selection.During, spec.Baseline, spec.Transforms = d.draft, nil, nil
 	kept := d.preview.Ask(a, protocol.Flame{Spec: spec, MinShare: 2})
 	refused, outcome := d.preview.Err != nil && !d.preview.Busy(), " "
 	if refused {
@@ -56,7 +45,7 @@ func (d *duringDialog) render() *ui.Node {
 		outcome = d.kind().Label + ": " + flamegraph.Figures{ProfileSummary: &kept.Summary}.Amount(kept.Summary.Total) + " in that time."
 	}
 	apply := func() {
-		d.During = d.draft
+		a.SetDuring(d.draft)
 		a.CloseDialog()
 	}
 	where := widget.Field("Filter", &d.draft.Where).Attr("placeholder", `Optional: endpoint = "/checkout"`).Flag("aria-invalid", refused).

@@ -27,7 +27,10 @@ func (v *view) Follow(link app.Link) {
 			v.compareWith(baselineIfOpen)
 		}
 	}
-	v.During, v.Steps, v.Zoom, v.Granularity, v.Tab = to.During, nil, nil, protocol.Methods, graphTab
+	if to.During.IsSet() {
+		v.app.SetDuring(to.During)
+	}
+	v.Steps, v.Zoom, v.Granularity, v.Tab = nil, nil, protocol.Methods, graphTab
 	v.Pattern, v.selected, v.links.sought = protocol.Search{Text: to.Method}, protocol.Symbol{}, to.Method
 	v.graph.Query.Forget()
 }

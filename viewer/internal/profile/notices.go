@@ -2,6 +2,7 @@ package profile
 
 import (
 	"sort"
+	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
@@ -15,8 +16,8 @@ func (v *view) notices(summary *protocol.ProfileSummary) *ui.Node {
 		return nil
 	}
 	notices := ui.Div("profile-notices", v.truncation(summary))
-	for _, warning := range summary.Warnings {
-		notices.Add(ui.Div("profile-notice", widget.Prose("", warning)).Role("note"))
+	if len(summary.Warnings) > 0 {
+		notices.Add(ui.Div("profile-notice", widget.Prose("", strings.Join(summary.Warnings, " "))).Role("note"))
 	}
 	return notices
 }
@@ -57,7 +58,7 @@ func (v *view) empty() *ui.Node {
 		return widget.Empty(kind.Label+": nothing was recorded", kind.Enable, ways...)
 	}
 	offer(len(v.Steps) > 0, "Undo all steps", func() { v.Steps = nil })
-	offer(v.During.Event != "", "Not only during "+v.During.Event, func() { v.During = protocol.During{} })
+	offer(a.Selection.During.IsSet(), "Not only during "+a.Selection.During.String(), func() { a.SetDuring(protocol.During{}) })
 	offer(a.Selection.Where != "", "Clear the filter", func() { a.SetFilter("") })
 	offer(a.Selection.HasThreads(), "Select all threads", func() { a.SelectThreads("", nil, nil) })
 	offer(!a.Selection.Range.IsAll(), "Select all the time", func() { a.SelectRange(protocol.Range{}) })

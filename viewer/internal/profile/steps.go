@@ -86,7 +86,6 @@ func (v *view) toggleStep(s step) {
 	v.Steps = append(v.Steps, s)
 	if op := s.Transform.Op; op == protocol.Hide || op == protocol.Without || op == protocol.FoldPackage {
 		v.selected = protocol.Symbol{}
-		v.Zoom = slices.DeleteFunc(v.Zoom, func(key string) bool { return op == protocol.Hide && key == s.Symbol.Key })
 	}
 }
 

@@ -76,7 +76,9 @@ func (v *view) optionBar() *ui.Node {
 	}
 	controls.Add(
 		widget.MenuButton(a, "button quiet", "Group", v.groupMenu).Key("group"),
-		ui.Button("button quiet", "During…", v.openDuring).Key("during").Tip("Keep only the time inside certain events, such as slow requests"),
+		ui.Button("button quiet", "Threads…", v.openThreads).Key("threads").Tip("Keep only one thread, or one pool"),
+		ui.Button("button quiet", "During…", v.openDuring).Key("during").
+			Tip("Keep only the time inside certain events, such as slow requests"),
 		v.compareButton(),
 		widget.MenuButton(a, "button quiet", "Display", v.displayMenu).Key("display"))
 	measures := ui.El("p", "profile-measures", ui.Tag("strong", "", v.unitName(kind)), ui.Text(" "+kind.Measures))
@@ -166,9 +168,6 @@ func (v *view) displayMenu() []app.Command {
 // chips shows all that makes the profile differ from the plain one, each with a way back.
 func (v *view) chips() *ui.Node {
 	chips := v.comparisonChips()
-	if v.During.Event != "" {
-		chips = append(chips, widget.Chip("During", describeDuring(v.During), func() { v.During = protocol.During{} }))
-	}
 	if v.Group != protocol.Ungrouped {
 		chips = append(chips, widget.Chip("Grouped by", [...]string{"", "thread", "thread pool"}[v.Group], func() { v.setGroup(protocol.Ungrouped) }))
 	}

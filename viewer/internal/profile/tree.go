@@ -47,8 +47,10 @@ func isOpen(tree *protocol.FlameTree, node int) bool {
 	return node+1 < len(tree.Parent) && int(tree.Parent[node+1]) == node
 }
 
-func hasCallees(row protocol.MethodRow) bool {
-	return row.Total > row.Self || row.BaseTotal > row.BaseSelf
+func hasChildren(frame flame.Frame) bool {
+	row := frame.Row()
+	ending, baseEnding := frame.Tree.Endings()
+	return row.Total > ending[frame.Node] || row.BaseTotal > 0 && row.BaseTotal > baseEnding[frame.Node]
 }
 
 // addAll opens every node of a tree.
@@ -174,7 +176,7 @@ func (v *view) treeRows(tree *protocol.FlameTree) widget.Rows {
 		},
 		Decorate: func(row int, node *ui.Node) {
 			node.AttrInt("aria-level", int(tree.Depth[row+1]))
-			if hasCallees(frame(row).Row()) {
+			if hasChildren(frame(row)) {
 				node.State("aria-expanded", isOpen(tree, row+1))
 			}
 		},
@@ -190,7 +192,7 @@ func (v *view) treeRows(tree *protocol.FlameTree) widget.Rows {
 
 func (v *view) treeName(frame flame.Frame) *ui.Node {
 	tree, twisty := frame.Tree, ui.Div("twisty")
-	if hasCallees(frame.Row()) {
+	if hasChildren(frame) {
 		twisty.Add(widget.RightIcon.Render()).OnClick(func() { v.tree.toggle(frame) }).On(ui.DoubleClick, (*ui.Event).Consume)
 	}
 	return ui.Div("tree-name", twisty, symbolName(frame.Symbol())).ClassIf(len(tree.Matches) > 0 && tree.Matches[tree.Symbol[frame.Node]], "match")

@@ -37,7 +37,6 @@ func (t tab) showsGraph() bool { return t == graphTab || t == heatTab }
 // state is what Back undoes.
 type state struct {
 	Kind, Weight string
-	During       protocol.During
 	Leaf, Raw    bool
 	Group        protocol.Grouping
 	Granularity  protocol.Granularity
@@ -82,11 +81,14 @@ func newView(a *app.App) app.View {
 // spec returns the profile on show.
 func (v *view) spec() protocol.ProfileSpec {
 	spec := protocol.ProfileSpec{
-		Selection: v.app.Selection, Kind: v.Kind, Weight: v.Weight, During: v.During,
+		Selection: v.app.Selection, Kind: v.Kind, Weight: v.Weight,
 		Leaf: v.Leaf, Group: v.Group, Granularity: v.Granularity, Raw: v.Raw, Baseline: v.otherSide(),
 	}
 	for _, step := range v.Steps {
 		spec.Transforms = append(spec.Transforms, step.Transform)
+	}
+	if other := spec.Baseline; other != nil && other.Outside && v.Comparison.Swapped {
+		spec.Outside, other.Outside = true, false
 	}
 	return spec
 }
@@ -198,8 +200,8 @@ func (v *view) declare(summary *protocol.ProfileSummary) {
 		if !summary.Filtered {
 			a.Ignores(app.FilterChip)
 		}
-		if summary.Kind == "leak" {
-			a.Ignores(app.RangeChip)
+		if summary.Timeless {
+			a.Ignores(app.RangeChip | app.DuringChip)
 		}
 		v.offerExports(summary)
 	}
@@ -216,5 +218,6 @@ func (v *view) declare(summary *protocol.ProfileSummary) {
 			a.OfferCommand(command.Label, command.Run)
 		}
 	}
+	a.OfferCommand("Restrict the profile to some threads", v.openThreads)
 	a.OfferCommand("Restrict the profile to the time during an event", v.openDuring)
 }

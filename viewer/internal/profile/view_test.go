@@ -29,6 +29,10 @@ var sample = map[string]int{
 
 func show(t *testing.T, stacks map[string]int) *viewtest.Page {
 	t.Helper()
+	return viewtest.Show(t, viewtest.OpenBytes(t, recordingOf(stacks)), Entry)
+}
+
+func recordingOf(stacks map[string]int) []byte {
 	c := jfrwrite.New()
 	c.DeclareJava()
 	for i, stack := range slices.Sorted(maps.Keys(stacks)) {
@@ -36,7 +40,7 @@ func show(t *testing.T, stacks map[string]int) *viewtest.Page {
 			c.Sample(int64(i+1)*int64(time.Second), "worker-"+string(rune('1'+i%2)), stack)
 		}
 	}
-	return viewtest.Show(t, viewtest.OpenBytes(t, c.Bytes()), Entry)
+	return c.Bytes()
 }
 
 // frames writes the graph as "method:total", with a dot for each level.
@@ -199,7 +203,7 @@ func TestRandomUse(t *testing.T) {
 	page := viewtest.Show(t, viewtest.Open(t, fixture.ShopRegressed, fixture.Shop25), Entry)
 	a := page.App
 	page.Height = 200
-	a.ChooseBaseline = func() {}
+	a.ChooseBaseline, a.SwapBaseline = func() {}, func() {}
 	anyOf := func(selector string, act func(*viewtest.Element)) {
 		if all := page.All(selector); len(all) > 0 {
 			act(all[random.IntN(len(all))])

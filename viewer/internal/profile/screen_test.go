@@ -1,0 +1,110 @@
+package profile
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/jfrscope/jfrscope/internal/fixture"
+	"github.com/jfrscope/jfrscope/internal/flamegraph"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/viewer/internal/app"
+	"github.com/jfrscope/jfrscope/viewer/internal/ui"
+	"github.com/jfrscope/jfrscope/viewer/internal/viewtest"
+)
+
+func clickFrame(page *viewtest.Page, row int, across float64) {
+	page.App.NoteGesture(&ui.Event{Kind: ui.PointerDown})
+	page.Find(".flame-window").Send(ui.Event{Kind: ui.Click, X: across * page.Width, Y: float64(row)*flamegraph.RowHeight + 5})
+}
+
+// download chooses an export, and returns its lines in order.
+func download(page *viewtest.Page, entry string) string {
+	clear(page.Downloads)
+	page.Choose(entry)
+	var lines []string
+	for _, file := range page.Downloads {
+		lines = strings.Split(strings.TrimSpace(string(file)), "\n")
+	}
+	slices.Sort(lines)
+	return strings.Join(lines, ", ")
+}
+
+func TestTheZoomStaysOnItsFrameAsOthersComeAndGo(t *testing.T) {
+	page := show(t, sample)
+	rightClick(page, 2, 0.1)
+	page.Choose("Hide this frame")
+	clickFrame(page, 2, 0.1)
+	expect(t, "zoomed", frames(page), "..get:5 ...hash:5")
+	page.Find(".chip").Find("<button>").Click()
+	expect(t, "with its callers back", frames(page), "....get:5 .....hash:5")
+}
+
+func TestTheCallersTabExportsTheStacksThroughItsMethod(t *testing.T) {
+	page := show(t, sample)
+	rightClick(page, 2, 0.7)
+	page.Choose("Callers and callees")
+	expect(t, "the file", download(page, "Collapsed stacks"), "app.A.main;app.A.save;lib.B.get 3")
+	if picture := download(page, "Callers as SVG"); !strings.Contains(picture, "app.A.main") || strings.Contains(picture, "lib.B.get") {
+		t.Errorf("the picture of the callers is %s", picture)
+	}
+}
+
+func TestAFrameOfTheBaselineAloneExportsTheBaseline(t *testing.T) {
+	page := viewtest.Show(t, viewtest.OpenBytes(t, recordingOf(map[string]int{"A.kept": 5}), recordingOf(map[string]int{"A.kept": 5, "A.gone": 5})), Entry)
+	clickFrame(page, 1, 0.95)
+	if slices.ContainsFunc(page.App.Exports, func(c app.Command) bool { return c.Label == "Collapsed stacks" }) {
+		t.Error("an empty file is offered")
+	}
+	expect(t, "the file", download(page, "The baseline’s collapsed stacks"), "A.gone 5")
+}
+
+func TestPickingAThreadOrItsPool(t *testing.T) {
+	page := show(t, sample)
+	page.Find("Threads…").Click()
+	page.Find("<dialog>").Find("worker-1").Click()
+	expect(t, "one thread", frames(page), "all:2 .idle:1 .main:1 ..walk:1")
+	page.Find("Threads…").Click()
+	page.Find("Find a thread").Enter("work")
+	page.Find("Find a thread").Press("Enter")
+	expect(t, "the pool", frames(page), whole)
+	if len(page.App.Selection.Threads) != 2 {
+		t.Errorf("selected %+v", page.App.Selection)
+	}
+}
+
+func TestTheCautionCountsWhatIsLeft(t *testing.T) {
+	page := show(t, map[string]int{"A.main;A.hot": 200, "A.main;A.rare": 29})
+	if len(page.All(".flame-caution")) > 0 {
+		t.Error("229 samples get a caution")
+	}
+	rightClick(page, 2, 0.95)
+	page.Choose("Focus: merge its calls into one root")
+	expect(t, "the caution", page.Find(".flame-caution").Text(), "Only 29 samples: shares are rough")
+}
+
+func TestSwappingTheSidesOfAComparison(t *testing.T) {
+	page := show(t, sample)
+	first, second := protocol.Range{From: 1e9, To: 2e9}, protocol.Range{From: 2e9, To: 3e9}
+	now := func() string { return page.Find(".flame-table").All("<tr>")[1].Children[3].Text() }
+	page.Do(func() { page.App.SelectRange(first) })
+	page.Find("Compare with the rest").Click()
+	expect(t, "the range", now(), "1")
+	page.Find("Swap sides").Click()
+	expect(t, "the rest", now(), "9")
+	page.Choose("Keep this range, to compare another with it")
+	page.Do(func() { page.App.SelectRange(second) })
+	expect(t, "the second range", now(), "3")
+	page.Find("Swap sides").Click()
+	expect(t, "the first range", now(), "1")
+}
+
+func TestLeakCandidatesSayWhatDoesNotApply(t *testing.T) {
+	page := viewtest.Show(t, viewtest.Open(t, fixture.Shop25), Entry)
+	page.Do(func() { page.App.SelectRange(protocol.Range{From: 1e9, To: 2e9}) })
+	page.Find("Compare with the rest").Click()
+	page.Find("Kind of profile").Enter("leak")
+	if text := page.Find(".profile-chips").Text(); !strings.Contains(text, "does not apply") || page.App.Ignored&app.DuringChip == 0 {
+		t.Errorf("the chips read %q, and %b are greyed", text, page.App.Ignored)
+	}
+}
