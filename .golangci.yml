@@ -44,6 +44,7 @@ linters:
             - "!**/e2e/**"
             - "!**/bench/**"
             - "!**/site/**"
+            - "!**/internal/command/**"
             - "!**/internal/fixture/**"
           deny:
             - { pkg: net, desc: the page makes no request }

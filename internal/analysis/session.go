@@ -6,6 +6,7 @@ package analysis
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/project"
@@ -105,4 +106,21 @@ func (s *Session) SetProject(p project.Project) {
 			rec.SetProject(p)
 		}
 	}
+}
+
+// ThreadNames lists the names of the threads of all that is open, each once.
+func (s *Session) ThreadNames(ctx context.Context) (names []string, err error) {
+	for _, rec := range s.slots {
+		if rec == nil {
+			continue
+		}
+		if err := rec.FindAllThreads(ctx); err != nil {
+			return nil, err
+		}
+		for id := 1; id < rec.Threads.Len(); id++ {
+			names = append(names, rec.Threads.At(protocol.ThreadID(id)).Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names), nil
 }

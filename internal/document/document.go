@@ -14,7 +14,7 @@ import (
 // A Document is a list of blocks. The zero Document is empty, and ready to be added to.
 type Document struct{ Blocks []Block }
 
-// A Block is a Heading, a Paragraph, a List, a CodeBlock or a Table.
+// A Block is a Heading, a Paragraph, a List, a CodeBlock, a Stack or a Table.
 type Block interface{ markdown(out *strings.Builder) }
 
 // A Heading of level 1 names the document, of level 2 a part of it, and of level 3 one
@@ -30,8 +30,11 @@ type Paragraph []Span
 // A List has a bullet for each item.
 type List []Paragraph
 
-// A CodeBlock keeps its lines as they are: a stack, or a command to copy.
+// A CodeBlock keeps its lines as they are, as a command to copy needs.
 type CodeBlock string
+
+// A Stack has a line for each frame. A narrow terminal shortens the names.
+type Stack []string
 
 // A Table has a text for each column in each row.
 type Table struct {
@@ -78,10 +81,10 @@ func Code(text string) Span { return Span{text, CodeStyle} }
 // Muted returns a span that matters less than what is around it.
 func Muted(text string) Span { return Span{text, MutedStyle} }
 
-// Badge returns a severity's name, which has its colour on a terminal.
+// Badge returns a severity's name, to stand before a title. It has its colour on a terminal.
 func Badge(severity protocol.Severity) Span {
 	name := severity.String()
-	return Span{strings.ToUpper(name[:1]) + name[1:], InfoStyle + Style(min(severity, protocol.Critical))}
+	return Span{strings.ToUpper(name[:1]) + name[1:] + ": ", InfoStyle + Style(min(severity, protocol.Critical))}
 }
 
 // Prose returns the spans of a text in which what stands between backquotes is code.

@@ -36,6 +36,8 @@ func (c CodeBlock) markdown(out *strings.Builder) {
 	out.WriteString(fence + "\n" + text + "\n" + fence + "\n")
 }
 
+func (s Stack) markdown(out *strings.Builder) { CodeBlock(strings.Join(s, "\n")).markdown(out) }
+
 func (t Table) markdown(out *strings.Builder) {
 	line := func(cell func(i int, column Column) string) {
 		for i, column := range t.Columns {

@@ -12,7 +12,7 @@ func TestMarkdown(t *testing.T) {
 		block Block
 		want  string
 	}{
-		{"heading", Heading{2, []Span{Badge(protocol.Warning), Text(": "), Code("Shop$Ledger")}}, "### Warning: `Shop$Ledger`\n"},
+		{"heading", Heading{2, []Span{Badge(protocol.Warning), Code("Shop$Ledger")}}, "### Warning: `Shop$Ledger`\n"},
 		{"strong", Paragraph{Strong("Try: "), Text("less")}, "**Try:** less\n"},
 		{"markup", Paragraph{Text("<img src=x> [a](b) *c* http://d")}, `\<img src=x\> \[a\](b) \*c\* http\://d` + "\n"},
 		{"a link in two spans", Paragraph{Text("http:"), Muted("//d")}, `http\://d` + "\n"},

@@ -56,7 +56,7 @@ func addCard(d *document.Document, clock units.Clock, card protocol.Card) {
 		for i, line := range f.Stack {
 			lines[i] = StackLine(line, false)
 		}
-		d.Add(document.CodeBlock(strings.Join(lines, "\n")))
+		d.Add(document.Stack(lines))
 	}
 	d.Paragraph(document.Strong("Fix:"), document.Text(" "+f.Advice))
 	var symptoms document.List

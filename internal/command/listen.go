@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"bytes"
@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"runtime"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -23,7 +24,7 @@ const (
 )
 
 // listen binds address, or without one the first free port from defaultPort.
-func listen(address string) (net.Listener, error) {
+func listen(address string, loopbackOnly bool) (net.Listener, error) {
 	if address == "" {
 		return listenFrom(defaultPort)
 	}
@@ -31,7 +32,18 @@ func listen(address string) (net.Listener, error) {
 	if err != nil {
 		return nil, fmt.Errorf("-addr %s is not host:port, as in %s:8080 or :8080", address, loopback)
 	}
-	return net.Listen("tcp", net.JoinHostPort(cmp.Or(host, loopback), port))
+	host = cmp.Or(host, loopback)
+	if loopbackOnly && !isLoopback(host) {
+		return nil, usageError("-addr %s would offer the recording to other machines. Listen on %s, and reach it through ssh -L", address, loopback)
+	}
+	if loopbackOnly && net.ParseIP(host) == nil {
+		host = loopback // whatever the name resolves to
+	}
+	return net.Listen("tcp", net.JoinHostPort(host, port))
+}
+
+func isLoopback(host string) bool {
+	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
 }
 
 func listenFrom(first int) (listener net.Listener, err error) {
@@ -44,24 +56,30 @@ func listenFrom(first int) (listener net.Listener, err error) {
 	return nil, fmt.Errorf("no free port from %d on; choose one with -addr: %w", first, err)
 }
 
-// servePage serves page, and nothing else, until ctx ends.
-func servePage(ctx context.Context, listener net.Listener, page []byte) error {
+// pageAlone serves page, and nothing else.
+func pageAlone(page []byte) http.Handler {
+	routes := http.NewServeMux()
+	routes.Handle("GET /{$}", pageHandler(page))
+	routes.Handle("GET /index.html", pageHandler(page))
+	return routes
+}
+
+func pageHandler(page []byte) http.HandlerFunc {
 	tag := fmt.Sprintf(`"%x"`, sha256.Sum256(page))
-	respond := func(w http.ResponseWriter, r *http.Request) {
+	return func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
 		header.Set("Content-Type", "text/html; charset=utf-8")
-		header.Set("Cache-Control", "no-cache")
+		header.Set("Cache-Control", cmp.Or(header.Get("Cache-Control"), "no-cache"))
 		header.Set("ETag", tag)
 		header.Set("X-Content-Type-Options", "nosniff")
 		// The one directive that the page cannot set for itself.
 		header.Set("Content-Security-Policy", "frame-ancestors 'none'")
 		http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(page))
 	}
-	routes := http.NewServeMux()
-	routes.HandleFunc("GET /{$}", respond)
-	routes.HandleFunc("GET /index.html", respond)
+}
 
-	server := &http.Server{Handler: routes, ReadHeaderTimeout: 10 * time.Second}
+func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second}
 	defer context.AfterFunc(ctx, func() { server.Close() })()
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
