@@ -8,14 +8,14 @@ import (
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
-// These functions do by hand what package regexp would, to keep the page small.
-// Those that take folded text expect the result of foldCase.
+// These functions read every string of a recording, for which package regexp is too slow.
+// Those that take lower expect the result of lowerInPlace.
 
-// foldCase is strings.ToLower, except that every character stays in its place.
-func foldCase(text string) string {
+// lowerInPlace is strings.ToLower, except that every character stays in its place.
+func lowerInPlace(text string) string {
 	return strings.Map(func(r rune) rune {
-		if lower := unicode.ToLower(r); utf8.RuneLen(lower) == utf8.RuneLen(r) {
-			return lower
+		if small := unicode.ToLower(r); utf8.RuneLen(small) == utf8.RuneLen(r) {
+			return small
 		}
 		return r
 	}, text)
@@ -44,23 +44,23 @@ const (
 )
 
 // findPattern looks for parts in order, with anything but spaces between them.
-func findPattern(spans []span, folded string, parts []string) []span {
+func findPattern(spans []span, lower string, parts []string) []span {
 	takesStart := parts[0] == ""
 	for parts[0] == "" {
 		parts = parts[1:]
 	}
 	for at := 0; ; {
-		i := strings.Index(folded[at:], parts[0])
+		i := strings.Index(lower[at:], parts[0])
 		if i < 0 {
 			return spans
 		}
 		from := at + i
 		to, reach := from+len(parts[0]), 0
 		for _, part := range parts[1:] {
-			reach = until(folded, to, spaces)
+			reach = until(lower, to, spaces)
 			next := reach - to
 			if part != "" {
-				next = strings.Index(folded[to:min(len(folded), reach+len(part))], part)
+				next = strings.Index(lower[to:min(len(lower), reach+len(part))], part)
 			}
 			if next < 0 {
 				to = -1
@@ -71,7 +71,7 @@ func findPattern(spans []span, folded string, parts []string) []span {
 		switch {
 		case to >= 0:
 			if takesStart {
-				from = at + strings.LastIndexAny(folded[at:from], spaces) + 1
+				from = at + strings.LastIndexAny(lower[at:from], spaces) + 1
 			}
 			spans, at = append(spans, span{from, to, protocol.SensitivePatterns, ""}), to
 		case strings.ContainsAny(strings.Join(parts, ""), spaces):
@@ -83,21 +83,21 @@ func findPattern(spans []span, folded string, parts []string) []span {
 }
 
 // findHomes finds the user's name in the path of a home directory.
-func findHomes(spans []span, folded string) []span {
+func findHomes(spans []span, lower string) []span {
 	for _, prefix := range [...]string{"/home/", "/users/", `\users\`, "hsperfdata_"} {
 		for at := 0; ; {
-			i := strings.Index(folded[at:], prefix)
+			i := strings.Index(lower[at:], prefix)
 			if i < 0 {
 				break
 			}
 			from := at + i + len(prefix)
-			at = until(folded, from, separators+`/\:`)
+			at = until(lower, from, separators+`/\:`)
 			// Windows allows spaces in a user's name.
-			if end := until(folded[:min(len(folded), from+40)], from, "\\\n"); prefix[0] == '\\' && end < len(folded) && folded[end] == '\\' {
+			if end := until(lower[:min(len(lower), from+40)], from, "\\\n"); prefix[0] == '\\' && end < len(lower) && lower[end] == '\\' {
 				at = end
 			}
 			// /api/users/42 and java/home/lib are no homes.
-			if isHome := prefix[0] != '/' || !inWord(folded, from-len(prefix)-1); isHome && at > from {
+			if isHome := prefix[0] != '/' || !inWord(lower, from-len(prefix)-1); isHome && at > from {
 				spans = append(spans, span{from, at, protocol.SensitiveNames, "user"})
 			}
 		}
@@ -140,20 +140,20 @@ func isEmail(word string) bool {
 	return name != "" && dot > 0 && dot+2 < len(domain) && isLetter(domain[dot+1]) && !strings.Contains(domain, "/")
 }
 
-func findIPs(spans []span, folded string) []span {
+func findIPs(spans []span, lower string) []span {
 	for _, form := range [...]struct {
 		characters string
 		matches    func(string) bool
 	}{{"0123456789.", isIPv4}, {"0123456789abcdef:.", isIPv6}} {
 		var to int
-		for from := 0; from < len(folded); from = to + 1 {
-			for to = from; to < len(folded) && strings.IndexByte(form.characters, folded[to]) >= 0; {
+		for from := 0; from < len(lower); from = to + 1 {
+			for to = from; to < len(lower) && strings.IndexByte(form.characters, lower[to]) >= 0; {
 				to++
 			}
-			run := strings.TrimLeft(folded[from:to], ".")
+			run := strings.TrimLeft(lower[from:to], ".")
 			start := to - len(run)
 			run = strings.TrimRight(run, ".")
-			if len(run) > 2 && !inWord(folded, start-1) && !inWord(folded, start+len(run)) && form.matches(run) {
+			if len(run) > 2 && !inWord(lower, start-1) && !inWord(lower, start+len(run)) && form.matches(run) {
 				spans = append(spans, span{start, start + len(run), protocol.SensitiveAddresses, "address"})
 			}
 		}
@@ -177,6 +177,6 @@ func isIPv6(run string) bool {
 }
 
 // isHostName tells a name from an address and from the name that every machine has.
-func isHostName(folded string) bool {
-	return folded != "" && folded != "localhost" && findIPs(nil, folded) == nil
+func isHostName(lower string) bool {
+	return lower != "" && lower != "localhost" && findIPs(nil, lower) == nil
 }

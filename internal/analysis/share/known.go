@@ -2,148 +2,233 @@ package share
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
-	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
+	"github.com/jfrscope/jfrscope/internal/pace"
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/secret"
 	"github.com/jfrscope/jfrscope/parser"
 )
 
-// Anything shorter turns up in other text by chance.
-const (
-	shortestName     = 3
-	shortestPassword = 6
-)
+// A shorter name turns up in other text by chance.
+const shortestName = 3
 
-// knownWords are the names and passwords that a recording gives away in one
+// knownWords are the names and secrets that a recording gives away in one
 // place, and that may turn up in any other: a thread's name, a message, a dump.
 type knownWords struct {
-	names     map[string]string // from folded text to "user" or "host"
-	lengths   []int             // of the names
-	passwords []string
+	names   map[string]string // from lower case to "user" or "host"
+	lengths []int             // of the names
+	secrets secret.Known
+	// underSecretKey has each "value" beside a key that is named like a secret, however short it is.
+	underSecretKey map[string]bool
 }
 
-// sources has the event types to learn from, and their text fields.
-var sources = map[string][]string{
+// setUp has the event types that say how a JVM was started, and their text fields.
+var setUp = map[string][]string{
 	"jdk.InitialEnvironmentVariable": {"value"},
 	"jdk.InitialSystemProperty":      {"value"},
 	"jdk.JVMInformation":             {"jvmArguments", "javaArguments"},
-	"jdk.OSInformation":              {"osVersion"},
-	"jdk.SystemProcess":              {"commandLine"},
-	"jdk.NativeLibrary":              {"name"},
-	"jdk.ActiveRecording":            {"destination"},
-	"jdk.SocketRead":                 {"host"},
-	"jdk.SocketWrite":                {"host"},
-	"jdk.TLSHandshake":               {"peerHost"},
+}
+
+// nameSources has the other types of the JDK to learn from.
+var nameSources = map[string][]string{
+	"jdk.OSInformation":   {"osVersion"},
+	"jdk.SystemProcess":   {"commandLine"},
+	"jdk.NativeLibrary":   {"name"},
+	"jdk.ActiveRecording": {"destination"},
+	"jdk.SocketRead":      {"host"},
+	"jdk.SocketWrite":     {"host"},
+	"jdk.TLSHandshake":    {"peerHost"},
+}
+
+// KnownSecrets returns the secrets that the open recordings' JVMs were started with.
+// It reads one chunk of each JVM, as the screen's first picture waits for it.
+func KnownSecrets(ctx context.Context, open store.Slots) (*secret.Known, error) {
+	type key struct{}
+	var all *secret.Known
+	for _, rec := range open {
+		if rec == nil {
+			continue
+		}
+		known, err := store.Remember(ctx, rec, key{}, func(ctx context.Context) (*secret.Known, error) { return secretsOfSetUp(ctx, rec) })
+		if err != nil {
+			return nil, err
+		}
+		all = all.With(known)
+	}
+	return all, nil
+}
+
+func secretsOfSetUp(ctx context.Context, rec *store.Recording) (*secret.Known, error) {
+	known := new(secret.Known)
+	for _, typeName := range slices.Sorted(maps.Keys(setUp)) {
+		first := map[protocol.JVMID]*store.Chunk{}
+		scope := store.Scope{Types: []string{typeName}, Skip: func(chunk *store.Chunk, _ string) bool {
+			if first[chunk.JVM] == nil && chunk.Count(typeName) > 0 {
+				first[chunk.JVM] = chunk
+			}
+			return first[chunk.JVM] != chunk
+		}}
+		err := eachText(ctx, rec, scope, setUp[typeName], func(_ *parser.Type, _ *parser.Field, name, text string) { known.Learn(name, text) })
+		if err != nil {
+			return nil, err
+		}
+	}
+	return known, nil
+}
+
+// eachText visits some text fields of a type, with the name that each value goes by: its key, or else its field's.
+func eachText(ctx context.Context, rec *store.Recording, scope store.Scope, fields []string,
+	visit func(owner *parser.Type, field *parser.Field, name, text string),
+) error {
+	return rec.Scan(ctx, scope, func(b *store.Batch) error {
+		events, err := b.Events()
+		if err != nil {
+			return err
+		}
+		key, value := pairOf(events.Type)
+		for _, fieldName := range fields {
+			field := events.Type.Field(fieldName)
+			if field == nil {
+				continue
+			}
+			for i, row := range b.Rows {
+				event, name := events.At(int(row)).Value(), fieldName
+				if field == value {
+					name = event.Get(key).Text()
+				}
+				visit(events.Type, field, name, event.Get(field).Text())
+				if i%stepEvery == stepEvery-1 && pace.Step(ctx) != nil {
+					return ctx.Err()
+				}
+			}
+		}
+		return nil
+	})
+}
+
+// pairOf returns the text fields of a type that name and hold a value, if it has both.
+func pairOf(t *parser.Type) (key, value *parser.Field) {
+	var names []string
+	for _, field := range t.Fields {
+		if field.Kind() == parser.String {
+			names = append(names, field.Name)
+		}
+	}
+	k, v := secret.Pair(names)
+	if k < 0 {
+		return nil, nil
+	}
+	return t.Field(names[k]), t.Field(names[v])
 }
 
 // learn reads the whole recording, whatever part of it is being copied.
 func (k *knownWords) learn(ctx context.Context, rec *store.Recording) error {
-	k.names = map[string]string{}
-	for typeName, fields := range sources {
-		err := rec.Scan(ctx, store.Scope{Types: []string{typeName}}, func(b *store.Batch) error {
-			events, err := b.Events()
-			if err != nil {
-				return err
-			}
-			for _, name := range fields {
-				field := events.Type.Field(name)
-				for _, row := range b.Rows {
-					k.learnFrom(events.At(int(row)), field)
-				}
-			}
-			return nil
-		})
-		if err != nil {
+	if k.names == nil {
+		k.names, k.underSecretKey = map[string]string{}, map[string]bool{}
+	}
+	for i := range rec.Info.Types {
+		t := &rec.Info.Types[i]
+		fields := append(slices.Clone(setUp[t.Name]), nameSources[t.Name]...)
+		if !strings.HasPrefix(t.Name, "jdk.") {
+			fields = secretFields(rec, t.Name)
+		}
+		if len(fields) == 0 {
+			continue
+		}
+		if err := eachText(ctx, rec, store.Scope{Types: []string{t.Name}}, fields, k.learnFrom); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (k *knownWords) learnFrom(event parser.Event, field *parser.Field) {
-	text := event.Value().Get(field).Text()
+// secretFields returns the fields of another producer's type that hold secrets, or may by their key.
+func secretFields(rec *store.Recording, typeName string) (names []string) {
+	seen := map[*parser.Type]bool{}
+	for _, chunk := range rec.Chunks {
+		t := chunk.Declared(typeName)
+		if chunk.Count(typeName) == 0 || seen[t] {
+			continue
+		}
+		seen[t] = true
+		_, value := pairOf(t)
+		for _, field := range t.Fields {
+			if field.Kind() == parser.String && !slices.Contains(names, field.Name) && (field == value || secret.IsName(field.Name)) {
+				names = append(names, field.Name)
+			}
+		}
+	}
+	return names
+}
+
+func (k *knownWords) learnFrom(owner *parser.Type, field *parser.Field, name, text string) {
 	if text == "" {
 		return
 	}
-	folded := foldCase(text)
-	if roleOf(event.Type(), field) == hostName {
-		k.addName(folded, "host")
+	lower := lowerInPlace(text)
+	if roleOf(owner, field) == hostName {
+		k.addName(lower, "host")
 		return
 	}
-	for _, home := range findHomes(nil, folded) {
-		k.addName(folded[home.from:home.to], "user")
+	for _, home := range findHomes(nil, lower) {
+		k.addName(lower[home.from:home.to], "user")
 	}
-	for _, password := range vitals.Passwords(text) {
-		k.addPassword(text[password[0]:password[1]])
+	k.secrets.Learn(name, text)
+	if name != field.Name && secret.IsValue(name, text) {
+		k.underSecretKey[strings.Clone(text)] = true
 	}
 	// Some JVMs give the machine's name between the system's and its release.
-	if _, uname, _ := strings.Cut(folded, "uname:"); event.Type().ModernName == "jdk.OSInformation" {
+	if _, uname, _ := strings.Cut(lower, "uname:"); owner.ModernName == "jdk.OSInformation" {
 		if words := strings.Fields(uname); len(words) > 1 && isLetter(words[1][0]) {
 			k.addOwnHost(words[1])
 		}
 	}
-	switch key := event.Field("key").Text(); key {
+	switch name {
 	case "USER", "USERNAME", "LOGNAME", "SUDO_USER", "user.name":
-		k.addName(folded, "user")
+		k.addName(lower, "user")
 	case "HOSTNAME", "HOST", "COMPUTERNAME", "USERDOMAIN", "java.rmi.server.hostname":
-		k.addOwnHost(folded)
-	default:
-		if key != "" && vitals.LooksSecret(key, "") {
-			k.addPassword(text)
-		}
+		k.addOwnHost(lower)
 	}
 }
 
-func (k *knownWords) addOwnHost(folded string) {
-	if short, _, _ := strings.Cut(folded, "."); isHostName(folded) {
-		k.addName(folded, "host")
+func (k *knownWords) addOwnHost(lower string) {
+	if short, _, _ := strings.Cut(lower, "."); isHostName(lower) {
+		k.addName(lower, "host")
 		k.addName(short, "host")
 	}
 }
 
-func (k *knownWords) addName(folded, label string) {
-	switch folded {
+func (k *knownWords) addName(lower, label string) {
+	switch lower {
 	case "root", "admin", "administrator", "user", "app", "java", "nobody", "default", "public", "shared":
 		return // these name nobody, and are common words
 	}
-	if len(folded) < shortestName || k.names[folded] == "user" || !isHostName(folded) {
+	if len(lower) < shortestName || k.names[lower] == "user" || !isHostName(lower) {
 		return
 	}
-	k.names[strings.Clone(folded)] = label
-	if !slices.Contains(k.lengths, len(folded)) {
-		k.lengths = append(k.lengths, len(folded))
+	k.names[strings.Clone(lower)] = label
+	if !slices.Contains(k.lengths, len(lower)) {
+		k.lengths = append(k.lengths, len(lower))
 	}
 }
 
-func (k *knownWords) addPassword(text string) {
-	if len(text) >= shortestPassword && !slices.Contains(k.passwords, text) {
-		k.passwords = append(k.passwords, strings.Clone(text))
+// findNames looks for names as whole words, in any case.
+func (k *knownWords) findNames(spans []span, lower string) []span {
+	if len(k.names) == 0 {
+		return spans
 	}
-}
-
-// find looks for names as whole words in any case, and for passwords anywhere.
-func (k *knownWords) find(spans []span, text, folded string) []span {
-	for from := range len(folded) {
-		if inWord(folded, from-1) {
+	for from := range len(lower) {
+		if inWord(lower, from-1) {
 			continue
 		}
 		for _, length := range k.lengths {
-			if to := from + length; to <= len(folded) && !inWord(folded, to) && k.names[folded[from:to]] != "" {
-				spans = append(spans, span{from, to, protocol.SensitiveNames, k.names[folded[from:to]]})
+			if to := from + length; to <= len(lower) && !inWord(lower, to) && k.names[lower[from:to]] != "" {
+				spans = append(spans, span{from, to, protocol.SensitiveNames, k.names[lower[from:to]]})
 			}
-		}
-	}
-	for _, password := range k.passwords {
-		for at := 0; ; at += len(password) {
-			i := strings.Index(text[at:], password)
-			if i < 0 {
-				break
-			}
-			at += i
-			spans = append(spans, span{at, at + len(password), protocol.SensitivePasswords, ""})
 		}
 	}
 	return spans

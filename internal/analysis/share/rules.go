@@ -33,6 +33,7 @@ var droppedTypes = []dropped{
 	{"jdk.SecurityPropertyModification", protocol.SensitiveProperties, "key"},
 	{"jdk.SystemProcess", protocol.SensitiveProcesses, "commandLine"},
 	{"jdk.ProcessStart", protocol.SensitiveProcesses, "command"},
+	{"profiler.ProcessSample", protocol.SensitiveProcesses, "name"},
 	{"jdk.ThreadDump", protocol.SensitiveDumps, "result"},
 }
 
@@ -56,6 +57,8 @@ const (
 	version // free text in which 11.0.9.1 is no address
 	argument
 	hostName
+	userName
+	certificate
 	path
 	address
 	message
@@ -86,11 +89,6 @@ var roles = map[string]role{
 	"jdk.StringFlagChanged oldValue":   argument,
 	"jdk.StringFlagChanged newValue":   argument,
 
-	"jdk.SocketRead host":                hostName,
-	"jdk.SocketWrite host":               hostName,
-	"jdk.TLSHandshake peerHost":          hostName,
-	"wls.Global_Information machineName": hostName,
-
 	"jdk.SocketRead address":  address,
 	"jdk.SocketWrite address": address,
 
@@ -102,19 +100,33 @@ var roles = map[string]role{
 	"jdk.NativeLibraryUnload name":       path,
 	"jdk.JavaAgent name":                 path,
 	"jdk.NativeAgent path":               path,
+	"jdk.NativeAgent name":               path,
 	"jdk.ActiveRecording destination":    path,
 	"jdk.HeapDump destination":           path,
 	"jdk.FinalizerStatistics codeSource": path,
 
-	"jdk.JavaExceptionThrow message":       message,
-	"jdk.JavaErrorThrow message":           message,
-	"jdk.Deserialization exceptionMessage": message,
-	"jdk.NativeLibraryLoad errorMessage":   message,
-	"datadog.ExceptionSample message":      message,
+	"jdk.X509Certificate subject":      certificate,
+	"jdk.X509Certificate issuer":       certificate,
+	"jdk.X509Certificate serialNumber": certificate,
+
+	"jdk.JavaExceptionThrow message":  message,
+	"jdk.JavaErrorThrow message":      message,
+	"datadog.ExceptionSample message": message,
+}
+
+// rolesByName is for the fields of any type, whoever declares it. The names are in lower case.
+var rolesByName = map[string]role{
+	"exceptionmessage": message, "errormessage": message,
+	"commandline": argument, "cmdline": argument,
+	"host": hostName, "hostname": hostName, "peerhost": hostName, "remotehost": hostName, "machinename": hostName,
+	"username": userName,
 }
 
 func roleOf(owner *parser.Type, field *parser.Field) role {
 	if known, ok := roles[owner.ModernName+" "+field.Name]; ok {
+		return known
+	}
+	if known, ok := rolesByName[strings.ToLower(field.Name)]; ok {
 		return known
 	}
 	name, isJDKs := strings.CutPrefix(owner.ModernName, "jdk.")

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
-	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/secret"
 	"github.com/jfrscope/jfrscope/parser"
 )
 
@@ -29,8 +29,15 @@ type scrubber struct {
 	report   *report // nil unless this is a preview
 
 	numbers    map[string]map[string]int // by label and text
-	roles      map[*parser.Field]role
+	fields     map[*parser.Field]*textField
 	remembered map[fieldText]string
+}
+
+// A textField is what the rules need to know of a field.
+type textField struct {
+	role       role
+	secretName string // its name, if that is a secret's
+	hasKey     bool   // another field names its value
 }
 
 type fieldText struct {
@@ -50,13 +57,13 @@ type span struct {
 func newScrubber(ctx context.Context, rec *store.Recording, options protocol.Scrub, seen *report) (*scrubber, error) {
 	s := &scrubber{
 		options: options, report: seen,
-		numbers: map[string]map[string]int{}, roles: map[*parser.Field]role{}, remembered: map[fieldText]string{},
+		numbers: map[string]map[string]int{}, fields: map[*parser.Field]*textField{}, remembered: map[fieldText]string{},
 	}
 	for _, pattern := range options.Patterns {
 		if strings.Trim(pattern, "* ") == "" {
 			return nil, errors.New("a pattern needs some text besides *")
 		}
-		s.patterns = append(s.patterns, strings.Split(foldCase(pattern), "*"))
+		s.patterns = append(s.patterns, strings.Split(lowerInPlace(pattern), "*"))
 	}
 	if options.Secrets || seen != nil {
 		return s, s.known.learn(ctx, rec)
@@ -76,7 +83,7 @@ func (s *scrubber) hasWork() bool {
 // drops reports whether an event of a type that can be dropped is.
 func (s *scrubber) drops(d *dropped, event parser.Event) bool {
 	if s.report != nil {
-		example := event.Field(d.example).Text()
+		example := s.known.secrets.Mask("", event.Field(d.example).Text())
 		switch d.kind {
 		case protocol.SensitiveProcesses:
 			example, _, _ = strings.Cut(example, " ")
@@ -89,22 +96,18 @@ func (s *scrubber) drops(d *dropped, event parser.Event) bool {
 }
 
 func (s *scrubber) text(owner *parser.Type, field *parser.Field, text string) string {
-	role, known := s.roles[field]
-	if !known {
-		role = roleOf(owner, field)
-		s.roles[field] = role
-	}
-	if text == "" || role == fixedWords && s.patterns == nil {
+	about := s.about(owner, field)
+	if text == "" || about.role == fixedWords && s.patterns == nil {
 		return text
 	}
 	scrubbed, known := s.remembered[fieldText{field, text}]
 	if known {
 		return scrubbed
 	}
-	spans := s.find(role, text)
+	spans := s.find(about, text)
 	scrubbed = s.replace(text, slices.Clone(spans))
 	if s.report != nil {
-		s.report.note(owner.ModernName+" "+field.Name, role, spans, text, scrubbed, &s.options)
+		s.note(owner.ModernName+" "+field.Name, about.role, spans, text, scrubbed)
 	}
 	if len(s.remembered) == maxRemembered {
 		clear(s.remembered)
@@ -115,14 +118,27 @@ func (s *scrubber) text(owner *parser.Type, field *parser.Field, text string) st
 	return scrubbed
 }
 
+func (s *scrubber) about(owner *parser.Type, field *parser.Field) *textField {
+	about := s.fields[field]
+	if about == nil {
+		_, value := pairOf(owner)
+		about = &textField{role: roleOf(owner, field), hasKey: field == value}
+		if secret.IsName(field.Name) {
+			about.secretName = field.Name
+		}
+		s.fields[field] = about
+	}
+	return about
+}
+
 // find returns every sensitive part, removed or not. They may overlap.
-func (s *scrubber) find(role role, text string) (spans []span) {
-	folded := foldCase(text)
+func (s *scrubber) find(field *textField, text string) (spans []span) {
+	lower := lowerInPlace(text)
 	for _, pattern := range s.patterns {
-		spans = findPattern(spans, folded, pattern)
+		spans = findPattern(spans, lower, pattern)
 	}
 	whole := func(kind protocol.Sensitive, label string) { spans = append(spans, span{0, len(text), kind, label}) }
-	switch role {
+	switch field.role {
 	case fixedWords:
 		return spans
 	case argument:
@@ -131,23 +147,30 @@ func (s *scrubber) find(role role, text string) (spans []span) {
 		whole(protocol.SensitiveMessages, "")
 	case address:
 		whole(protocol.SensitiveAddresses, "address")
+	case userName:
+		whole(protocol.SensitiveNames, "user")
+	case certificate:
+		whole(protocol.SensitiveNames, "certificate")
 	case hostName:
-		if isHostName(folded) {
+		if isHostName(lower) {
 			whole(protocol.SensitiveNames, "host")
 		}
 	}
-	spans = s.known.find(spans, text, folded)
-	spans = findHomes(spans, folded)
-	for _, password := range vitals.Passwords(text) {
-		spans = append(spans, span{password[0], password[1], protocol.SensitivePasswords, ""})
+	spans = s.known.findNames(spans, lower)
+	spans = findHomes(spans, lower)
+	if field.hasKey && s.known.underSecretKey[text] {
+		whole(protocol.SensitivePasswords, "")
 	}
-	if role == path {
+	for _, found := range s.known.secrets.Find(field.secretName, text) {
+		spans = append(spans, span{found.From, found.To, protocol.SensitivePasswords, ""})
+	}
+	if field.role == path {
 		whole(protocol.SensitivePaths, "path")
 		return spans
 	}
 	spans = findLocations(spans, text)
-	if role != version {
-		spans = findIPs(spans, folded)
+	if field.role != version {
+		spans = findIPs(spans, lower)
 	}
 	return spans
 }
@@ -188,6 +211,6 @@ func (s *scrubber) standIn(label, text string) string {
 }
 
 func (s *scrubber) matchesPattern(texts []string) bool {
-	folded := foldCase(strings.Join(texts, "\n"))
-	return slices.ContainsFunc(s.patterns, func(pattern []string) bool { return findPattern(nil, folded, pattern) != nil })
+	lower := lowerInPlace(strings.Join(texts, "\n"))
+	return slices.ContainsFunc(s.patterns, func(pattern []string) bool { return findPattern(nil, lower, pattern) != nil })
 }

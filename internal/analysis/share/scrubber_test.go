@@ -99,7 +99,7 @@ func FuzzScrub(f *testing.F) {
 			return
 		}
 		text = strings.ToValidUTF8(text, "")
-		for _, found := range s.find(freeText, text) {
+		for _, found := range s.find(&textField{}, text) {
 			if found.from < 0 || found.from >= found.to || found.to > len(text) {
 				t.Errorf("span %v in %q", found, text)
 			}

@@ -69,9 +69,9 @@ func (a *App) Fail(err error) {
 	a.Invalidate()
 }
 
-// Copy puts a text on the clipboard, and says so.
+// Copy puts a text on the clipboard as the screen shows it, and says so.
 func (a *App) Copy(text string) {
-	a.host.Copy(text, func(err error) {
+	a.host.Copy(a.tree.Secrets.Plain(text), func(err error) {
 		if err != nil {
 			a.Fail(err)
 		} else {

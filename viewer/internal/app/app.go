@@ -79,6 +79,7 @@ type Hover struct {
 func New(host Host, backend protocol.Backend, entries []Entry, page func() *ui.Node) *App {
 	a := &App{host: host, backend: backend, entries: entries, page: page, tree: ui.NewTree(host.Root())}
 	a.Metrics.Measure = host.CharWidth
+	a.tree.Secrets = ui.Secrets{Revealed: map[int]string{}, Reveal: a.revealSecret}
 	return a
 }
 
@@ -91,6 +92,7 @@ func (a *App) SetRecording(recording *protocol.Recording, partial bool) {
 		a.Baseline, a.views, a.current, a.Shown, a.Hover, a.Dragging = nil, nil, nil, Shown{}, Hover{}, false
 		a.Selection, a.ThreadLabel, a.firstPicture, a.asked, a.once = protocol.Selection{}, "", nil, nil, 0
 		a.forgetHistory()
+		a.MaskSecrets()
 		return
 	}
 	a.Clock.Start, a.Clock.Offset, a.Clock.Length = recording.Start, a.host.UTCOffset(recording.Start), recording.Span().To

@@ -38,7 +38,7 @@ func newDialog(a *app.App) app.View {
 
 func (d *dialog) Always() {
 	d.app.OfferExport("Save a copy…", ".jfr, without secrets", func() {
-		d.tab = removeTab
+		d.tab, d.scrub.Secrets = removeTab, true // as the menu entry promises
 		d.preview.Forget()
 		d.app.OpenDialog("Save a copy", "save-copy", d.Render)
 	})

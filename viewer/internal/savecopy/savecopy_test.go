@@ -7,6 +7,7 @@ import (
 
 	"github.com/jfrscope/jfrscope/internal/fixture"
 	"github.com/jfrscope/jfrscope/internal/units"
+	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 	"github.com/jfrscope/jfrscope/viewer/internal/viewtest"
 )
 
@@ -51,5 +52,18 @@ func TestChoosingTypes(t *testing.T) {
 	want := units.Plural(fixture.Counts(t, fixture.Shop8)["shop.Order"], "event")
 	if got := page.Find(".copy-outcome").Text(); !strings.HasPrefix(got, want) {
 		t.Errorf("the copy has %s, want %s", got, want)
+	}
+}
+
+func TestSecretsAreTickedEachTimeTheDialogOpens(t *testing.T) {
+	page := open(t)
+	page.Find("<dialog>").Find("<input>").Send(ui.Event{Kind: ui.Input})
+	if strings.Contains(page.Find(".copy-count").Text(), "removed") {
+		t.Fatal("unticking Secrets changed nothing")
+	}
+	page.Find("Cancel").Click()
+	page.Choose("Save a copy…")
+	if got := page.Find(".copy-count").Text(); !strings.Contains(got, "removed") {
+		t.Errorf("environment variables: %s", got)
 	}
 }

@@ -26,6 +26,8 @@ type Element interface {
 
 // A Tree keeps the children of an element in step with the nodes it is given.
 type Tree struct {
+	Secrets Secrets
+
 	root      mount
 	listeners map[int]*mount
 	lastID    int
@@ -146,6 +148,7 @@ func (n *Node) isLike(other *Node) bool {
 }
 
 func (t *Tree) updateChildren(parent *mount, nodes []*Node) {
+	nodes = t.Secrets.present(nodes)
 	same := 0
 	for same < len(nodes) && same < len(parent.children) && parent.children[same].node.isLike(nodes[same]) {
 		t.update(parent.children[same], nodes[same])

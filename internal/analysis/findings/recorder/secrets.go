@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
-	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/secret"
 	"github.com/jfrscope/jfrscope/internal/units"
 )
 
@@ -18,12 +18,12 @@ func secrets(p *rule.Probe) rule.Outcome {
 	}
 	var places []string
 	for _, pair := range p.Run(rule.Ask{Events: events[:2], GroupBy: rule.By("key", "value"), SortBy: 1, Ascending: true}).Rows {
-		if key := pair.Values[0]; pair.Values[1].Text != "" && vitals.LooksSecret(key.Text, pair.Values[1].Text) {
+		if key := pair.Values[0]; len(secret.Find(key.Text, pair.Values[1].Text)) > 0 {
 			places = append(places, rule.Name(key))
 		}
 	}
 	for _, line := range p.Run(rule.Ask{Events: events[2:], GroupBy: rule.By("jvmArguments|commandLine", "javaArguments"), SortBy: 1}).Rows {
-		if len(vitals.Passwords(line.Values[0].Text+" "+line.Values[1].Text)) > 0 {
+		if len(secret.Find("", line.Values[0].Text+" "+line.Values[1].Text)) > 0 {
 			places = append(places, "a command line")
 		}
 	}

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
 	"github.com/jfrscope/jfrscope/internal/javaname"
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/secret"
 	"github.com/jfrscope/jfrscope/internal/units"
 )
 
@@ -25,7 +25,7 @@ func Say(sentence string, parts ...string) string {
 // Quoted makes text from the recording fit to show: short, on one line, and without passwords.
 func Quoted(text string) string {
 	const most = 160
-	runes := []rune(strings.Join(strings.Fields(vitals.Mask("", text)), " "))
+	runes := []rune(strings.Join(strings.Fields(secret.Mask("", text)), " "))
 	if len(runes) > most {
 		return string(runes[:most/2]) + "…" + string(runes[len(runes)-most/2:])
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
@@ -48,20 +47,21 @@ func (t *tally) add(text string) {
 }
 
 // note records what was found in a string, and what is left of it.
-func (r *report) note(where string, role role, spans []span, text, scrubbed string, options *protocol.Scrub) {
+func (s *scrubber) note(where string, role role, spans []span, text, scrubbed string) {
+	r := s.report
 	// Where a whole string goes, what else is in it is neither kept nor worth a mention.
-	whole := slices.IndexFunc(spans, func(found span) bool { return found.to-found.from == len(text) && options.Removes(found.kind) })
+	whole := slices.IndexFunc(spans, func(found span) bool { return found.to-found.from == len(text) && s.options.Removes(found.kind) })
 	for i, found := range spans {
 		switch {
 		case whole >= 0 && i != whole && found.kind != protocol.SensitivePatterns:
 		case found.kind == protocol.SensitivePasswords:
 			r.found[found.kind].add("in " + where)
 		case found.kind == protocol.SensitiveArguments:
-			for word := range strings.FieldsSeq(text) {
+			for word := range strings.FieldsSeq(s.known.secrets.Mask("", text)) {
 				r.found[found.kind].add(optionName(word))
 			}
 		default:
-			r.found[found.kind].add(vitals.Mask("", text[found.from:found.to]))
+			r.found[found.kind].add(s.example(found, spans, text))
 		}
 	}
 	if role == fixedWords || whole >= 0 {
@@ -76,6 +76,19 @@ func (r *report) note(where string, role role, spans []span, text, scrubbed stri
 		r.byField[where], r.remaining = left, append(r.remaining, left)
 	}
 	left.add(scrubbed)
+}
+
+// example shows a kept span as the copy has it, and one that goes without the secrets in it.
+func (s *scrubber) example(shown span, all []span, text string) string {
+	kept := !s.options.Removes(shown.kind)
+	var within []span
+	for _, other := range all {
+		other.from, other.to = max(other.from, shown.from)-shown.from, min(other.to, shown.to)-shown.from
+		if other.from < other.to && (kept || other.kind == protocol.SensitivePasswords) {
+			within = append(within, other)
+		}
+	}
+	return s.replace(text[shown.from:shown.to], within)
 }
 
 // optionName keeps an argument's value off the screen, which others may see.
