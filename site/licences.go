@@ -55,5 +55,5 @@ func licences(ctx context.Context, source, goRoot string) (string, error) {
 
 func licenceIn(root fs.FS, dir string) string {
 	files := assets{site: root}
-	return strings.Trim(files.text(path.Join(dir, "LICEN[CS]E*"))+files.text(path.Join(dir, "NOTICE*")), "\n")
+	return strings.Trim(files.text(path.Join(dir, "[Ll][Ii][Cc][Ee][Nn][CcSs][Ee]*"))+files.text(path.Join(dir, "NOTICE*")), "\n")
 }
