@@ -16,7 +16,7 @@ import (
 
 func runWorker(js safejs.Value) {
 	tuneCollector()
-	host := workerHost{js: js, turns: make(chan struct{})}
+	host := workerHost{js: js, promise: must(safejs.Global().Get("Promise")), turns: make(chan struct{})}
 	session := analysis.NewSession()
 	if example := must(js.Get("rehearsal")); !example.IsUndefined() {
 		packed := make([]byte, must(example.Length()))
@@ -32,8 +32,8 @@ func runWorker(js safejs.Value) {
 
 // workerHost wraps the WorkerHost of site/js/worker.js.
 type workerHost struct {
-	js    safejs.Value
-	turns chan struct{}
+	js, promise safejs.Value
+	turns       chan struct{}
 }
 
 func (h workerHost) Yield() {
@@ -41,13 +41,21 @@ func (h workerHost) Yield() {
 	<-h.turns
 }
 
-// callOn calls method with the address and length of p, then args.
+// callOn calls method with the address and length of p, then args. It waits for a result that is promised.
 func (h workerHost) callOn(p []byte, method string, args ...any) safejs.Value {
 	var pinner runtime.Pinner
 	defer pinner.Unpin()
 	start := unsafe.SliceData(p)
 	pinner.Pin(start)
-	return must(h.js.Call(method, append([]any{uintptr(unsafe.Pointer(start)), len(p)}, args...)...))
+	result := must(h.js.Call(method, append([]any{uintptr(unsafe.Pointer(start)), len(p)}, args...)...))
+	if !must(result.InstanceOf(h.promise)) {
+		return result
+	}
+	settled := make(chan safejs.Value, 1)
+	resolve := callback(func(args []safejs.Value) { settled <- args[0] })
+	defer resolve.Release()
+	must(result.Call("then", resolve))
+	return <-settled
 }
 
 func (h workerHost) Post(message wire.Message) {

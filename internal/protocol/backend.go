@@ -10,6 +10,7 @@ type Handle any
 type File struct {
 	Name   string
 	Handle Handle
+	Served bool // by the command, in place of being a Blob
 }
 
 // Backend is the page's way to the workers. No method blocks, and callbacks

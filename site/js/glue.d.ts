@@ -15,6 +15,21 @@ interface WorkerProgram {
   rehearsal?: Uint8Array;
 }
 
+/** A file that the jfrscope command serves to its own page. */
+interface ServedFile {
+  url: string;
+  size: number;
+}
+
+interface Read {
+  source: Blob | ServedFile;
+  offset: number;
+  length: number;
+}
+
+/** Sends the bytes to reply as an ArrayBuffer, or null if they cannot be read. */
+type ReadService = (read: Read, reply: MessagePort) => void;
+
 interface PageHost {
   startWorker(receive: Receiver, crashed: (lastWords: string) => void): WorkerPort;
   /** The page's own bytes, made without a request. */
@@ -30,9 +45,9 @@ interface WorkerHost {
   post(address: number, length: number, blobs: Blob[]): void;
   /** Calls resume once the messages that have arrived were received. */
   requestTurn(): void;
-  read(address: number, length: number, blob: Blob, offset: number): boolean;
+  read(address: number, length: number, source: Read['source'], offset: number): boolean | Promise<boolean>;
   /** Gives null if the browser has no room. */
-  store(address: number, length: number): Blob | null;
+  store(address: number, length: number): Blob | null | Promise<Blob | null>;
   join(parts: Blob[]): Blob;
 }
 

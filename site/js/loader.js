@@ -99,14 +99,32 @@
   function rememberPage() {
     const root = /** @type {HTMLElement} */ (document.documentElement.cloneNode(true));
     root.querySelector('#startup')?.replaceWith(untouchedNotice);
+    // These two come from site/preload.go.
+    root.querySelector('meta[name=jfrscope-preload]')?.remove();
+    const policy = /** @type {HTMLMetaElement} */ (root.querySelector('meta[http-equiv=Content-Security-Policy]'));
+    policy.content = policy.content.replace("; connect-src 'self'", '');
     return () => new Blob(['<!doctype html>\n', root.outerHTML], { type: 'text/html' });
+  }
+
+  /** @param {Read} read */
+  async function bytesOf({ source, offset, length }) {
+    if ('slice' in source) return source.slice(offset, offset + length).arrayBuffer();
+    // eslint-disable-next-line no-restricted-globals -- the policy blocks it, unless the command serves the page with files
+    const response = await fetch(source.url, { cache: 'no-store', headers: { Range: `bytes=${offset}-${offset + length - 1}` } });
+    return response.status === 206 ? response.arrayBuffer() : null;
+  }
+
+  /** @type {ReadService} */
+  async function serveRead(read, reply) {
+    const bytes = await bytesOf(read).catch(() => null);
+    reply.postMessage(bytes, bytes ? [bytes] : []);
   }
 
   async function run() {
     const offlineCopy = rememberPage();
     const module = await WebAssembly.compile(await rejoin(await inflate(decode(textOf('wasm')))));
     const program = { module, source: textOf('go-runtime') + textOf('worker'), rehearsal: decode(textOf('example')) };
-    globalThis.jfrscopeHost = { startWorker: workersOf(program), offlineCopy };
+    globalThis.jfrscopeHost = { startWorker: workersOf(program, serveRead), offlineCopy };
     const go = new Go();
     go.argv = ['jfrscope', 'page'];
     const instance = await WebAssembly.instantiate(module, go.importObject);

@@ -4,9 +4,10 @@
 
 /**
  * @param {WorkerProgram} program
+ * @param {ReadService} serveRead takes the reads that a worker cannot do itself
  * @returns {PageHost['startWorker']}
  */
-function workersOf(program) { // eslint-disable-line no-unused-vars
+function workersOf(program, serveRead) { // eslint-disable-line no-unused-vars
   /** @type {string | undefined} */
   let url;
   return (receive, crashed) => {
@@ -15,7 +16,11 @@ function workersOf(program) { // eslint-disable-line no-unused-vars
     try {
       url ??= URL.createObjectURL(new Blob([program.source], { type: 'text/javascript' }));
       worker = new Worker(url, { name: 'jfrscope' });
-      worker.onmessage = ({ data }) => ('crash' in data ? crashed(data.crash) : receive(data.bytes, data.blobs));
+      worker.onmessage = ({ data, ports }) => {
+        if ('crash' in data) crashed(data.crash);
+        else if ('read' in data) serveRead(data.read, ports[0]);
+        else receive(data.bytes, data.blobs);
+      };
       worker.onerror = event => {
         event.preventDefault();
         crashed(event.message || 'the worker did not start');

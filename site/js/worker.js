@@ -6,6 +6,33 @@
 // allocates nothing never causes.
 'use strict';
 
+/** @type {ReadService} */
+const passReadOn = (read, reply) => self.postMessage({ read }, [reply]);
+
+/**
+ * Has the page read what this worker cannot: a file that the command serves, or any
+ * Blob in WebKit when the page comes from disk.
+ * @param {Read} read
+ * @returns {Promise<ArrayBuffer | null>}
+ */
+const readInPage = read => new Promise(resolve => {
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = ({ data }) => {
+    port1.close();
+    resolve(data);
+  };
+  passReadOn(read, port2);
+});
+
+/** @param {Blob} blob */
+function readHere(blob) {
+  try {
+    return new FileReaderSync().readAsArrayBuffer(blob);
+  } catch {
+    return null;
+  }
+}
+
 /**
  * @param {WebAssembly.Memory} memory
  * @param {WorkerProgram} program
@@ -13,12 +40,18 @@
 function hostOf(memory, program) {
   /** @type {(address: number, length: number) => Uint8Array<ArrayBuffer>} */
   const bytesAt = (address, length) => new Uint8Array(memory.buffer, address, length);
-  const reader = new FileReaderSync();
   const turns = new MessageChannel();
+  const readsBlobs = readHere(new Blob(['?'])) !== null;
+
+  /** @type {<T>(read: Read, use: (bytes: ArrayBuffer | null) => T) => T | Promise<T>} */
+  function withBytes(read, use) {
+    const { source, offset, length } = read;
+    return readsBlobs && 'slice' in source ? use(readHere(source.slice(offset, offset + length))) : readInPage(read).then(use);
+  }
 
   /** @type {WorkerHost} */
   const host = {
-    startWorker: workersOf({ module: program.module, source: program.source }),
+    startWorker: workersOf({ module: program.module, source: program.source }, passReadOn),
     rehearsal: program.rehearsal,
     cores: navigator.hardwareConcurrency || 1,
     listen(receive, resume) {
@@ -31,21 +64,17 @@ function hostOf(memory, program) {
     },
     // Unlike a timer, a message is neither delayed nor throttled in a hidden tab.
     requestTurn: () => turns.port2.postMessage(null),
-    read(address, length, blob, offset) {
-      try {
-        const bytes = new Uint8Array(reader.readAsArrayBuffer(blob.slice(offset, offset + length)));
-        bytesAt(address, length).set(bytes);
-        return bytes.length === length;
-      } catch {
-        return false;
-      }
-    },
+    read: (address, length, source, offset) => withBytes({ source, offset, length }, bytes => {
+      if (bytes?.byteLength !== length) return false;
+      bytesAt(address, length).set(new Uint8Array(bytes));
+      return true;
+    }),
     // A Blob that found no room fails only when it is read. Reading also waits
     // until the browser has taken the bytes, so they cannot pile up here.
     store(address, length) {
       try {
         const blob = new Blob([bytesAt(address, length)]);
-        return reader.readAsArrayBuffer(blob.slice(-1)).byteLength === 1 ? blob : null;
+        return withBytes({ source: blob, offset: length - 1, length: 1 }, bytes => (bytes?.byteLength === 1 ? blob : null));
       } catch {
         return null;
       }

@@ -50,6 +50,7 @@ func Start(backend protocol.Backend, views []app.Entry) {
 		h.acceptDrops()
 		h.shell.App.Prepare()
 		h.defineScripting()
+		h.preload()
 	})
 }
 

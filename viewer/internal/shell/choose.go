@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"github.com/jfrscope/jfrscope/internal/project"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
@@ -46,6 +47,19 @@ func (s *Shell) swap() {
 	a.SetBaseline(recording)
 	if view != nil {
 		a.Go(app.ShowView{ID: view.ID})
+	}
+}
+
+// Preload opens what the command line named. The baseline is the one that it says, whichever is older.
+func (s *Shell) Preload(settings project.Project, current, baseline []Source) {
+	s.backend.SetProject(settings)
+	s.Open(protocol.Current, current, nil)
+	if len(baseline) > 0 {
+		s.Open(protocol.Baseline, baseline, func(_ protocol.Recording, err error) {
+			if err == nil {
+				s.App.Go(app.ShowView{ID: "changes"})
+			}
+		})
 	}
 }
 

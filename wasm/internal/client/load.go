@@ -13,6 +13,7 @@ func (b *Backend) Open(
 	var blobs []protocol.Handle
 	for _, file := range files {
 		load.Files = append(load.Files, file.Name)
+		load.Served = file.Served
 		blobs = append(blobs, file.Handle)
 	}
 	b.Cancel(slot)

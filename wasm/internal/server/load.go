@@ -17,6 +17,7 @@ const (
 
 	chosenFileLost = "%s can no longer be read: it was changed or moved after you chose it, or it is a folder. " +
 		"Drop it again, or a copy of it if a JVM is still writing to it."
+	servedFileLost   = "%s can no longer be read: the jfrscope command has stopped, or the file has changed. Run the command again."
 	unpackedFileLost = "The browser has lost its unpacked copy of %s, perhaps for lack of disk space. Drop it again."
 )
 
@@ -36,9 +37,13 @@ func (s *Server) open(ctx context.Context, message wire.Message) (recording prot
 	l := &load{host: s.host, job: message.Job}
 	defer func() { l.unpacked = nil }()
 	s.latest = l
+	lost := chosenFileLost
+	if chosen.Served {
+		lost = servedFileLost
+	}
 	var files []store.File
 	for i, name := range chosen.Files {
-		files = append(files, l.file(name, message.Blobs[i], chosenFileLost))
+		files = append(files, l.file(name, message.Blobs[i], lost))
 	}
 	options := store.Options{Name: chosen.Name, Progress: l.report, Helpers: s.helpers}
 	if message.Kind == wire.Stage {

@@ -40,8 +40,9 @@ type Message struct {
 
 // Load names the files to open.
 type Load struct {
-	Name  string // of them all; may be empty
-	Files []string
+	Name   string // of them all; may be empty
+	Files  []string
+	Served bool // by the command
 }
 
 // Slice names a chunk in a file.
