@@ -14,10 +14,12 @@ import (
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
-// A format is a way to export. A bufio.Writer keeps its first error until it is
-// flushed, so write need not check each of its writes.
+// An Exporter writes one format. A bufio.Writer keeps its first error until it is
+// flushed, so an exporter need not check each write.
+type Exporter func(context.Context, store.Slots, protocol.Export, *bufio.Writer) error
+
 type format struct {
-	write func(context.Context, store.Slots, protocol.Export, *bufio.Writer) error
+	write Exporter
 	takes Options
 }
 
@@ -103,16 +105,14 @@ func (s *Session) Export(ctx context.Context, export protocol.Export, out io.Wri
 	if _, err := OptionsTakenBy(export.Format); err != nil {
 		return err
 	}
-	return s.Write(ctx, out, func(ctx context.Context, open store.Slots, out *bufio.Writer) error {
-		return formats[export.Format].write(ctx, open, export, out)
-	})
+	return s.ExportWith(ctx, formats[export.Format].write, export, out)
 }
 
-// Write runs an exporter on the open recordings. It is the way in for a format that the page does not carry.
-func (s *Session) Write(ctx context.Context, out io.Writer, write func(context.Context, store.Slots, *bufio.Writer) error) error {
+// ExportWith is [Session.Export] for a format that the page does not carry.
+func (s *Session) ExportWith(ctx context.Context, write Exporter, export protocol.Export, out io.Writer) error {
 	defer s.slots.BeginQuestion()()
 	buffered := bufio.NewWriterSize(out, 64<<10)
-	if err := write(ctx, s.slots, buffered); err != nil {
+	if err := write(ctx, s.slots, export, buffered); err != nil {
 		return err
 	}
 	return buffered.Flush()

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"github.com/jfrscope/jfrscope/internal/analysis/findings"
+	"github.com/jfrscope/jfrscope/internal/analysis/flamesvg"
 	"github.com/jfrscope/jfrscope/internal/analysis/printout"
 	"github.com/jfrscope/jfrscope/internal/analysis/profile"
 	"github.com/jfrscope/jfrscope/internal/analysis/share"
@@ -18,6 +19,7 @@ var formats = map[string]format{
 	"text":      {printout.Text, SelectionOptions | EventsOption | StackDepthOption},
 	"csv":       {printout.CSV, SelectionOptions | EventsOption},
 	"collapsed": {profile.Collapsed, SelectionOptions | ProfileOption},
+	"svg":       {flamesvg.Export, SelectionOptions | ProfileOption},
 	"pprof":     {profile.Pprof, SelectionOptions | ProfileOption},
 	"diff":      {profile.Diff, SelectionOptions | ProfileOption},
 	"table":     {tables.Export, SelectionOptions | ViewOption},

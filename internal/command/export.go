@@ -2,16 +2,21 @@ package command
 
 import (
 	"context"
+	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/jfrscope/jfrscope/internal/analysis"
+	"github.com/jfrscope/jfrscope/internal/analysis/parquetfile"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
+// parquetFormat is the command's own: its library is too large for the page.
+const parquetFormat = "parquet"
+
 // binaryFormats are not written to a terminal.
-var binaryFormats = []string{"jfr", "pprof"}
+var binaryFormats = []string{"jfr", "pprof", parquetFormat}
 
 func (run *invocation) exportCommand() *cobra.Command {
 	command := &cobra.Command{
@@ -24,7 +29,7 @@ func (run *invocation) exportCommand() *cobra.Command {
 	}
 	var export protocol.Export
 	flags := addCommon(command, analysis.SelectionOptions)
-	format := addChoice(command, "format", "what to write", "", analysis.Formats()...)
+	format := addChoice(command, "format", "what to write", "", append(analysis.Formats(), parquetFormat)...)
 	command.Flags().StringVar(&export.Profile, "profile", "", "the `kind` of profile, such as cpu, time or alloc (default: the first with events)")
 	command.Flags().StringSliceVar(&export.Events, "events", nil, "keep events of these `types`, parted by commas")
 	command.Flags().IntVar(&export.StackDepth, "stack-depth", -1, "keep this `number` of frames of each stack; -1 means all")
@@ -46,7 +51,10 @@ func (run *invocation) exportCommand() *cobra.Command {
 		}
 		export.Selection = s.selection
 		run.status.Show("Writing " + export.Format)
-		return run.export(ctx, s, flags.output, export)
+		if export.Format != parquetFormat {
+			return run.export(ctx, s, flags.output, export)
+		}
+		return run.write(flags.output, func(out io.Writer) error { return s.ExportWith(ctx, parquetfile.Export, export, out) })
 	})
 	return command
 }
@@ -63,7 +71,9 @@ func (run *invocation) checkExport(command *cobra.Command, format, output string
 		return usageError("say what to write with --format")
 	}
 	takes, err := analysis.OptionsTakenBy(format)
-	if err != nil {
+	if format == parquetFormat {
+		takes = analysis.SelectionOptions | analysis.EventsOption | analysis.StackDepthOption
+	} else if err != nil {
 		return err
 	}
 	if err := refuseFlags(command, ^takes, "the format "+format); err != nil {
