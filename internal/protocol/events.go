@@ -17,6 +17,7 @@ type DescribeEvents struct {
 	Expects[EventSchema]
 	Selection Selection
 	Type      string
+	Others    []string // types whose events are shown with its own
 }
 
 // EventSchema describes an event type, over all chunks.
@@ -41,7 +42,8 @@ type ListEvents struct {
 	Expects[EventWindow]
 	Selection    Selection
 	Type         string
-	SortBy       string // a path; empty is the start time. Missing values come last.
+	Others       []string // as in DescribeEvents
+	SortBy       string   // a path; empty is the start time. Missing values come last.
 	Descending   bool
 	First, Count int
 }

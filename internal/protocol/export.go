@@ -12,5 +12,13 @@ type Export struct {
 	Inverted   bool         // Zoom starts from the leaf
 	OtherSide  bool         // with Spec: the stacks of its baseline
 	View       string       // a table's name
+	Order      RowOrder     // of a table, or of the events of a CSV file
 	Scrub      Scrub
+}
+
+// A RowOrder makes an export follow a table on screen. The zero RowOrder changes nothing.
+type RowOrder struct {
+	SortBy     string // a column's label or, for events, a field's path
+	Descending bool
+	Search     string // keeps the rows of a table that have this text
 }

@@ -58,8 +58,15 @@ const (
 	OpPercentile // by nearest rank: the smallest value that the percentage of all are at or below
 	OpFirst      // by start time
 	OpLast
-	OpDifference // last minus first, for counters; a bucket counts on from the reading before it
+	OpDifference // last minus first, for counters, and missing with one reading; a bucket counts on from the reading before it
+	OpDistinct   // how many different values there are
 )
+
+// IsTotal reports whether the op adds events up, so that it is zero without any.
+func (op Op) IsTotal() bool { return op == OpCount || op == OpSum }
+
+// PicksAValue reports whether the op's result is one of the field's own values.
+func (op Op) PicksAValue() bool { return op == OpMin || op == OpMax || op == OpFirst || op == OpLast }
 
 // A Measure is a column that sums up the events of each group.
 type Measure struct {
@@ -92,6 +99,8 @@ type Group struct {
 	Events  int64
 	Span    Range    // from its first event's start to just past its last one's end
 	Longest EventRef // or any of its events, if they have no duration
+	Types   []string // that its events have
+	Thread  ThreadID // if all its events are of one thread
 	Where   string   // with the selection's own, the filter that keeps its events
 
 	// By measure, then by bucket. A bucket without events is zero for counts and

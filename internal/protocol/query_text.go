@@ -9,12 +9,12 @@ import (
 // OpNames has the name of each Op. A percentile's is followed by its number.
 var OpNames = [...]string{
 	OpCount: "count", OpSum: "sum", OpMin: "min", OpMax: "max", OpMean: "mean",
-	OpPercentile: "p", OpFirst: "first", OpLast: "last", OpDifference: "difference",
+	OpPercentile: "p", OpFirst: "first", OpLast: "last", OpDifference: "difference", OpDistinct: "distinct",
 }
 
 // Name spells a measure as its Column.Name: "count", "sum(duration)/s", "p99(duration)".
 func (m Measure) Name() string {
-	name := OpNames[min(m.Op, OpDifference)]
+	name := OpNames[min(m.Op, OpDistinct)]
 	if m.Op == OpPercentile {
 		name += strconv.FormatFloat(m.Percentile, 'f', -1, 64)
 	}
@@ -61,7 +61,9 @@ func (q *Aggregate) Line() string {
 	if q.Selection.During.IsSet() {
 		add("during", q.Selection.During.String())
 	}
-	add("by", strings.Join(q.GroupBy, ", "))
+	if !q.Each {
+		add("by", strings.Join(q.GroupBy, ", "))
+	}
 	add("show", strings.Join(measures, ", "))
 	if columns := slices.Concat(q.GroupBy, measures); q.SortBy > 0 && q.SortBy <= len(columns) {
 		add("sort", columns[q.SortBy-1])

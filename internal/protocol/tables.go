@@ -42,8 +42,10 @@ type AbsentPanels struct {
 type PanelQuestion struct {
 	Expects[Panel]
 	Selection Selection
-	ID        string
-	Buckets   int // of a chart
+	// ID names a panel. For a table it can also be an event type, a saved question, or a question's line.
+	ID      string
+	Buckets int // of a chart
+	MaxRows int // of a table; zero means as many as an answer can have
 }
 
 // A Panel holds figures, series or rows.
@@ -63,7 +65,7 @@ type Panel struct {
 
 	Columns []PanelColumn
 	Rows    [][]Value
-	Leads   []RowLead // by row
+	Leads   []RowLink // by row
 }
 
 // A KeyFigure is one number that sums something up.
@@ -120,12 +122,14 @@ type PanelColumn struct {
 	Varies bool // its unit is the row's
 }
 
-// A RowLead says where a row leads. What is zero leads nowhere.
-type RowLead struct {
-	Type, Where     string // its events
+// A RowLink says where a row leads. What is zero leads nowhere.
+type RowLink struct {
+	Types           []string // of its events
+	Where           string
 	Profile, Method string // its flame graph, which Where narrows too
 	View            string // another view
 	ThreadName      string
+	Thread          ThreadID // if all its events are of one thread
 	Span            Range
 	Example         *EventRef // the row's event, or the heaviest of them
 	Several         bool      // the row sums up more than its example

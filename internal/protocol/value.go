@@ -98,3 +98,15 @@ type Column struct {
 	Label string
 	Unit  Unit
 }
+
+var baseUnits = map[Unit]string{
+	Bytes: "bytes", Bits: "bits", Duration: "ns", Fraction: "of 1", Hertz: "Hz", PerSecond: "per s", BytesPerSecond: "bytes/s", BitsPerSecond: "bits/s",
+}
+
+// RawHeading is the label for a column of bare numbers, as a spreadsheet wants them: "Time (ns)".
+func (c Column) RawHeading() string {
+	if unit := baseUnits[c.Unit]; unit != "" {
+		return c.Label + " (" + unit + ")"
+	}
+	return c.Label
+}

@@ -3,6 +3,7 @@ package events
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -45,8 +46,7 @@ func List(ctx context.Context, open store.Slots, q protocol.ListEvents) (protoco
 	last := store.Memo(rec, key{}, func() *listing { return new(listing) })
 	l := *last
 	if question := string(protocol.Marshal(q)); l.question != question {
-		scope := store.Scope{Selection: q.Selection, Types: []string{q.Type}}
-		l = listing{question: question, order: order{rec: rec, scope: scope, by: q.SortBy, descending: q.Descending, pageSize: pageSize(rec.Info.Count(q.Type))}}
+		l = listing{question: question, order: newOrder(rec, q)}
 		if err := l.order.load(ctx, nil); err != nil {
 			return protocol.EventWindow{}, err
 		}
@@ -64,18 +64,43 @@ func List(ctx context.Context, open store.Slots, q protocol.ListEvents) (protoco
 	return protocol.EventWindow{Total: l.order.total, First: first, Rows: l.block.Rows[from:to], Refs: l.block.Refs[from:to]}, nil
 }
 
+func newOrder(rec *store.Recording, q protocol.ListEvents) order {
+	scope := store.Scope{Selection: q.Selection, Types: append([]string{q.Type}, q.Others...)}
+	return order{rec: rec, scope: scope, by: q.SortBy, descending: q.Descending, pageSize: pageSize(rec.Info.Count(scope.Types...))}
+}
+
+// EachRow visits every row that List would give a window of, with its texts whole.
+func EachRow(ctx context.Context, rec *store.Recording, q protocol.ListEvents, visit func([]protocol.Value) error) error {
+	o := newOrder(rec, q)
+	err := o.load(ctx, nil)
+	for first := 0; first < o.total && err == nil; first += o.pageSize / 4 {
+		var block protocol.EventWindow
+		block, err = o.window(ctx, first, o.pageSize/4, math.MaxInt)
+		for i := 0; i < len(block.Rows) && err == nil; i++ {
+			err = visit(block.Rows[i])
+		}
+	}
+	return err
+}
+
 // decode makes the block hold the rows from first to end, and some on either side.
-func (l *listing) decode(ctx context.Context, first, end int) error {
-	rec := l.order.rec
+func (l *listing) decode(ctx context.Context, first, end int) (err error) {
+	columns := Columns(l.order.rec, l.order.scope.Types...)
+	size := max(min(blockSize, widestBlock/max(len(columns), 1)), end-first)
+	l.block, err = l.order.window(ctx, max(first-(size-(end-first))/2, 0), size, protocol.LongestCell)
+	return err
+}
+
+// window decodes rows chunk by chunk, and cuts texts to a length.
+func (o *order) window(ctx context.Context, first, count, longest int) (none protocol.EventWindow, err error) {
+	rec := o.rec
 	var paths []*filter.Path
-	for _, column := range Columns(rec, l.order.scope.Types[0]) {
+	for _, column := range Columns(rec, o.scope.Types...) {
 		paths = append(paths, filter.NewPath(rec, column.Name))
 	}
-	size := max(min(blockSize, widestBlock/max(len(paths), 1)), end-first)
-	first = max(first-(size-(end-first))/2, 0)
-	entries, err := l.order.rows(ctx, first, size)
+	entries, err := o.rows(ctx, first, count)
 	if err != nil {
-		return err
+		return none, err
 	}
 	block := protocol.EventWindow{First: first, Rows: make([][]protocol.Value, len(entries))}
 	byChunk := make([]int, len(entries))
@@ -91,23 +116,22 @@ func (l *listing) decode(ctx context.Context, first, end int) error {
 		if b == nil || b.Ref(ref.Row) != ref {
 			b, err = rec.BatchOf(ctx, ref)
 			if err != nil {
-				return err
+				return none, err
 			}
 		}
 		block.Rows[i] = make([]protocol.Value, len(paths))
 		for column, path := range paths {
 			value, err := path.One(b, ref.Row)
 			if err != nil {
-				return err
+				return none, err
 			}
-			block.Rows[i][column] = shortened(value, protocol.LongestCell)
+			block.Rows[i][column] = shortened(value, longest)
 		}
 		if err := pace.Step(ctx); err != nil {
-			return err
+			return none, err
 		}
 	}
-	l.block = block
-	return nil
+	return block, nil
 }
 
 // shortened cuts a text of more than limit bytes, and ends it in a note that says so.

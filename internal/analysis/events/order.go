@@ -102,7 +102,7 @@ func (e *entry) kept() entry {
 // kindsDiffer reports whether chunks disagree on the kind of the field to sort by.
 func (o *order) kindsDiffer() bool {
 	var kinds []protocol.Kind
-	for _, t := range filter.Forms(o.rec, o.scope.Types[0]) {
+	for _, t := range filter.Forms(o.rec, o.scope.Types...) {
 		if field := filter.Resolve(t, o.by); field != nil {
 			kinds = append(kinds, field.Kind)
 		}

@@ -48,10 +48,14 @@ func Count(ctx context.Context, open store.Slots, q protocol.CountEvents) (answe
 }
 
 // Columns returns the columns of a type's table: when, its own fields, who and where.
-func Columns(rec *store.Recording, name string) []*filter.Field {
+func Columns(rec *store.Recording, names ...string) []*filter.Field {
 	var when, own, nested, who []*filter.Field
 	seen := map[string]bool{}
-	for _, t := range filter.Forms(rec, name) {
+	forms := filter.Forms(rec, names...)
+	if len(names) > 1 && forms != nil {
+		own = append(own, filter.Resolve(forms[0], "eventType"))
+	}
+	for _, t := range forms {
 		for _, field := range filter.Fields(t) {
 			switch declared := t.Field(field.Name); {
 			case seen[field.Name]:
@@ -70,31 +74,33 @@ func Columns(rec *store.Recording, name string) []*filter.Field {
 	return slices.Concat(when, own, nested, who)
 }
 
+// derivedKeys are offered to group by, beside a type's columns.
+var derivedKeys = []string{
+	"eventThread.pool", "entryPoint", "stackTrace.site", "stackTrace.call", "stackTrace.library", "stackTrace.appFrame",
+}
+
 // Describe answers what the events of a type consist of, and what the recorder left out.
 func Describe(ctx context.Context, open store.Slots, q protocol.DescribeEvents) (schema protocol.EventSchema, err error) {
 	rec, err := open.Get(q.Selection.Slot)
 	if err != nil {
 		return schema, err
 	}
-	declared := filter.Forms(rec, q.Type)
-	for _, field := range Columns(rec, q.Type) {
-		column := describe(declared, field)
+	types := append([]string{q.Type}, q.Others...)
+	declared := filter.Forms(rec, types...)
+	for _, field := range Columns(rec, types...) {
+		column := describe(field)
 		schema.Columns = append(schema.Columns, column)
 		if field.Unit != protocol.Instant {
 			schema.Keys = append(schema.Keys, column)
 		}
-		var key *filter.Field
-		if field.IsStack() {
-			key = resolve(declared, field.Name+".appFrame")
-		} else if field.Name == "eventThread" || field.Name == "sampledThread" {
-			key = resolve(declared, field.Name+".pool")
-		}
-		if key != nil {
-			schema.Keys = append(schema.Keys, describe(declared, key))
+	}
+	for _, path := range derivedKeys {
+		if key := resolve(declared, path); key != nil {
+			schema.Keys = append(schema.Keys, describe(key))
 		}
 	}
-	schema.Filtered = q.Selection.Where != "" && query.Applies(rec, q.Selection, q.Type)
-	schema.Limits, schema.Disabled, err = limits(ctx, rec, q.Selection, q.Type)
+	schema.Filtered = q.Selection.Where != "" && query.Applies(rec, q.Selection, types...)
+	schema.Limits, schema.Disabled, err = limits(ctx, rec, q.Selection, types...)
 	return schema, err
 }
 
@@ -107,20 +113,15 @@ func resolve(declared []*parser.Type, path string) *filter.Field {
 	return nil
 }
 
-func describe(declared []*parser.Type, field *filter.Field) protocol.EventColumn {
-	column := protocol.EventColumn{
-		Column: field.Column, Description: field.Description,
+func describe(field *filter.Field) protocol.EventColumn {
+	return protocol.EventColumn{
+		Column: field.Column, Description: field.Description, Code: field.IsCode(),
 		Amount: field.IsNumber() && field.Unit != protocol.Instant && field.Unit != protocol.Address,
-		Code:   field.IsStack() || strings.HasSuffix(field.Name, ".appFrame"),
 	}
-	if own := declared[0].Field(field.Name); own != nil && !own.Array {
-		column.Code = column.Code || own.Type.ModernName == "java.lang.Class" || own.Type.ModernName == "jdk.types.Method"
-	}
-	return column
 }
 
 // limits words the settings that thin out a type, in any of the selected JVMs.
-func limits(ctx context.Context, rec *store.Recording, selection protocol.Selection, name string) (notes []string, disabled bool, err error) {
+func limits(ctx context.Context, rec *store.Recording, selection protocol.Selection, names ...string) (notes []string, disabled bool, err error) {
 	disabled = true
 	for i := range rec.Info.JVMs {
 		jvm := protocol.JVMID(i + 1)
@@ -131,10 +132,12 @@ func limits(ctx context.Context, rec *store.Recording, selection protocol.Select
 		if err != nil {
 			return nil, false, err
 		}
-		disabled = disabled && settings.Get(name, "enabled") == "false"
-		for _, setting := range [...]string{"threshold", "throttle", "period"} {
-			if note := limitNote(setting, settings.Get(name, setting)); note != "" && !slices.Contains(notes, note) {
-				notes = append(notes, note)
+		for _, name := range names {
+			disabled = disabled && settings.Get(name, "enabled") == "false"
+			for _, setting := range [...]string{"threshold", "throttle", "period"} {
+				if note := limitNote(setting, settings.Get(name, setting)); note != "" && !slices.Contains(notes, note) {
+					notes = append(notes, note)
+				}
 			}
 		}
 	}

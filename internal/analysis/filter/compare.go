@@ -157,8 +157,7 @@ func (c *comparison) textTest(field *Field) func(string) bool {
 		if !exact {
 			name = methodSeparators.Replace(name) // C++ frames have them too
 		}
-		withoutParameters, _, _ := strings.Cut(name, "(")
-		return passes(name) || c.isEquality() && passes(withoutParameters)
+		return passes(name) || c.op == "=" && passes(BareMethod(name))
 	}
 }
 

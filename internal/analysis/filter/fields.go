@@ -60,6 +60,7 @@ const (
 	fromStack
 	fromInts
 	fromTypeName
+	fromCalls
 	fromRelated
 	fromEvents
 )
@@ -197,6 +198,8 @@ func virtualField(t *parser.Type, name string) *Field {
 		return &Field{Column: protocol.Column{Name: "eventType", Label: "Event Type"}, Kind: protocol.Text, source: fromTypeName}
 	case strings.EqualFold(name, "endTime") && store.StartField(t) != nil:
 		return &Field{Column: protocol.Column{Name: "endTime", Label: "End Time", Unit: protocol.Instant}, Kind: protocol.Int, source: fromEnd}
+	case strings.EqualFold(name, "entryPoint") && store.ThreadField(t) != nil:
+		return &Field{Column: protocol.Column{Name: "entryPoint", Label: "Entry Point"}, Kind: protocol.Text, source: fromCalls, method: true}
 	default:
 		return nil
 	}
@@ -229,7 +232,7 @@ func Children(t *parser.Type, parent string) []*Field {
 	var of *parser.Type
 	switch field := Resolve(t, parent); {
 	case parent == "":
-		of, names = t, []string{"eventThread", "endTime", "eventType"}
+		of, names = t, []string{"eventThread", "endTime", "eventType", "entryPoint"}
 	case field == nil:
 		return nil
 	case field.IsStack():

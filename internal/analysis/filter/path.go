@@ -24,6 +24,10 @@ type Path struct {
 	reader  *Reader
 	threads []string // names, by ThreadID
 	stacks  stackMemo
+
+	byStack     *textsByStack
+	byStackPart *stackPart
+	ofStack     *Path // for the entry points of events that have a stack
 }
 
 // NewPath returns a path. Any text is one, though no type may have it.
@@ -151,6 +155,8 @@ func (p *Path) bind(r *Reader, b *store.Batch) error {
 		r.Value = func(id uint32) protocol.Value { return p.threadName(protocol.ThreadID(id), r.pool) }
 	case fromStack:
 		return p.bindStack(r, b)
+	case fromCalls:
+		return p.bindCalls(r, b)
 	case fromRelated:
 		return p.bindRelated(r, b)
 	case fromEvents:

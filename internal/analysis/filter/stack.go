@@ -3,6 +3,7 @@ package filter
 import (
 	"strings"
 
+	"github.com/jfrscope/jfrscope/internal/analysis/origin"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/javaname"
 	"github.com/jfrscope/jfrscope/internal/protocol"
@@ -17,6 +18,8 @@ type stackPart struct {
 	skip func(store.Method) bool
 	// If set, a comparison holds if it does for this name of any frame that skip lets through.
 	ofAny func(store.Method) string
+	// If set, the part is this text, in place of a frame.
+	byOrigin func(*origin.Code, store.StackID) string
 }
 
 var stackParts = []stackPart{
@@ -31,6 +34,10 @@ var stackParts = []stackPart{
 	{name: "ioSite", label: "Site", method: true, skip: within("java.io.", "java.nio.", "java.net.", "sun.nio.", "sun.net.", "sun.security.ssl.", "jdk.internal.", "jdk.jfr.")},
 	{name: "waitSite", label: "Site", method: true, skip: within("java.util.concurrent.locks.", "jdk.internal.", "sun.misc.Unsafe.", "java.lang.Object.wait", "java.lang.Thread.sleep", "java.lang.VirtualThread.", "java.lang.System$")},
 	{name: "throwSite", label: "Site", method: true},
+	{name: "site", label: "Site", method: true, byOrigin: siteOf},
+	{name: "call", label: "Call at the Site", method: true, byOrigin: callOf},
+	{name: "library", label: "Library", byOrigin: libraryOf},
+	{name: "entryPoint", label: "Entry Point", method: true, byOrigin: entryPointOf},
 	{name: "topFrameType", label: "Frame Type"},
 	{name: "truncated", label: "Truncated"},
 }
@@ -67,7 +74,7 @@ var frameKindNames = [protocol.FrameKinds]string{"Unknown", "Interpreted", "JIT 
 func stackField(t *parser.Type, name string) *Field {
 	for i := range stackParts {
 		part := &stackParts[i]
-		if !strings.EqualFold(part.name, name) || part.name == "throwSite" && t.Field("thrownClass") == nil {
+		if !strings.EqualFold(part.name, name) || part.name == "throwSite" && thrownClassOf(t) == "" {
 			continue
 		}
 		column := protocol.Column{Name: strings.TrimSuffix("stackTrace."+part.name, "."), Label: part.label}
@@ -107,6 +114,9 @@ func verdictOf(b bool) verdict {
 func (p *Path) bindStack(r *Reader, b *store.Batch) error {
 	if err := b.Need(true); err != nil {
 		return err
+	}
+	if r.part.byOrigin != nil {
+		return p.bindOrigin(r, b)
 	}
 	if r.part.name == "throwSite" {
 		return p.bindThrowSite(r, b)
@@ -170,9 +180,21 @@ func (m *stackMemo) name(id store.MethodID) string {
 	return *name
 }
 
+// thrownClassOf names the field with a throwable's class, if the type has one.
+func thrownClassOf(t *parser.Type) string {
+	switch {
+	case t.Field("thrownClass") != nil:
+		return "thrownClass"
+	case t.ModernName == "datadog.ExceptionSample":
+		return "type"
+	default:
+		return ""
+	}
+}
+
 func (p *Path) bindThrowSite(r *Reader, b *store.Batch) error {
 	column, err := b.Derive(r.Name, func(out *store.Derived) (func(int32), error) {
-		class, err := NewPath(p.rec, "thrownClass").Bind(b)
+		class, err := NewPath(p.rec, thrownClassOf(b.Type)).Bind(b)
 		if err != nil {
 			return nil, err
 		}

@@ -83,3 +83,12 @@ func asMethodName(text string) string {
 	}
 	return methodSeparators.Replace(text)
 }
+
+// BareMethod takes the parameters or the line off the name of a method.
+func BareMethod(name string) string {
+	name, _, _ = strings.Cut(name, "(")
+	if method, hasLine := strings.CutSuffix(strings.TrimRight(name, "0123456789"), ":"); hasLine {
+		return method
+	}
+	return name
+}

@@ -18,46 +18,66 @@ import (
 	"github.com/jfrscope/jfrscope/internal/units"
 )
 
-// CSV writes a row per event of one type, with the columns of the event browser's table.
+// CSV writes a row per event, with the columns of the event browser's table.
 func CSV(ctx context.Context, open store.Slots, export protocol.Export, out *bufio.Writer) error {
 	s, err := sourceOf(open, export)
 	if err != nil {
 		return err
 	}
-	if len(export.Events) == 0 || len(s.scope.Types) != 1 {
+	sorted := export.Order.SortBy != ""
+	if len(export.Events) == 0 || len(s.scope.Types) != 1 && !sorted {
 		return errors.New("a CSV file holds events of one type: name exactly one in the option events")
 	}
-	var line []byte
+	csv := CSVWriter{Out: out, Origin: time.Unix(0, s.rec.Info.Start)}
+	var row []protocol.Value
 	var paths []*filter.Path
-	for _, column := range events.Columns(s.rec, s.scope.Types[0]) {
-		line = append(appendText(line, column.Name), ',')
+	for _, column := range events.Columns(s.rec, s.scope.Types...) {
+		row, csv.Units = append(row, protocol.TextValue(column.Name)), append(csv.Units, column.Unit)
 		paths = append(paths, filter.NewPath(s.rec, column.Name))
 	}
 	if paths == nil {
 		return nil
 	}
-	endLine := func() error {
-		_, err := out.Write(append(line[:len(line)-1], "\r\n"...))
-		line = line[:0]
+	if err := csv.Write(row); err != nil {
 		return err
 	}
-	if err := endLine(); err != nil {
-		return err
+	if sorted {
+		list := protocol.ListEvents{Selection: export.Selection, Type: s.scope.Types[0], Others: s.scope.Types[1:]}
+		list.SortBy, list.Descending = export.Order.SortBy, export.Order.Descending
+		return events.EachRow(ctx, s.rec, list, csv.Write)
 	}
-	origin := time.Unix(0, s.rec.Info.Start).UTC()
-	return s.inOrder(ctx, func(b *store.Batch, row int32) protocol.Nanos { return b.Start[row] }, func(b *store.Batch, row int32) error {
-		for _, path := range paths {
+	return s.inOrder(ctx, func(b *store.Batch, at int32) protocol.Nanos { return b.Start[at] }, func(b *store.Batch, at int32) error {
+		for i, path := range paths {
 			reader, err := path.Bind(b)
 			if err != nil {
 				return err
 			}
-			if reader != nil {
-				line = appendCell(line, reader.At(row), reader.Unit, origin)
-			}
-			line = append(line, ',')
+			row[i] = reader.At(at)
 		}
-		return endLine()
+		return csv.Write(row)
 	})
+}
+
+// A CSVWriter writes rows of raw values.
+type CSVWriter struct {
+	Out    *bufio.Writer
+	Units  []protocol.Unit // by column
+	Origin time.Time       // of instants
+	line   []byte
+}
+
+// Write writes one row.
+func (w *CSVWriter) Write(row []protocol.Value) error {
+	w.line = w.line[:0]
+	for i, v := range row {
+		if i > 0 {
+			w.line = append(w.line, ',')
+		}
+		w.line = appendCell(w.line, v, w.Units[i], w.Origin.UTC())
+	}
+	w.line = append(w.line, "\r\n"...)
+	_, err := w.Out.Write(w.line)
+	return err
 }
 
 func appendCell(line []byte, v protocol.Value, unit protocol.Unit, origin time.Time) []byte {

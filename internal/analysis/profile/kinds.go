@@ -50,6 +50,7 @@ const (
 	tlabOrObject
 	sizeTimesWeight
 	errorsOnce
+	uncountedErrors
 	lastBatch
 )
 
@@ -146,8 +147,8 @@ var kinds = []kind{
 		measures: "Where exceptions and errors were created, each counted once. Rethrows, and those over the throttle, are left out.",
 		enable:   "Enable jdk.JavaExceptionThrow.",
 		families: [][]source{
-			{{event: "jdk.JavaExceptionThrow", leaf: "thrownClass", rule: errorsOnce}},
-			{{event: "jdk.JavaErrorThrow", leaf: "thrownClass"}},
+			{{event: exceptionThrow, leaf: "thrownClass", rule: errorsOnce}, {event: errorThrow, leaf: "thrownClass", rule: uncountedErrors}},
+			{{event: "datadog.ExceptionSample", leaf: "type"}},
 		},
 	},
 	{

@@ -31,6 +31,8 @@ func (w *weigher) prepare(ctx context.Context, p part, scope *store.Scope) (adju
 		return multiplyByWeight, nil
 	case errorsOnce:
 		return w.countErrorsOnce, nil
+	case uncountedErrors:
+		return w.keepUncountedErrors(ctx, p.jvm)
 	case lastBatch:
 		return w.keepLastBatch(ctx, p, scope)
 	default:
@@ -152,16 +154,6 @@ func multiplyByWeight(b *Weighed) error {
 			b.Weights[i] = int64(min(math.Round(float64(b.Weights[i])*factor), maxWeight))
 		}
 	}
-	return nil
-}
-
-// countErrorsOnce drops the second of the two events that each Error writes.
-func (w *weigher) countErrorsOnce(b *Weighed) error {
-	stacks := &w.rec.Stacks
-	b.exclude(func(row int32) bool {
-		top := &stacks.Methods[stacks.Nodes[b.StackAt(row)].Method]
-		return top.Name == "<init>" && top.Class == "java/lang/Error"
-	})
 	return nil
 }
 

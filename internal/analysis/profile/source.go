@@ -9,6 +9,14 @@ import (
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
+// BuiltIn lists the ids of the built-in kinds.
+func BuiltIn() (ids []string) {
+	for i := range kinds {
+		ids = append(ids, kinds[i].id)
+	}
+	return ids
+}
+
 // EventTypes returns the types that a built-in kind is made of, for one JVM or all. The id
 // is a constant of the caller's, so an unknown one is a bug.
 func EventTypes(rec *store.Recording, id string, jvm protocol.JVMID) (types []string) {
@@ -53,11 +61,6 @@ func scanOf(ctx context.Context, rec *store.Recording, spec protocol.ProfileSpec
 		}
 		return err
 	}
-}
-
-// Limits puts the period, threshold and throttle of an event type into words.
-func Limits(settings store.Settings, eventType string) []string {
-	return limitsOf(settings, source{event: eventType}).words()
 }
 
 // Noun returns what a spec's weights count, or "" if they are no number of events.

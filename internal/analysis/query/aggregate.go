@@ -69,6 +69,7 @@ type engine struct {
 	recorded  protocol.Nanos  // what a rate divides by
 	only      *protocol.Nanos // the start of the batch to keep
 
+	batchType uint64 // the typeBit of the batch at hand
 	total     group
 	groups    []*group
 	worstKept *group // with Each and a limit: what an event must beat
@@ -184,6 +185,7 @@ func (e *engine) scan(ctx context.Context, visit func(*store.Batch) error) error
 				return nil
 			}
 		}
+		e.batchType = typeBit(slices.Index(e.Events, b.Type.ModernName))
 		for _, k := range e.keys {
 			if err := k.bind(b); err != nil {
 				return err

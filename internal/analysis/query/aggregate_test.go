@@ -122,7 +122,7 @@ func TestAggregates(t *testing.T) {
 		q    ask
 		want string
 	}{
-		"by time, not by file order": {ask{Events: in, GroupBy: byName, Measures: ms{{Op: protocol.OpDifference, Path: "read"}, {Op: protocol.OpFirst, Path: "read"}, {Op: protocol.OpMean, Path: "read"}}}, "a 60 10 40; b 0 20 20"},
+		"by time, not by file order": {ask{Events: in, GroupBy: byName, Measures: ms{{Op: protocol.OpDifference, Path: "read"}, {Op: protocol.OpFirst, Path: "read"}, {Op: protocol.OpMean, Path: "read"}}}, "a 60 10 40; b - 20 20"},
 		"beyond 63 bits":             {ask{Events: both, Measures: ms{{Op: protocol.OpSum, Path: "read|written"}, {Path: "read"}, {Op: protocol.OpMax, Path: "read+read"}}}, "9223372036854775907 3 140"},
 		"missing last":               {ask{Events: both, GroupBy: byName, SortBy: 1, Ascending: true}, "a; b; -"},
 		"time cut to the range":      {ask{Events: in, Selection: during(3, 5), Measures: ms{{Op: protocol.OpSum, Path: "duration", PerSecond: true}, {Op: protocol.OpMax, Path: "duration"}}}, "0.5 3000000000"},

@@ -44,10 +44,7 @@ func (e *engine) setSortKey(g *group) {
 }
 
 func (e *engine) order(a, b *group) int {
-	order := Compare(b.sortKey, a.sortKey)
-	if e.Ascending && a.sortKey.Kind != protocol.Missing && b.sortKey.Kind != protocol.Missing {
-		order = -order
-	}
+	order := Order(a.sortKey, b.sortKey, e.Ascending)
 	for i := 0; order == 0 && i < len(a.keys); i++ {
 		order = Compare(a.keys[i], b.keys[i])
 	}
@@ -109,6 +106,12 @@ func (e *engine) answer(rows []*group, count int) protocol.Groups {
 // row takes, for each key, the fields that its path stands for in the various types.
 func (e *engine) row(g *group, spellings [][]protocol.Column) protocol.Group {
 	row := protocol.Group{Events: g.events, Span: g.span, Longest: g.longest, Values: make([]protocol.Value, len(g.keys)+len(e.measures))}
+	row.Thread = g.thread
+	for i, name := range e.Events {
+		if g.types&typeBit(i) != 0 {
+			row.Types = append(row.Types, name)
+		}
+	}
 	for column := range row.Values {
 		row.Values[column] = e.valueOf(g, column)
 	}

@@ -36,21 +36,32 @@ func FindSpans(ctx context.Context, rec *store.Recording, selection protocol.Sel
 		return nil, errors.New("the slowest events are a share between 0 and 1, such as 0.1")
 	}
 	selection.During, selection.Where = protocol.During{}, during.Where
+	if during.Event == "" {
+		return timeIn(ctx, rec, selection, during, outside)
+	}
+	if during.Entry != "" || during.Part != "" {
+		return nil, errors.New("during takes an event type or an entry point, and not both")
+	}
 	all, err := matchingEvents(ctx, rec, selection, during.Event, outside)
 	if err != nil {
 		return nil, err
 	}
-	if during.Slowest > 0 {
-		slices.SortFunc(all, func(a, b threadSpan) int {
-			return cmp.Or(cmp.Compare(b.Length(), a.Length()), cmp.Compare(a.From, b.From))
-		})
-		all = all[:int(math.Ceil(during.Slowest*float64(len(all))))]
+	return merge(slowest(all, during.Slowest)), nil
+}
+
+// slowest keeps a share of the spans, or all if the share is zero.
+func slowest(all []threadSpan, share float64) []threadSpan {
+	if share == 0 {
+		return all
 	}
-	return merge(all), nil
+	slices.SortFunc(all, func(a, b threadSpan) int {
+		return cmp.Or(cmp.Compare(b.Length(), a.Length()), cmp.Compare(a.From, b.From), cmp.Compare(a.thread, b.thread))
+	})
+	return all[:int(math.Ceil(share*float64(len(all))))]
 }
 
 func matchingEvents(ctx context.Context, rec *store.Recording, selection protocol.Selection, name string, outside bool) ([]threadSpan, error) {
-	t := rec.Type(name)
+	t := filter.FindType(rec, name)
 	switch {
 	case t == nil:
 		return nil, fmt.Errorf("%s has no event type %q", rec.Info.Name, name)

@@ -15,7 +15,12 @@ type group struct {
 	longest protocol.EventRef
 	length  protocol.Nanos // of the longest
 	sortKey protocol.Value
+	types   uint64            // a typeBit for each type of its events
+	thread  protocol.ThreadID // if all its events are of one
 }
+
+// typeBit stands for a place in Aggregate.Events. Those past the 63rd share one.
+func typeBit(index int) uint64 { return 1 << min(max(index, 0), 63) }
 
 func (e *engine) gather(b *store.Batch) error {
 	for _, row := range b.Rows {
@@ -41,6 +46,7 @@ func (e *engine) gather(b *store.Batch) error {
 func (e *engine) add(g *group, b *store.Batch, row int32) {
 	start := b.Start[row]
 	g.note(b, row, start, b.End(row))
+	g.types |= e.batchType
 	for i, m := range e.gathered {
 		v := m.valueAt(row)
 		if v.Kind == protocol.Missing {
@@ -100,6 +106,9 @@ func (e *engine) groupNumbered(number uint32, row int32) *group {
 func (g *group) note(b *store.Batch, row int32, start, end protocol.Nanos) {
 	if g.events == 0 {
 		g.span, g.length = protocol.Range{From: start, To: end + 1}, -1
+		g.thread = b.ThreadAt(row)
+	} else if g.thread != b.ThreadAt(row) {
+		g.thread = protocol.NoThread
 	}
 	g.events += b.Count(row)
 	g.span.From, g.span.To = min(g.span.From, start), max(g.span.To, end+1)

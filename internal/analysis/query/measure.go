@@ -39,7 +39,7 @@ func (e *engine) fieldOf(text string) protocol.Column {
 }
 
 func (e *engine) addMeasure(spec protocol.Measure) (err error) {
-	if spec.Op > protocol.OpDifference || spec.Op != protocol.OpCount && spec.Path == "" || !(spec.Percentile >= 0 && spec.Percentile <= 100) {
+	if spec.Op > protocol.OpDistinct || spec.Op != protocol.OpCount && spec.Path == "" || !(spec.Percentile >= 0 && spec.Percentile <= 100) {
 		return errors.New("The measure " + spec.Name() + " needs a field, and a percentile lies between 0 and 100.")
 	}
 	m := &measure{Measure: spec, stat: len(e.gathered), budget: &e.budget}
@@ -72,9 +72,9 @@ func (e *engine) addMeasure(spec protocol.Measure) (err error) {
 
 func columnOf(m protocol.Measure, field protocol.Column) protocol.Column {
 	column := protocol.Column{Name: m.Name(), Unit: field.Unit}
-	prefix := [...]string{"Count of ", "Total ", "Min ", "Max ", "Mean ", "", "First ", "", "Change in "}[m.Op]
+	prefix := [...]string{"Count of ", "Total ", "Min ", "Max ", "Mean ", "", "First ", "", "Change in ", "Distinct "}[m.Op]
 	switch m.Op {
-	case protocol.OpCount:
+	case protocol.OpCount, protocol.OpDistinct:
 		column.Unit = protocol.Count
 	case protocol.OpPercentile:
 		prefix = "P" + column.Name[1:strings.IndexByte(column.Name, '(')] + " "

@@ -102,6 +102,7 @@ func readDuring(q *protocol.Aggregate, text string) (err error) {
 // ParseDuring reads what [protocol.During.String] writes.
 func ParseDuring(text string) (during protocol.During, err error) {
 	mistake := fmt.Errorf(`cannot read during %q: write shop.Order, slowest 10%% of shop.Order where endpoint = "/cart", or entry Orders.doGet`, text)
+	during.Slowest, text = cutSlowest(text)
 	clauses, err := filter.Clauses(text, "where", "entry", "part")
 	if err != nil {
 		return during, err
@@ -115,11 +116,7 @@ func ParseDuring(text string) (during protocol.During, err error) {
 			ok = ok && during.Where == "" && c.Text != ""
 			during.Where = c.Text
 		default:
-			subject := c.Text
-			if c.Keyword == "" {
-				during.Slowest, subject = cutSlowest(subject)
-			}
-			name, isName := filter.Name(subject)
+			name, isName := filter.Name(c.Text)
 			ok = ok && isName && name != "" && *names[c.Keyword] == ""
 			*names[c.Keyword] = name
 		}
@@ -190,10 +187,10 @@ func ParseMeasure(text string) (m protocol.Measure, err error) {
 	known := readOperator(&m, strings.ToLower(name))
 	switch {
 	case !known:
-		return m, fmt.Errorf("there is no measure %q: use count, sum, min, max, mean, first, last, difference, or a percentile such as p99", name)
+		return m, fmt.Errorf("there is no measure %q: use count, sum, min, max, mean, first, last, difference, distinct, or a percentile such as p99", name)
 	case called && (!closed || !IsPath(path) || path == "*"), !called && m.Op != protocol.OpCount:
 		return m, fmt.Errorf("cannot read %q: write count, or a measure of one field, as in sum(duration)", text)
-	case m.Share && (m.PerSecond || m.Op != protocol.OpCount && m.Op != protocol.OpSum):
+	case m.Share && (m.PerSecond || !m.Op.IsTotal()):
 		return m, fmt.Errorf("%q is no share: only a count or a sum has one", text)
 	}
 	return m, filter.CheckGrammar(m.Where)
@@ -216,6 +213,9 @@ func readOperator(m *protocol.Measure, name string) (known bool) {
 
 func readSort(q *protocol.Aggregate, text string) error {
 	text, q.Ascending = strings.CutSuffix(strings.TrimSuffix(strings.TrimPrefix(text, "by "), " descending"), " ascending")
+	if len(q.GroupBy)+len(q.Measures) == 0 && IsPath(text) { // a list of events, in the order of one field
+		q.Each, q.GroupBy = true, []string{text}
+	}
 	columns := slices.Clone(q.GroupBy)
 	for _, m := range q.Measures {
 		columns = append(columns, m.String())

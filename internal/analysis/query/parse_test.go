@@ -9,11 +9,12 @@ import (
 )
 
 var lines = []string{
-	"jdk.FileRead",
+	"jdk.FileRead", "jdk.FileRead sort duration limit 10", "jdk.FileRead show distinct(path)",
 	`jdk.FileRead, jdk.FileWrite where path ~ "sort by show" by path, eventThread.pool show count, sum(bytesRead|bytesWritten)/s`,
 	"a.B where limit > 1,000 and by = show by limit, by show count% if sort > 1,500, p99.9(x+y) sort limit ascending limit 3",
 	`profile cpu where "text" during slowest 10% of shop.Order where endpoint = "/cart" by stackTrace.topFrame show sum([weight])%`,
 	`jdk.SocketRead during entry Orders.doGet part "HikariCP (pool)" by host`,
+	"profile time during slowest 1% of entry Orders.doGet by stackTrace.site",
 	`"an odd, (name)" during "another one" by x`,
 }
 

@@ -25,6 +25,14 @@ func Compare(a, b protocol.Value) int {
 	}
 }
 
+// Order is Compare for the rows of a table: missing values come last in either direction.
+func Order(a, b protocol.Value, ascending bool) int {
+	if ascending && a.Kind != protocol.Missing && b.Kind != protocol.Missing {
+		return Compare(a, b)
+	}
+	return Compare(b, a)
+}
+
 // A total adds integers exactly, in 128 bits.
 type total struct {
 	low, high uint64
@@ -72,6 +80,7 @@ type stat struct {
 	sum         total
 	first, last reading // last also holds a minimum or maximum
 	values      *quantiles
+	distinct    map[protocol.Value]struct{}
 }
 
 func (s *stat) add(m *measure, v protocol.Value, at protocol.Nanos) {
@@ -101,6 +110,11 @@ func (s *stat) add(m *measure, v protocol.Value, at protocol.Nanos) {
 			s.values = &quantiles{kind: v.Kind}
 		}
 		s.values.add(v, m.budget)
+	case protocol.OpDistinct:
+		if s.distinct == nil {
+			s.distinct = map[protocol.Value]struct{}{}
+		}
+		s.distinct[v] = struct{}{}
 	case protocol.OpFirst, protocol.OpLast, protocol.OpDifference:
 		if s.n == 0 || at < s.first.at {
 			s.first = reading{v, at}
@@ -117,7 +131,9 @@ func (s *stat) result(m *measure, length protocol.Nanos) (v protocol.Value) {
 	switch {
 	case m.Op == protocol.OpCount:
 		v = protocol.IntValue(s.n)
-	case s.n == 0:
+	case m.Op == protocol.OpDistinct:
+		v = protocol.IntValue(int64(len(s.distinct)))
+	case s.n == 0, m.Op == protocol.OpDifference && s.first.at == s.last.at:
 	case m.Op == protocol.OpSum:
 		v = s.sum.value()
 	case m.Op == protocol.OpMean:

@@ -12,7 +12,7 @@ import (
 )
 
 func (c *chart) source() *source {
-	if c.needs != "" {
+	if c.needs != nil {
 		return &source{events: c.needs}
 	}
 	return &c.series[0].source
@@ -28,7 +28,7 @@ func (j *job) fillChart(ctx context.Context, c *chart, panel *protocol.Panel) er
 			return err
 		}
 	}
-	if j.selection.Range.IsAll() && !j.filtered && !j.selection.HasThreads() {
+	if j.isWhole() {
 		panel.Empty = c.none
 	}
 	if len(j.types(c.source())) == 0 {
@@ -56,7 +56,7 @@ func (j *job) addSeries(ctx context.Context, s *series, panel *protocol.Panel) e
 			line.Values[i] = math.NaN()
 		}
 	}
-	if s.low != "" {
+	if s.low != nil {
 		line.Low = groups.Total.Series[1]
 	}
 	if s.keep == protocol.Latest {
@@ -81,7 +81,10 @@ func (j *job) fillFigures(ctx context.Context, p *page, panel *protocol.Panel) e
 			return err
 		}
 		// A figure that a range has no reading for keeps its place, so that the page stays still.
-		if shown.Value.Kind == protocol.Missing && j.selection.Range.IsAll() {
+		isCounter := f.value != nil && f.value.Op == protocol.OpDifference
+		if shown.Value.Kind == protocol.Missing && isCounter {
+			shown.Note = "takes two readings"
+		} else if shown.Value.Kind == protocol.Missing && j.isWhole() {
 			continue
 		}
 		reason, err := j.whyAtLeast(ctx, f)
@@ -102,15 +105,17 @@ func (j *job) fillFigures(ctx context.Context, p *page, panel *protocol.Panel) e
 
 // whyAtLeast is empty unless a figure is a lower bound.
 func (j *job) whyAtLeast(ctx context.Context, f *figure) (string, error) {
-	m, ok := parseMeasure(f.value)
-	if m.Op == protocol.OpDifference && !m.PerSecond {
+	switch {
+	case f.value == nil:
+		return "", nil
+	case f.value.Op == protocol.OpDifference && !f.value.PerSecond:
 		return "counters run from their first reading to their last", nil
 	}
 	limits, err := j.limits(ctx, &f.source)
-	if !ok || m.Op != protocol.OpSum && m.Op != protocol.OpCount || limits == "" {
+	if !f.value.Op.IsTotal() || limits == nil {
 		return "", err
 	}
-	return strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(j.types(&f.source)[0], "jdk."), "Read"), "Write") + " events " + limits, err
+	return cmp.Or(f.noun, strings.TrimPrefix(j.types(&f.source)[0], "jdk.")) + " events " + wordLimits(limits), err
 }
 
 func (j *job) figure(ctx context.Context, f *figure) (protocol.KeyFigure, error) {
@@ -125,10 +130,10 @@ func (j *job) figure(ctx context.Context, f *figure) (protocol.KeyFigure, error)
 	}
 	values := groups.Total.Values
 	shown.Value, shown.Unit = values[0], cmp.Or(groups.Columns[0].Unit, protocol.Count)
-	if groups.Total.Events == 0 && strings.HasPrefix(f.value, "sum") {
+	if groups.Total.Events == 0 && f.value.Op == protocol.OpSum {
 		shown.Value = protocol.IntValue(0)
 	}
-	if f.detail != "" {
+	if f.detail != nil {
 		shown.Note = ""
 		if values[1].Kind != protocol.Missing {
 			shown.Note = strings.Replace(f.note, "#", units.Format(values[1], cmp.Or(groups.Columns[1].Unit, protocol.Count)), 1)

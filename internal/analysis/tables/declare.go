@@ -1,21 +1,16 @@
-// Package tables declares the pages of the JVM views, and fills in their panels.
+// Package tables declares the pages of the JVM views, fills in their panels, and
+// answers a question about any event type as a table.
 //
-// A page is key figures, charts and tables, declared in a file named after it. Most
-// are a source of events and a few expressions, which package query works out.
-// An expression is a field's path, or a measure:
-//
-//	count  count(path)  sum(path)  min  max  mean  p99  first  last  difference
-//
-// "/s" after a measure makes it a rate, "%" its share of the total, and
-// " if FILTER" counts only some events. "[weight]" is the path of a profile's weight.
+// A page is key figures, charts and tables, declared in a file named after it. Most are a
+// source of events and a few paths and measures, as [query.ParseMeasure] reads them. They are
+// parsed when the program starts, and a test holds their names against the JDK's metadata.
 package tables
 
 import (
 	"context"
-	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/jfrscope/jfrscope/internal/analysis/query"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
@@ -38,31 +33,37 @@ type block struct {
 
 // A source says which events a panel is about.
 type source struct {
-	// events has the JDK's types without "jdk.". After a comma come those to use if there are none of the first.
-	events string
-	only   string // a type without which the events mean something else
-	where  string
-	keep   protocol.Keep
+	events   []string
+	fallback []string // the types to use if there are no events of the others
+	only     []string // types without which the events mean something else
+	all      bool     // every type, in place of events
+	noun     string   // what a note calls the events, if not by their first type
+	where    string
+	keep     protocol.Keep
 	// profile is the kind of flame graph that rows lead to. If weighed is set, it
 	// also picks and weighs the events, so that the two cannot disagree.
 	profile string
 	weighed bool
-	// threaded says that the events are the application's, so a selection of threads
-	// applies. A pause is written by a thread too, but it stops them all.
+	// estimated says that the weights make up for events that were not recorded.
+	estimated bool
+	// threaded says that the events are the application's, so a selection of threads and
+	// During apply. A pause is written by a thread too, but it stops them all.
 	threaded bool
 }
 
 type table struct {
 	id, title, tab string
 	source
-	// columns is "Label: expression; Label: expression". Paths come first.
-	columns string
-	sort    string // the label of the column that orders the rows and has bars; the first measure if empty
+	columns []column // paths come first
+	sort    string   // the column that orders the rows and has bars; the first measure if empty
 	rising  bool
 	each    bool // a row is one event
 	limit   int  // of rows, if only the first matter
-	named   bool // the first column names the others, and can mark them as secret
-	note    string
+	// mostlyFrom adds a column with the application's site that has most of the column to sort by.
+	mostlyFrom bool
+	// named is how many columns after the first hold a value that it names. The name can mark them as secret.
+	named int
+	note  string
 	// none, if set, says why there are no rows though there are events.
 	none      string
 	histogram bool
@@ -70,10 +71,17 @@ type table struct {
 	fill func(context.Context, *job, *table, *protocol.Panel) error
 }
 
+// A column is a path to group by, or else a measure.
+type column struct {
+	label   string // empty for the one that the recording's own labels give
+	path    string
+	measure *protocol.Measure
+}
+
 type chart struct {
 	id, title string
-	needs     string // event types, if not those of the first series
-	none      string // as in a table
+	needs     []string // event types, if not those of the first series
+	none      string   // as in a table
 	top       float64
 	coarse    bool // samples come in bursts, which narrow buckets would show as noise
 	series    []series
@@ -83,7 +91,7 @@ type chart struct {
 type series struct {
 	label string
 	source
-	value, low string // expressions
+	value, low *protocol.Measure
 	shape      protocol.SeriesShape
 	tone       protocol.Tone
 	stacked    bool
@@ -92,42 +100,81 @@ type series struct {
 type figure struct {
 	label string
 	source
-	value string
-	// note goes under the value, with that of the expression detail in place of "#".
-	note, detail string
-	compute      func(context.Context, *job, *protocol.KeyFigure) error
+	value *protocol.Measure
+	// note goes under the value, with that of detail in place of "#".
+	note    string
+	detail  *protocol.Measure
+	compute func(context.Context, *job, *protocol.KeyFigure) error
 }
 
-var ops = []string{
-	protocol.OpCount: "count", protocol.OpSum: "sum", protocol.OpMin: "min", protocol.OpMax: "max", protocol.OpMean: "mean",
-	protocol.OpPercentile: "p", protocol.OpFirst: "first", protocol.OpLast: "last", protocol.OpDifference: "difference",
+// A reading is measures that code goes on to compute with.
+type reading struct {
+	source
+	measures []*protocol.Measure
 }
 
-// parseMeasure reports false for an expression that is a path.
-func parseMeasure(expression string) (m protocol.Measure, ok bool) {
-	expression, m.Where, _ = strings.Cut(expression, " if ")
-	expression, m.PerSecond = strings.CutSuffix(strings.TrimSuffix(expression, "%"), "/s")
-	name, path, called := strings.Cut(strings.TrimSuffix(expression, ")"), "(")
-	op := strings.TrimRight(name, "0123456789.")
-	m.Percentile, _ = strconv.ParseFloat(name[len(op):], 64)
-	m.Op, m.Path = protocol.Op(max(slices.Index(ops, op), 0)), path
-	return m, called || name == "count"
-}
+// readings lists them all, for the test of declarations.
+var readings []*reading
 
-// pathOf returns the first field that an expression names, if any.
-func pathOf(expression string) string {
-	if m, ok := parseMeasure(expression); ok {
-		expression, _, _ = strings.Cut(m.Path, "+")
+func newReading(s source, measures ...string) *reading {
+	r := &reading{source: s}
+	for _, text := range measures {
+		r.measures = append(r.measures, measure(text))
 	}
-	return expression
+	readings = append(readings, r)
+	return r
 }
 
-func typeNames(events string) []string {
-	names := strings.Fields(strings.ReplaceAll(events, ",", " "))
+// jdk names event types, parted by spaces. The JDK's own need no "jdk." in front.
+func jdk(events string) []string {
+	names := strings.Fields(events)
 	for i, name := range names {
 		if !strings.Contains(name, ".") {
 			names[i] = "jdk." + name
 		}
 	}
 	return names
+}
+
+func measure(text string) *protocol.Measure {
+	m := query.MustMeasure(text)
+	return &m
+}
+
+// columns reads lists of the form "Label: path; Label: measure".
+func columns(lists ...string) (all []column) {
+	for text := range strings.SplitSeq(strings.Join(lists, ";"), ";") {
+		label, expression, _ := strings.Cut(strings.TrimSpace(text), ": ")
+		c, err := parseColumn(label, expression)
+		if err != nil {
+			panic(err)
+		}
+		all = append(all, c)
+	}
+	return all
+}
+
+func parseColumn(label, expression string) (column, error) {
+	m, err := query.ParseMeasure(expression)
+	if err != nil && query.IsPath(expression) {
+		return column{label: label, path: expression}, nil
+	}
+	return column{label: label, measure: &m}, err
+}
+
+// expression spells the column as a question does.
+func (c *column) expression() string {
+	if c.measure != nil {
+		return c.measure.String()
+	}
+	return c.path
+}
+
+// field returns the path of the first field that the column reads, if any.
+func (c *column) field() string {
+	if c.measure == nil {
+		return c.path
+	}
+	first, _, _ := strings.Cut(c.measure.Path, "+")
+	return first
 }

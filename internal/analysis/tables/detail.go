@@ -7,9 +7,9 @@ import (
 
 	"github.com/jfrscope/jfrscope/internal/analysis/javaheap"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
-	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
 	"github.com/jfrscope/jfrscope/internal/javaname"
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/secret"
 	"github.com/jfrscope/jfrscope/internal/units"
 	"github.com/jfrscope/jfrscope/parser"
 )
@@ -70,7 +70,7 @@ func describeObject(object parser.Value) string {
 	if name, ok := javaheap.StaticsOf(object); ok {
 		return "class " + name
 	} else if description != "" {
-		return class + " (" + vitals.Mask("", description) + ")"
+		return class + " (" + secret.Mask("", description) + ")"
 	}
 	return class
 }

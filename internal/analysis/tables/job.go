@@ -4,25 +4,25 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/filter"
 	"github.com/jfrscope/jfrscope/internal/analysis/profile"
 	"github.com/jfrscope/jfrscope/internal/analysis/query"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/protocol"
-	"github.com/jfrscope/jfrscope/internal/units"
 	"github.com/jfrscope/jfrscope/parser"
 )
 
-// A job is one question about one JVM.
+// A job is one question about one JVM or, for a user's own question, about all that are selected.
 type job struct {
 	open      store.Slots
 	rec       *store.Recording
 	selection protocol.Selection
+	asked     protocol.JVMID // the selection's JVM, before it was narrowed to one
 	buckets   int
-	maxRows   int // zero means all
+	maxRows   int  // zero means all
+	comparing bool // leave out what differs between any two runs
+	allFields bool // keep the columns of fields that this JDK lacks, so that an export has one shape
 
 	threaded, filtered bool // whether those parts of the selection narrowed anything
 }
@@ -32,15 +32,12 @@ func newJob(open store.Slots, selection protocol.Selection) (*job, error) {
 	if err != nil {
 		return nil, err
 	}
-	selection = rec.OneJVM(selection)
-	if int(selection.JVM) > len(rec.Info.JVMs) {
-		return nil, fmt.Errorf("the recording has no JVM number %d", selection.JVM)
+	one := rec.OneJVM(selection)
+	if int(one.JVM) > len(rec.Info.JVMs) {
+		return nil, fmt.Errorf("the recording has no JVM number %d", one.JVM)
 	}
-	return &job{open: open, rec: rec, selection: selection}, nil
+	return &job{open: open, rec: rec, selection: one, asked: selection.JVM}, nil
 }
-
-// rowsOnScreen bounds an answer. An export has every row.
-const rowsOnScreen = 5000
 
 // Panel fills in one panel.
 func Panel(ctx context.Context, open store.Slots, q protocol.PanelQuestion) (panel protocol.Panel, err error) {
@@ -48,7 +45,7 @@ func Panel(ctx context.Context, open store.Slots, q protocol.PanelQuestion) (pan
 	if err != nil {
 		return panel, err
 	}
-	j.buckets, j.maxRows = min(max(q.Buckets, 1), 4096), rowsOnScreen
+	j.buckets, j.maxRows = min(max(q.Buckets, 1), 4096), max(q.MaxRows, 0)
 	err = j.fill(ctx, q.ID, &panel)
 	panel.Threaded, panel.Filtered = j.threaded, j.filtered
 	return panel, err
@@ -65,27 +62,11 @@ func (j *job) fill(ctx context.Context, id string, panel *protocol.Panel) error 
 			}
 		}
 	}
-	t, err := findTable(id)
+	t, err := j.findTable(ctx, id)
 	if err != nil {
 		return err
 	}
 	return j.fillTable(ctx, t, panel)
-}
-
-func findTable(id string) (*table, error) {
-	var ids []string
-	for _, p := range pages {
-		for _, b := range p.blocks {
-			for _, t := range b.tables {
-				ids = append(ids, t.id)
-				if t.id == id {
-					return t, nil
-				}
-			}
-		}
-	}
-	slices.Sort(ids)
-	return nil, fmt.Errorf("there is no table %q: use one of %s", id, strings.Join(ids, ", "))
 }
 
 // span is the time that the question is about.
@@ -93,34 +74,47 @@ func (j *job) span() protocol.Range { return j.selection.Range.Or(j.rec.Info.Spa
 
 // types returns those of a source's event types that the JVM has events of.
 func (j *job) types(s *source) []string {
-	if s.only != "" && j.rec.Count(j.selection.JVM, typeNames(s.only)...) == 0 {
+	switch {
+	case s.only != nil && j.rec.Count(j.selection.JVM, s.only...) == 0:
 		return nil
-	}
-	if s.weighed {
+	case s.weighed && slices.Contains(profile.BuiltIn(), s.profile):
 		return profile.EventTypes(j.rec, s.profile, j.selection.JVM)
-	}
-	for family := range strings.SplitSeq(s.events, ",") {
-		if names := slices.DeleteFunc(typeNames(family), func(name string) bool { return j.rec.Count(j.selection.JVM, name) == 0 }); len(names) > 0 {
-			return names
+	case s.all:
+		var names []string
+		for i := range j.rec.Info.Types {
+			names = append(names, j.rec.Info.Types[i].Name)
 		}
+		return j.withEvents(slices.Compact(names))
+	case j.rec.Count(j.selection.JVM, s.events...) > 0:
+		return j.withEvents(s.events)
+	default:
+		return j.withEvents(s.fallback)
 	}
-	return nil
+}
+
+func (j *job) withEvents(names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return j.rec.Count(j.selection.JVM, name) == 0 })
 }
 
 // declared returns the JVM's declaration of a type that it has events of.
 func (j *job) declared(name string) *parser.Type {
 	for _, c := range j.rec.Chunks {
-		if t := c.Declared(name); t != nil && c.JVM == j.selection.JVM {
+		if t := c.Declared(name); t != nil && c.BelongsTo(j.selection.JVM) {
 			return t
 		}
 	}
 	return nil
 }
 
-// recorded reports whether a source's events have the field that an expression is about.
-func (j *job) recorded(s *source, expression string) bool {
-	path := pathOf(expression)
-	return path == "" || path == query.Weight || slices.ContainsFunc(j.types(s), func(name string) bool { return filter.Resolve(j.declared(name), path) != nil })
+// fieldOf returns what a path means in a source's events, or nil.
+func (j *job) fieldOf(s *source, text string) *filter.Field {
+	path := filter.NewPath(j.rec, text)
+	for _, t := range filter.Forms(j.rec, j.types(s)...) {
+		if field := path.In(t); field != nil {
+			return field
+		}
+	}
+	return nil
 }
 
 // run completes q from a source, and answers it. The filter of the selection
@@ -134,7 +128,8 @@ func (j *job) run(ctx context.Context, s *source, q protocol.Aggregate, filtered
 		}
 	}
 	if s.weighed {
-		groups, err = query.RunOver(ctx, j.rec, q, profile.Source(ctx, j.rec, protocol.ProfileSpec{Selection: q.Selection, Kind: s.profile}))
+		spec := protocol.ProfileSpec{Selection: q.Selection, Kind: s.profile}
+		groups, err = query.RunOver(ctx, j.rec, q, profile.Source(ctx, j.rec, spec))
 	} else {
 		groups, err = query.Run(ctx, j.rec, q)
 	}
@@ -142,35 +137,22 @@ func (j *job) run(ctx context.Context, s *source, q protocol.Aggregate, filtered
 	return groups, err
 }
 
-// measure works out expressions over all of a source's events.
-func (j *job) measure(ctx context.Context, s *source, buckets int, expressions ...string) (protocol.Groups, error) {
+// measure works out measures over all of a source's events. It passes over those that are nil.
+func (j *job) measure(ctx context.Context, s *source, buckets int, measures ...*protocol.Measure) (protocol.Groups, error) {
 	q := protocol.Aggregate{Buckets: buckets}
-	for _, expression := range expressions {
-		if m, ok := parseMeasure(expression); ok {
-			q.Measures = append(q.Measures, m)
+	for _, m := range measures {
+		if m != nil {
+			q.Measures = append(q.Measures, *m)
 		}
 	}
 	return j.run(ctx, s, q, false)
 }
 
-// limits puts into words the thresholds and throttles that hide some of a source's
-// events. A profile's weights make up for those that are not sampled.
-func (j *job) limits(ctx context.Context, s *source) (string, error) {
-	if s.weighed && s.profile != "exceptions" || s.keep != protocol.InRange {
-		return "", nil
+// read returns a value for each measure of a reading. After an error they are missing.
+func (j *job) read(ctx context.Context, r *reading) ([]protocol.Value, error) {
+	groups, err := j.measure(ctx, &r.source, 0, r.measures...)
+	if err != nil {
+		return make([]protocol.Value, len(r.measures)), err
 	}
-	settings, err := j.rec.Settings(ctx, j.selection)
-	var limits []string
-	// async-profiler records a wait once enough waiting has added up.
-	if interval, _ := strconv.ParseInt(settings.Get("jdk.JavaMonitorEnter", "lock"), 10, 64); interval > 0 && (s.profile == "lock" || s.profile == "park") {
-		limits = append(limits, "sampled every "+units.Duration(interval)+" of waiting")
-	}
-	for _, name := range j.types(s) {
-		for _, limit := range profile.Limits(settings, name) {
-			if !strings.HasPrefix(limit, "every") && !slices.Contains(limits, limit) {
-				limits = append(limits, limit)
-			}
-		}
-	}
-	return strings.Join(limits, ", "), err
+	return groups.Total.Values, nil
 }

@@ -5,12 +5,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/jfrscope/jfrscope/internal/analysis/profile"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/protocol"
-	"github.com/jfrscope/jfrscope/internal/units"
 )
 
 const usualRows = 10
@@ -51,7 +48,7 @@ func Layout(ctx context.Context, open store.Slots, q protocol.PageLayout) (layou
 func (j *job) whyNoEvents(ctx context.Context, s *source) string {
 	const fewSamples = 10_000 // of more, some are surely not a thread's first
 	switch types := j.types(s); {
-	case s.events != "" && len(types) == 0:
+	case s.events != nil && len(types) == 0:
 		return j.advice(ctx, s.events)
 	case s.profile == "alloc" && j.rec.Count(j.selection.JVM, types...) < fewSamples && !j.hasEvents(ctx, s):
 		return "Each thread has only its first sample, which can hold bytes from before the recording."
@@ -104,6 +101,12 @@ func (j *job) whyAbsent(ctx context.Context, t *table) (string, error) {
 	if reason := j.whyNoEvents(ctx, &t.source); reason != "" || t.none == "" {
 		return reason, nil
 	}
+	if t.fill == nil {
+		if j.hasEvents(ctx, &t.source) {
+			return "", nil
+		}
+		return t.none, nil
+	}
 	var panel protocol.Panel
 	if err := j.fillRows(ctx, t, &panel); err != nil || len(panel.Rows) > 0 {
 		return "", err
@@ -118,48 +121,5 @@ func addAbsent(layout *protocol.PageBlocks, title, advice string) {
 	}
 	if titles := &layout.Absent[at].Titles; !slices.Contains(*titles, title) {
 		*titles = append(*titles, title)
-	}
-}
-
-// needs has the event types that take more than being enabled, or that older JDKs lack.
-var needs = [][2]string{
-	{"jdk.NativeMemoryUsage", "On JDK 21 or later, start the JVM with `-XX:NativeMemoryTracking=summary`."},
-	{"jdk.ResidentSetSize", "JDK 21 and later record it, as `jdk.ResidentSetSize`."},
-	{"jdk.MethodTiming", "On JDK 25 or later, record with `method-timing=com.example.Class::method`."},
-	{"jdk.MethodTrace", "On JDK 25 or later, record with `method-trace=com.example.Class::method`."},
-	{"jdk.CPUTimeSample", "On JDK 25 or later on Linux, record with `jdk.CPUTimeSample#enabled=true`."},
-	{"jdk.SafepointLatency", "On JDK 25 or later, record with `jdk.SafepointLatency#enabled=true`."},
-	{"jdk.ContainerConfiguration", "JDK 17 and later record it inside a Linux container."},
-	{"jdk.ObjectAllocationSample", "Record with `jdk.ObjectAllocationSample#enabled=true`, or before JDK 16 with `jdk.ObjectAllocationInNewTLAB#enabled=true`."},
-	{"jdk.OldObjectSample", "With `jdk.OldObjectSample#enabled=true`, the JVM writes them when a recording is dumped or stopped. ZGC and Shenandoah may write none."},
-	{"jdk.ZAllocationStall", "Only ZGC stalls allocations, and `jdk.ZAllocationStall` has no events."},
-}
-
-// advice says why there are no events of some types, by the first of them.
-func (j *job) advice(ctx context.Context, events string) string {
-	name := typeNames(events)[0]
-	// Without settings, the advice is only less exact.
-	settings, _ := j.rec.Settings(ctx, protocol.Selection{JVM: j.selection.JVM})
-	if !slices.ContainsFunc(j.rec.Chunks, func(c *store.Chunk) bool { return c.JVM == j.selection.JVM && c.Producer == store.JVM }) {
-		return "The profiler did not write these. To add the JVM's own events to async-profiler's, use `--jfrsync profile`."
-	}
-	for _, need := range needs {
-		// Advice to enable a type is no use where it was enabled.
-		if need[0] == name && (settings.Get(name, "enabled") != "true" || !strings.Contains(need[1], "ecord with `"+name+"#enabled")) {
-			return need[1]
-		}
-	}
-	if j.rec.Type(name) == nil {
-		return "This JVM has no such events."
-	}
-	switch enabled := settings.Get(name, "enabled"); {
-	case enabled != "true":
-		return "Record with `" + name + "#enabled=true`."
-	case slices.ContainsFunc(profile.Limits(settings, name), func(limit string) bool { return strings.HasPrefix(limit, "of at least") }):
-		return "None took " + units.Setting(settings.Get(name, "threshold")) + " or longer. To see shorter ones, lower `" + name + "#threshold`."
-	case strings.ContainsAny(settings.Get(name, "period"), "0123456789"):
-		return "The recording ended before `" + name + "` was due. To see it sooner, shorten its `period`."
-	default:
-		return "Enabled, and there were none."
 	}
 }

@@ -10,7 +10,10 @@ import (
 	"github.com/jfrscope/jfrscope/internal/units"
 )
 
-var oldObjects = source{events: "OldObjectSample", profile: "leak", weighed: true, threaded: true}
+var (
+	oldObjects = source{events: jdk("OldObjectSample datadog.HeapLiveObject profiler.LiveObject"), profile: "leak", weighed: true, estimated: true, threaded: true}
+	heapLimit  = newReading(heapLimits, "last(maxSize)")
+)
 
 const (
 	ages = "Objects: count; Oldest: max(objectAge); Youngest: min(objectAge); First allocated: min(allocationTime); Last allocated: max(allocationTime)"
@@ -24,24 +27,44 @@ var leaks = page{
 		{label: "Heap floor", source: heapSummaries, compute: floorLevel},
 		{label: "Growth per hour", source: heapSummaries, compute: floorGrowth},
 		{label: "Heap limit", source: heapLimits, compute: timeToLimit},
-		{label: "Old object samples", source: oldObjects, value: "count", note: "# with a path to a GC root", detail: "count(root.type)"},
+		{
+			label: "Old object samples", source: oldObjects, value: measure("count"), note: "# with a path to a GC root",
+			detail: measure("count(root.type)"),
+		},
 	},
-	charts: []*chart{{id: "heap-floor", title: "Heap after collections", needs: "GarbageCollection", adjust: drawFloor, series: []series{
-		{label: "After GC", source: heapSummaries, value: `min(heapUsed) if when = "After GC"`, shape: protocol.DotSeries, tone: protocol.Purple},
+	charts: []*chart{{id: "heap-floor", title: "Heap after collections", needs: jdk("GarbageCollection"), adjust: drawFloor, series: []series{
+		{
+			label: "After GC", source: heapSummaries, value: measure(`min(heapUsed) if when = "After GC"`), shape: protocol.DotSeries,
+			tone: protocol.Purple,
+		},
 	}}},
 	blocks: []block{
 		{title: "Leak candidates", tables: []*table{
-			{id: "memory-leaks-by-site", title: "Leak candidates by site", tab: "By site", source: oldObjects, columns: "Method: stackTrace.appFrame; " + ages, note: candidatesNote},
-			{id: "memory-leaks-by-class", title: "Leak candidates by class", tab: "By class", source: oldObjects, columns: "Class: object|objectClass; " + ages, note: candidatesNote},
+			{
+				id: "memory-leaks-by-application-site", title: "Leak candidates by site", tab: "By site", source: oldObjects,
+				columns: columns(site, ages), note: candidatesNote,
+			},
+			{
+				id: "memory-leaks-by-site", title: "Leak candidates by method", tab: "By method", source: oldObjects,
+				columns: columns("Method: stackTrace.appFrame", ages), note: candidatesNote,
+			},
+			{
+				id: "memory-leaks-by-class", title: "Leak candidates by class", tab: "By class", source: oldObjects,
+				columns: columns("Class: object|objectClass", ages), note: candidatesNote,
+			},
 		}},
 		{tables: []*table{{
 			id: "old-objects", title: "Old objects", source: oldObjects, each: true, sort: "Allocated",
-			columns: "Class: object|objectClass; Method: stackTrace.appFrame; Held by: object.referrer.object; Allocated: allocationTime; Age: objectAge; Size: objectSize|size|allocationSize",
-			note:    "Select an object for its path to the GC root, which takes a dump with `path-to-gc-roots=true`",
+			columns: columns(
+				"Class: object|objectClass; Site: stackTrace.site; Held by: object.referrer.object; Allocated: allocationTime",
+				"Age: objectAge; Size: objectSize|size|allocationSize",
+			),
+			note: "Select an object for its path to the GC root, which takes a dump with `path-to-gc-roots=true`",
 		}}},
 		{tables: []*table{{
-			id: "object-statistics", title: "Live objects by class", source: source{events: "ObjectCountAfterGC ObjectCount"}, sort: "Size",
-			columns: "Class: objectClass; Objects: last(count); Size: last(totalSize); Growth: difference(totalSize)",
+			id: "object-statistics", title: "Live objects by class", source: source{events: jdk("ObjectCountAfterGC ObjectCount")},
+			sort:    "Size",
+			columns: columns("Class: objectClass; Objects: last(count); Size: last(totalSize); Growth: difference(totalSize)"),
 		}}},
 	},
 }
@@ -74,11 +97,11 @@ func floorGrowth(ctx context.Context, j *job, f *protocol.KeyFigure) error {
 }
 
 func timeToLimit(ctx context.Context, j *job, f *protocol.KeyFigure) error {
-	limit, err := j.measure(ctx, &heapLimits, 0, "last(maxSize)")
+	limit, err := j.read(ctx, heapLimit)
 	if err != nil {
 		return err
 	}
-	f.Value, f.Unit = limit.Total.Values[0], protocol.Bytes
+	f.Value, f.Unit = limit[0], protocol.Bytes
 	floor, err := j.floor(ctx)
 	if floor.Proven && floor.Rising {
 		const horizon = 30 * 24 // hours

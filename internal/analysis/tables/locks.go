@@ -1,25 +1,23 @@
 package tables
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
 
-	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/analysis/threads"
 	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
 var (
-	monitors     = source{events: "JavaMonitorEnter", profile: "lock", threaded: true}
-	parks        = source{events: "ThreadPark", profile: "park", threaded: true}
-	lockParks    = source{events: "ThreadPark", where: vitals.LockParks, profile: "park", threaded: true}
-	pinning      = source{events: "VirtualThreadPinned", threaded: true}
-	threadCounts = source{events: "JavaThreadStatistics"}
-	threadStarts = source{events: "ThreadStart"}
-	threadDumps  = source{events: "ThreadDump", keep: protocol.Latest}
+	monitors     = source{events: jdk("JavaMonitorEnter"), profile: "lock", threaded: true}
+	parks        = source{events: jdk("ThreadPark"), profile: "park", threaded: true}
+	lockParks    = source{events: jdk("ThreadPark"), where: vitals.LockParks, profile: "park", threaded: true}
+	pinning      = source{events: jdk("VirtualThreadPinned"), threaded: true}
+	threadCounts = source{events: jdk("JavaThreadStatistics")}
+	threadStarts = source{events: jdk("ThreadStart")}
+	threadDumps  = source{events: jdk("ThreadDump"), keep: protocol.Latest}
 )
 
 const noLockParks = "No recorded park was on a `java.util.concurrent` lock."
@@ -30,23 +28,38 @@ var locks = page{
 	id: "locks", note: "Times are summed over threads",
 	figures: []figure{
 		{label: "Deadlocks", source: threadDumps, compute: countDeadlocks},
-		{label: "Blocked on monitors", source: monitors, value: "sum(duration)", note: "longest #", detail: "max(duration)"},
+		{
+			label: "Blocked on monitors", source: monitors, value: measure("sum(duration)"), note: "longest #",
+			detail: measure("max(duration)"),
+		},
 		{label: "Held mostly by", source: monitors, compute: worstHolder},
-		{label: "Parked on locks", source: lockParks, value: "sum(duration)", note: "longest #", detail: "max(duration)"},
-		{label: "Pinned", source: pinning, value: "sum(duration)", note: "longest #", detail: "max(duration)"},
-		{label: "Live threads", source: threadCounts, value: "last(activeCount)", note: "peak #", detail: "max(activeCount)"},
-		{label: "Threads started", source: threadStarts, value: "count", note: "#", detail: "count/s"},
+		{label: "Parked on locks", source: lockParks, value: measure("sum(duration)"), note: "longest #", detail: measure("max(duration)")},
+		{label: "Pinned", source: pinning, value: measure("sum(duration)"), note: "longest #", detail: measure("max(duration)")},
+		{
+			label: "Live threads", source: threadCounts, value: measure("last(activeCount)"), note: "peak #",
+			detail: measure("max(activeCount)"),
+		},
+		{label: "Threads started", source: threadStarts, value: measure("count"), note: "#", detail: measure("count/s")},
 	},
 	charts: []*chart{
-		{id: "contention", title: "Threads blocked or pinned", none: noLockParks, needs: "JavaMonitorEnter ThreadPark VirtualThreadPinned", adjust: countWaiters, series: []series{
-			{label: "Monitors", source: monitors, value: "sum(duration)/s", shape: protocol.BarSeries, tone: protocol.BlockedTone, stacked: true},
-			{label: "Other locks", source: lockParks, value: "sum(duration)/s", shape: protocol.BarSeries, tone: protocol.ParkedTone, stacked: true},
-			{label: "Pinned", source: pinning, value: "sum(duration)/s", shape: protocol.BarSeries, tone: protocol.Blue, stacked: true},
+		{id: "contention", title: "Threads blocked or pinned", none: noLockParks, needs: jdk("JavaMonitorEnter ThreadPark VirtualThreadPinned"), adjust: countWaiters, series: []series{
+			{
+				label: "Monitors", source: monitors, value: measure("sum(duration)/s"), shape: protocol.BarSeries,
+				tone: protocol.BlockedTone, stacked: true,
+			},
+			{
+				label: "Other locks", source: lockParks, value: measure("sum(duration)/s"), shape: protocol.BarSeries,
+				tone: protocol.ParkedTone, stacked: true,
+			},
+			{
+				label: "Pinned", source: pinning, value: measure("sum(duration)/s"), shape: protocol.BarSeries, tone: protocol.Blue,
+				stacked: true,
+			},
 		}},
 		&cpuChart,
 		{id: "threads", title: "Threads", series: []series{
-			{label: "Live", source: threadCounts, value: "max(activeCount)", shape: protocol.AreaSeries, tone: protocol.Green},
-			{label: "Daemon", source: threadCounts, value: "max(daemonCount)", tone: protocol.Grey},
+			{label: "Live", source: threadCounts, value: measure("max(activeCount)"), shape: protocol.AreaSeries, tone: protocol.Green},
+			{label: "Daemon", source: threadCounts, value: measure("max(daemonCount)"), tone: protocol.Grey},
 		}},
 	},
 	blocks: []block{
@@ -55,43 +68,117 @@ var locks = page{
 			note: "From thread dumps: a wait that never ends writes no event",
 		}}},
 		{title: "Monitor contention", tables: []*table{
-			{id: "contention-by-class", title: "Contention by monitor class", tab: "By class", source: monitors, sort: "Time", columns: "Class: monitorClass; " + waits},
+			{
+				id: "contention-by-class", title: "Contention by monitor class", tab: "By class", source: monitors, sort: "Time",
+				columns: columns("Class: monitorClass", waits),
+			},
 			{
 				id: "contention-by-owner", title: "Contention by owner", tab: "By owner", source: monitors, sort: "Time",
-				columns: "Class: monitorClass; Owner: previousOwner; " + waits, note: "The owner held the monitor last, so in a queue it is often another waiter",
+				columns: columns("Class: monitorClass; Owner: previousOwner", waits),
+				note:    "The owner held the monitor last, so in a queue it is often another waiter",
 			},
-			{id: "contention-by-site", title: "Contention by site", tab: "By site", source: monitors, sort: "Time", columns: "Method: stackTrace.topFrame; " + waits},
-			{id: "contention-by-thread", title: "Contention by thread", tab: "By thread", source: monitors, sort: "Time", columns: "Thread: eventThread; " + waits},
+			{
+				id: "contention-by-application-site", title: "Contention by site", tab: "By site", source: monitors, sort: "Time",
+				columns: columns(site, "Class: monitorClass", waits),
+			},
+			{
+				id: "contention-by-site", title: "Contention by top frame", tab: "By top frame", source: monitors, sort: "Time",
+				columns: columns("Method: stackTrace.topFrame", waits), mostlyFrom: true,
+			},
+			{
+				id: "contention-by-thread", title: "Contention by thread", tab: "By thread", source: monitors, sort: "Time",
+				columns: columns("Thread: eventThread", waits),
+			},
+			{
+				id: "contention-by-address", title: "Contention by monitor", tab: "By monitor", source: monitors, sort: "Time",
+				columns: columns("Address: address; Class: monitorClass; Threads: distinct(eventThread.javaThreadId)", waits),
+				note:    "The JVM uses an address again once its monitor is idle",
+			},
+			{
+				id: "monitor-inflation", title: "Monitor inflation", tab: "Inflation",
+				source: source{events: jdk("JavaMonitorInflate"), threaded: true}, sort: "Count",
+				columns: columns("Method: stackTrace.topFrame; Class: monitorClass; Count: count; Time: sum(duration)"), mostlyFrom: true,
+			},
 		}},
 		{title: "Parks and waits", tables: []*table{
 			{
 				id: "lock-parks", title: "Parks on locks", tab: "On locks", source: lockParks, sort: "Time",
-				columns: "Method: stackTrace.waitSite; Class: parkedClass; " + waits, none: noLockParks,
+				columns: columns(site, "Class: parkedClass", waits), none: noLockParks,
 			},
 			{
 				id: "parks", title: "Parks", tab: "All parks", source: parks, sort: "Time",
-				columns: "Method: stackTrace.waitSite; Class: parkedClass; " + waits, note: "Most parks are idle threads waiting for work",
+				columns: columns(site, "Class: parkedClass", waits), note: "Most parks are idle threads waiting for work",
 			},
 			{
-				id: "monitor-waits", title: "Object.wait calls", tab: "Object.wait", source: source{events: "JavaMonitorWait", profile: "wait", threaded: true}, sort: "Time",
-				columns: "Method: stackTrace.waitSite; Class: monitorClass; " + waits, note: "This is mostly idling, and not contention",
+				id: "monitor-waits", title: "Object.wait calls", tab: "Object.wait",
+				source: source{events: jdk("JavaMonitorWait"), profile: "wait", threaded: true}, sort: "Time",
+				columns: columns(site, "Class: monitorClass", waits), note: "This is mostly idling, and not contention",
+			},
+			{
+				id: "latencies-by-type", title: "Waits by kind", tab: "By kind",
+				source: source{events: jdk("JavaMonitorEnter JavaMonitorWait ThreadPark ThreadSleep SocketRead SocketWrite FileRead FileWrite"), threaded: true},
+				sort:   "Time",
+				columns: columns(
+					"Kind: eventType; Waits: count; Time: sum(duration); Mean: mean(duration); P99: p99(duration)",
+					"Longest: max(duration)",
+				),
+				note: "Idle threads count too",
 			},
 		}},
 		{tables: []*table{{
 			id: "pinned-threads", title: "Pinned virtual threads", source: pinning, sort: "Time",
-			columns: "Method: stackTrace.appFrame; Reason: pinnedReason; Count: count; Time: sum(duration); Longest: max(duration)",
+			columns: columns(
+				"Method: stackTrace.appFrame; Reason: pinnedReason; Count: count; Time: sum(duration); Longest: max(duration)",
+			),
+			mostlyFrom: true,
 		}}},
+		{title: "CPU load", tables: []*table{
+			{
+				id: "cpu-load", title: "CPU load", tab: "In all", source: cpuLoad,
+				columns: columns(
+					"User min: min(jvmUser); User mean: mean(jvmUser); User max: max(jvmUser)",
+					"System min: min(jvmSystem); System mean: mean(jvmSystem); System max: max(jvmSystem)",
+					"Machine min: min(machineTotal); Machine mean: mean(machineTotal); Machine max: max(machineTotal)",
+				),
+				note: "User and system time are the JVM's. All are shares of the whole machine",
+			},
+			{
+				id: "cpu-load-samples", title: "Readings of the CPU load", tab: "Each reading", source: cpuLoad, each: true, sort: "Time",
+				rising:  true,
+				columns: columns("Time: startTime; JVM user: jvmUser; JVM system: jvmSystem; Machine: machineTotal"),
+			},
+		}},
 		{title: "Threads", tables: []*table{
 			{
-				id: "thread-cpu-load", title: "Thread CPU load", tab: "CPU load", source: source{events: "ThreadCPULoad", threaded: true},
-				columns: "Thread: eventThread; OS ID: eventThread.osThreadId; Mean: mean(user+system); Peak: max(user+system); Last user: last(user); Last system: last(system); Readings: count",
-				note:    "Of all the processors that the JVM may use",
+				id: "thread-cpu-load", title: "Thread CPU load", tab: "CPU load",
+				source: source{events: jdk("ThreadCPULoad"), threaded: true},
+				columns: columns(
+					"Thread: eventThread; OS ID: eventThread.osThreadId; Mean: mean(user+system); Peak: max(user+system)",
+					"Last user: last(user); Last system: last(system); Readings: count",
+				),
+				note: "Of all the processors that the JVM may use",
 			},
 			{
 				id: "thread-starts", title: "Thread starts", tab: "Starts", source: threadStarts,
-				columns: "Threads: thread.pool; Started in: stackTrace.appFrame; Starts: count; Rate: count/s",
+				columns: columns("Threads: thread.pool; Started in: stackTrace.site; Starts: count; Rate: count/s"),
 			},
-			{id: "thread-dumps", title: "Thread dumps", tab: "Dumps", source: threadDumps, fill: listDumps, note: "Select a dump to read it"},
+			{
+				id: "thread-start", title: "Threads that started", tab: "Each start", source: threadStarts, fill: listStarts, each: true,
+				sort: "Start", rising: true,
+				columns: columns(
+					"Start: startTime; Thread: thread; Started in: stackTrace.site; End: startTime@jdk.ThreadEnd[thread.javaThreadId]",
+				),
+			},
+			{
+				id: "thread-count", title: "Thread counts", tab: "Counts", source: threadCounts, each: true, sort: "Time", rising: true,
+				columns: columns(
+					"Time: startTime; Live: activeCount; Daemon: daemonCount; Started so far: accumulatedCount; Peak: peakCount",
+				),
+			},
+			{
+				id: "thread-dumps", title: "Thread dumps", tab: "Dumps", source: threadDumps, fill: listDumps,
+				note: "Select a dump to read it",
+			},
 		}},
 	},
 }
@@ -110,49 +197,20 @@ func worstHolder(ctx context.Context, j *job, f *protocol.KeyFigure) error {
 	return err
 }
 
-func countDeadlocks(ctx context.Context, j *job, f *protocol.KeyFigure) error {
-	found, err := vitals.Deadlocks(ctx, j.rec, j.selection)
-	f.Value, f.Unit, f.Note = protocol.IntValue(int64(len(found))), protocol.Count, "in thread dumps"
-	return err
-}
-
-func listDeadlocks(ctx context.Context, j *job, _ *table, panel *protocol.Panel) error {
-	found, err := vitals.Deadlocks(ctx, j.rec, j.selection)
-	panel.Columns = append(textColumns("Thread", "Waits for", "Held by", "In"), column("First seen", protocol.Instant), column("Deadlock", protocol.Plain))
-	panel.Columns[1].Code, panel.Columns[3].Code = true, true
-	for i := range found {
-		d := &found[i]
-		for _, thread := range d.Threads {
-			addRow(panel, protocol.RowLead{Type: "jdk.ThreadDump", ThreadName: thread.Name, Example: &d.Dump},
-				append(texts(thread.Name, thread.Lock, thread.Holder, thread.Site), protocol.IntValue(d.First), protocol.IntValue(int64(i+1)))...)
+// listStarts adds how long each thread lived, if it ended.
+func listStarts(ctx context.Context, j *job, t *table, panel *protocol.Panel) error {
+	err := aggregate(ctx, j, t, panel)
+	end := slices.IndexFunc(panel.Columns, func(c protocol.PanelColumn) bool { return strings.Contains(c.Name, "@") })
+	if end < 0 {
+		return err
+	}
+	panel.Columns = append(panel.Columns, heading("Lived", protocol.Duration))
+	for i, row := range panel.Rows {
+		lived := protocol.Value{}
+		if row[end].IsNumber() {
+			lived = protocol.IntValue(row[end].Int() - row[0].Int())
 		}
+		panel.Rows[i] = append(row, lived)
 	}
 	return err
-}
-
-func listDumps(ctx context.Context, j *job, _ *table, panel *protocol.Panel) error {
-	counted := [][2]string{
-		{"Threads", "State: "}, {"Runnable", "State: RUNNABLE"}, {"Blocked", "State: BLOCKED"}, {"Waiting", "State: WAITING"},
-		{"Timed waiting", "State: TIMED_WAITING"}, {"Deadlocks", "\nFound one Java-level deadlock"},
-	}
-	panel.Columns = []protocol.PanelColumn{column("Taken", protocol.Instant)}
-	for _, c := range counted {
-		panel.Columns = append(panel.Columns, column(c[0], protocol.Count))
-	}
-	scope := store.Scope{Selection: protocol.Selection{JVM: j.selection.JVM, Range: j.selection.Range}, Types: []string{"jdk.ThreadDump"}}
-	return j.rec.Scan(ctx, scope, func(b *store.Batch) error {
-		events, err := b.Events()
-		if err != nil {
-			return err
-		}
-		slices.SortFunc(b.Rows, func(x, y int32) int { return cmp.Compare(b.Start[x], b.Start[y]) })
-		for _, row := range b.Rows {
-			dump, ref, values := events.At(int(row)).Field("result").Text(), b.Ref(row), []protocol.Value{protocol.IntValue(b.Start[row])}
-			for _, c := range counted {
-				values = append(values, protocol.IntValue(int64(strings.Count(dump, c[1]))))
-			}
-			addRow(panel, protocol.RowLead{Type: "jdk.ThreadDump", Example: &ref}, values...)
-		}
-		return nil
-	})
 }

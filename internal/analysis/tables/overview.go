@@ -14,45 +14,59 @@ var overview = page{
 	id: "key",
 	figures: []figure{
 		{label: "JVM CPU", source: cpuLoad, compute: meanCPU},
-		{label: "Heap after GC", source: heapSummaries, value: `last(heapUsed) if when = "After GC"`, note: "of # committed", detail: "last(heapSpace.committedSize)"},
-		{label: "GC pauses", source: pauses, value: "sum(sumOfPauses|duration)/s", note: "longest #", detail: "max(longestPause|duration)"},
-		{label: "Allocation", source: allocations, value: "sum([weight])/s", note: "# in all", detail: "sum([weight])"},
-		{label: "Threads", source: threadCounts, value: "max(activeCount)", note: "at most"},
-		{label: "Blocked on monitors", source: monitors, value: "sum(duration)", note: "longest #", detail: "max(duration)"},
-		{label: "Throwables", source: throwableCounts, value: "difference(throwables)/s", note: "by the JVM's counter"},
+		{
+			label: "Heap after GC", source: heapSummaries, value: measure(`last(heapUsed) if when = "After GC"`), note: "of # committed",
+			detail: measure("last(heapSpace.committedSize)"),
+		},
+		{
+			label: "GC pauses", source: pauses, value: measure("sum(sumOfPauses|duration)/s"), note: "longest #",
+			detail: measure("max(longestPause|duration)"),
+		},
+		{label: "Allocation", source: allocations, value: measure("sum([weight])/s"), note: "# in all", detail: measure("sum([weight])")},
+		{label: "Threads", source: threadCounts, value: measure("max(activeCount)"), note: "at most"},
+		{
+			label: "Blocked on monitors", source: monitors, value: measure("sum(duration)"), note: "longest #",
+			detail: measure("max(duration)"),
+		},
+		{label: "Throwables", source: throwableCounts, value: measure("difference(throwables)/s"), note: "by the JVM's counter"},
 	},
 }
 
 var (
 	// The first reading has nothing to compare with, and is all zeros.
-	cpuLoad         = source{events: "CPULoad", where: "machineTotal > 0"}
-	containerLimits = source{events: "ContainerConfiguration", keep: protocol.Latest}
+	cpuLoad         = source{events: jdk("CPULoad"), where: "machineTotal > 0"}
+	containerLimits = source{events: jdk("ContainerConfiguration"), keep: protocol.Latest}
+
+	cpuQuota       = newReading(containerLimits, "last(cpuQuota)", "last(cpuSlicePeriod)")
+	processorCount = newReading(source{events: jdk("CPUInformation"), keep: protocol.Latest}, "last(hwThreads)")
+	meanLoads      = newReading(cpuLoad, "mean(jvmUser+jvmSystem)", "mean(machineTotal)")
 )
 
 var cpuChart = chart{
 	id: "cpu", title: "CPU", top: 1, adjust: drawAgainstQuota, none: "The recording is too short for a reading.",
 	series: []series{
-		{label: "JVM", source: cpuLoad, value: "max(jvmUser+jvmSystem)", shape: protocol.AreaSeries},
-		{label: "Machine", source: cpuLoad, value: "max(machineTotal)", tone: protocol.Grey},
+		{label: "JVM", source: cpuLoad, value: measure("max(jvmUser+jvmSystem)"), shape: protocol.AreaSeries},
+		{label: "Machine", source: cpuLoad, value: measure("max(machineTotal)"), tone: protocol.Grey},
 	},
 }
 
 var throttling = series{
-	label: "Throttled time", source: source{events: "ContainerCPUThrottling"}, value: "difference(cpuThrottledTime)/s", shape: protocol.DotSeries, tone: protocol.Orange,
+	label: "Throttled time", source: source{events: jdk("ContainerCPUThrottling")}, value: measure("difference(cpuThrottledTime)/s"),
+	shape: protocol.DotSeries, tone: protocol.Orange,
 }
 
 // quota returns a container's share of processors, and what turns a fraction of the
 // machine into a fraction of that share. Both are zero without a quota.
 func (j *job) quota(ctx context.Context) (processors, scale float64, err error) {
-	limits, err := j.measure(ctx, &containerLimits, 0, "last(cpuQuota)", "last(cpuSlicePeriod)")
+	limits, err := j.read(ctx, cpuQuota)
 	if err != nil {
 		return 0, 0, err
 	}
-	machine, err := j.measure(ctx, &source{events: "CPUInformation", keep: protocol.Latest}, 0, "last(hwThreads)")
+	machine, err := j.read(ctx, processorCount)
 	if err != nil {
 		return 0, 0, err
 	}
-	quota, period, all := limits.Total.Values[0].Float(), limits.Total.Values[1].Float(), machine.Total.Values[0].Float()
+	quota, period, all := limits[0].Float(), limits[1].Float(), machine[0].Float()
 	if quota > 0 && period > 0 && quota/period < all {
 		return quota / period, all * period / quota, nil
 	}
@@ -78,11 +92,11 @@ func drawAgainstQuota(ctx context.Context, j *job, panel *protocol.Panel) error 
 }
 
 func meanCPU(ctx context.Context, j *job, f *protocol.KeyFigure) error {
-	load, err := j.measure(ctx, &cpuLoad, 0, "mean(jvmUser+jvmSystem)", "mean(machineTotal)")
+	load, err := j.read(ctx, meanLoads)
 	if err != nil {
 		return err
 	}
-	f.Value, f.Unit, f.Note = load.Total.Values[0], protocol.Fraction, "machine "+units.Format(load.Total.Values[1], protocol.Fraction)
+	f.Value, f.Unit, f.Note = load[0], protocol.Fraction, "machine "+units.Format(load[1], protocol.Fraction)
 	processors, scale, err := j.quota(ctx)
 	if scale > 0 {
 		f.Value, f.Note = protocol.FloatValue(f.Value.Float()*scale), "of "+quotaName(processors)

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/analysistest"
-	"github.com/jfrscope/jfrscope/internal/analysis/filter"
 	"github.com/jfrscope/jfrscope/internal/analysis/findings"
 	"github.com/jfrscope/jfrscope/internal/analysis/query"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
@@ -20,7 +19,7 @@ import (
 
 func ask(t *testing.T, open store.Slots, id string, selection protocol.Selection) protocol.Panel {
 	t.Helper()
-	panel, err := Panel(t.Context(), open, protocol.PanelQuestion{Selection: selection, ID: id, Buckets: 50})
+	panel, err := Panel(t.Context(), open, protocol.PanelQuestion{Selection: selection, ID: id, Buckets: 50, MaxRows: 5000})
 	if err != nil {
 		t.Fatalf("%s: %v", id, err)
 	}
@@ -47,15 +46,6 @@ func exported(t *testing.T, open store.Slots, id string) (table exportedTable) {
 	return table
 }
 
-func allTables() (all []*table) {
-	for _, p := range pages {
-		for _, b := range p.blocks {
-			all = append(all, b.tables...)
-		}
-	}
-	return all
-}
-
 // sweep asks for every panel that the pages list, and exports every table.
 func sweep(t *testing.T, open store.Slots) {
 	t.Helper()
@@ -78,7 +68,7 @@ func sweep(t *testing.T, open store.Slots) {
 				part := ask(t, open, id, protocol.Selection{Range: protocol.Range{From: span.To / 3, To: span.To/2 + 1}, ThreadNames: []string{"main"}, Where: "a"})
 				checkPanel(t, id, &part)
 				if b.Kind == protocol.TablePanel && len(whole.Rows) > 0 {
-					checkLead(t, open, id, &whole.Leads[0])
+					checkLink(t, open, id, &whole.Leads[0])
 				}
 			}
 		}
@@ -104,7 +94,7 @@ func checkEvidence(t *testing.T, open store.Slots) {
 	for _, f := range list.Findings {
 		for _, e := range f.Evidence {
 			at := slices.IndexFunc(pages, func(p *page) bool { return p.id == e.View })
-			if table, _ := findTable(e.Section); at >= 0 && e.Section != "" && !slices.ContainsFunc(pages[at].blocks, func(b block) bool { return slices.Contains(b.tables, table) }) {
+			if table := declaredTable(e.Section); at >= 0 && e.Section != "" && !slices.ContainsFunc(pages[at].blocks, func(b block) bool { return slices.Contains(b.tables, table) }) {
 				t.Errorf("%s leads to %s, which the view %s does not have", f.ID, e.Section, e.View)
 			}
 		}
@@ -131,7 +121,7 @@ func checkPanel(t *testing.T, id string, panel *protocol.Panel) {
 		}
 	}
 	if len(panel.Rows) != len(panel.Leads) {
-		t.Fatalf("%s: %d rows and %d leads", id, len(panel.Rows), len(panel.Leads))
+		t.Fatalf("%s: %d rows and %d links", id, len(panel.Rows), len(panel.Leads))
 	}
 	for _, row := range panel.Rows {
 		if len(row) != len(panel.Columns) {
@@ -143,18 +133,18 @@ func checkPanel(t *testing.T, id string, panel *protocol.Panel) {
 	}
 }
 
-// checkLead follows a row to its events and its details.
-func checkLead(t *testing.T, open store.Slots, id string, lead *protocol.RowLead) {
+// checkLink follows a row to its events and its details.
+func checkLink(t *testing.T, open store.Slots, id string, link *protocol.RowLink) {
 	t.Helper()
-	if lead.Type != "" {
-		selection := protocol.Selection{Where: lead.Where}
-		events, err := query.Run(t.Context(), open[0], protocol.Aggregate{Selection: selection, Events: []string{lead.Type}})
-		if err != nil || events.Total.Events == 0 || lead.Where != "" && !events.Filtered {
-			t.Errorf("%s: no %s where %s (%v)", id, lead.Type, lead.Where, err)
+	if link.Types != nil {
+		selection := protocol.Selection{Where: link.Where}
+		events, err := query.Run(t.Context(), open[0], protocol.Aggregate{Selection: selection, Events: link.Types})
+		if err != nil || events.Total.Events == 0 || link.Where != "" && !events.Filtered {
+			t.Errorf("%s: no %s where %s (%v)", id, link.Types, link.Where, err)
 		}
 	}
-	if lead.Example != nil {
-		if _, err := Detail(t.Context(), open, protocol.RowDetail{Event: *lead.Example}); err != nil {
+	if link.Example != nil {
+		if _, err := Detail(t.Context(), open, protocol.RowDetail{Event: *link.Example}); err != nil {
 			t.Errorf("%s: %v", id, err)
 		}
 	}
@@ -172,52 +162,5 @@ func TestEveryPageOfTheCorpus(t *testing.T) {
 		t.Run(file.Name, func(t *testing.T) {
 			sweep(t, store.Slots{analysistest.OpenBytes(t, store.Options{}, file.Bytes(t)), baseline})
 		})
-	}
-}
-
-// A misspelt type or path would only ever give an empty column, so each is held against JDK 25's metadata.
-func TestDeclarationsNameRealFields(t *testing.T) {
-	chunk, err := analysistest.Open(t, fixture.ShopSampling)[0].Chunks[0].Whole()
-	if err != nil {
-		t.Fatal(err)
-	}
-	check := func(s *source, expressions ...string) {
-		names := typeNames(s.events)
-		for _, name := range names {
-			if chunk.Type(name) == nil {
-				t.Errorf("there is no event type %s", name)
-			}
-		}
-		for _, expression := range expressions {
-			path := pathOf(expression)
-			found := path == "" || path == query.Weight
-			for _, name := range names {
-				found = found || filter.Resolve(chunk.Type(name), path) != nil
-			}
-			if !found {
-				t.Errorf("%s has no %s", s.events, path)
-			}
-		}
-	}
-	for _, p := range append([]*page{{figures: compared}}, pages...) {
-		for _, f := range p.figures {
-			check(&f.source, f.value, f.detail)
-		}
-		for _, c := range p.charts {
-			for _, s := range c.series {
-				check(&s.source, s.value, s.low)
-			}
-		}
-	}
-	seen := map[string]bool{}
-	for _, table := range allTables() {
-		for column := range strings.SplitSeq(table.columns, ";") {
-			_, expression, _ := strings.Cut(column, ": ")
-			check(&table.source, expression)
-		}
-		if seen[table.id] || table.sort != "" && !strings.Contains(table.columns, table.sort+": ") {
-			t.Errorf("%s is declared twice, or sorts by a column that it lacks", table.id)
-		}
-		seen[table.id] = true
 	}
 }

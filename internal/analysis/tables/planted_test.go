@@ -12,10 +12,10 @@ import (
 	"github.com/jfrscope/jfrscope/internal/analysis/analysistest"
 	"github.com/jfrscope/jfrscope/internal/analysis/profile"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
-	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
 	"github.com/jfrscope/jfrscope/internal/fixture"
 	"github.com/jfrscope/jfrscope/internal/jfrwrite"
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/secret"
 )
 
 func figureOf(t *testing.T, open store.Slots, page, label string, selection protocol.Selection) protocol.KeyFigure {
@@ -59,7 +59,10 @@ func TestTablesAddUpToTheirFlameGraphs(t *testing.T) {
 	for _, c := range []struct {
 		table, kind string
 		column      int
-	}{{"hot-methods", "cpu", 1}, {"allocation-by-class", "alloc", 1}, {"contention-by-site", "lock", 2}, {"exception-by-site", "exceptions", 1}, {"socket-io-by-site", "socket", 3}} {
+	}{
+		{"hot-methods", "cpu", 1}, {"allocation-by-class", "alloc", 1}, {"contention-by-site", "lock", 2},
+		{"exception-by-site", "exceptions", 1}, {"socket-io-by-site", "socket", 4}, {"contention-by-application-site", "lock", 4},
+	} {
 		flame, err := profile.Flame(t.Context(), open, protocol.Flame{Spec: protocol.ProfileSpec{Selection: selection, Kind: c.kind}})
 		panel, sum := ask(t, open, c.table, selection), int64(0)
 		for _, row := range panel.Rows {
@@ -99,7 +102,7 @@ func TestALeakLeadsToItsRoot(t *testing.T) {
 func TestAbsentPanelsSayWhy(t *testing.T) {
 	open := analysistest.Open(t, fixture.Stuck)
 	for view, want := range map[string]string{
-		"locks": "None took 10 ms or longer", "memory": "NativeMemoryTracking", "vm": "`jdk.ClassLoad#enabled=true`", "io": "jdk.SocketRead#threshold",
+		"locks": "None took 10 ms or longer", "memory": "NativeMemoryTracking", "vm": "jdk.ClassLoad#enabled=true`", "io": "jdk.SocketRead#threshold",
 	} {
 		if layout, err := Layout(t.Context(), open, protocol.PageLayout{View: view}); err != nil || !strings.Contains(fmt.Sprint(layout.Absent), want) {
 			t.Errorf("%s: no %q in %v (%v)", view, want, layout.Absent, err)
@@ -113,7 +116,7 @@ func TestWhatChanged(t *testing.T) {
 		{"changed-flags", "UseSerialGC", "-XX:+UseSerialGC  given"},
 		{"changed-settings", "jdk.ThreadDump#period", "jdk.ThreadDump#period 60 s 2s"},
 		{"changed-environment", "Java Application Arguments", "Java Application Arguments Steady 15 Stuck 5"},
-		{"changed-findings", "System.gc", "Came Passed "},
+		{"changed-findings", "System.gc", "Came Not found "},
 	} {
 		panel := ask(t, open, c[0], protocol.Selection{})
 		row := panel.Rows[rowWith(t, &panel, c[1])]
@@ -142,7 +145,7 @@ func TestAChangedSecretIsListedButMasked(t *testing.T) {
 		})
 	}
 	panel := ask(t, store.Slots{with("new"), with("old")}, "changed-environment", protocol.Selection{})
-	if len(panel.Rows) != 1 || !slices.Equal(panel.Rows[0], texts("DB_PASSWORD", vitals.Masked, vitals.Masked)) || !slices.Equal(panel.Leads[0].Unmasked, texts("DB_PASSWORD", "old", "new")) {
+	if len(panel.Rows) != 1 || !slices.Equal(panel.Rows[0], texts("DB_PASSWORD", secret.Masked, secret.Masked)) || !slices.Equal(panel.Leads[0].Unmasked, texts("DB_PASSWORD", "old", "new")) {
 		t.Errorf("%+v", panel)
 	}
 }

@@ -3,122 +3,159 @@ package tables
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/jfrscope/jfrscope/internal/analysis/store"
-	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
+	"github.com/jfrscope/jfrscope/internal/analysis/query"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 )
 
 func (j *job) fillTable(ctx context.Context, t *table, panel *protocol.Panel) error {
-	err := j.fillRows(ctx, t, panel)
-	maskSecrets(panel, t.named)
+	if err := j.fillRows(ctx, t, panel); err != nil {
+		return err
+	}
 	if len(panel.Rows) == 0 && len(j.types(&t.source)) == 0 {
 		panel.Empty = cmp.Or(j.whyNoEvents(ctx, &t.source), panel.Empty)
 	}
-	return err
+	maskSecrets(panel, t.named)
+	return nil
 }
 
 // fillRows leaves secrets as they are.
 func (j *job) fillRows(ctx context.Context, t *table, panel *protocol.Panel) error {
 	panel.Title = t.title
-	if t.fill == nil {
-		if err := j.aggregate(ctx, t, panel); err != nil {
-			return err
-		}
-	} else if err := t.fill(ctx, j, t, panel); err != nil {
+	fill := t.fill
+	if fill == nil {
+		fill = aggregate
+	}
+	if err := fill(ctx, j, t, panel); err != nil {
 		return err
 	}
 	if t.note != "" {
 		panel.Notes = append(panel.Notes, t.note)
 	}
 	limits, err := j.limits(ctx, &t.source)
-	if limits != "" {
-		panel.Notes = append(panel.Notes, "Totals are at least these (events "+limits+")")
+	switch {
+	case limits == nil:
+	case t.each:
+		panel.Notes = append(panel.Notes, "Only events "+wordLimits(limits))
+	default:
+		panel.Notes = append(panel.Notes, "Totals are at least these (events "+wordLimits(limits)+")")
 	}
-	if j.selection.Range.IsAll() && !j.filtered {
+	if j.isWhole() {
 		panel.Empty = cmp.Or(panel.Empty, t.none)
 	}
 	return err
 }
 
-// aggregate is the usual way to fill a table.
-func (j *job) aggregate(ctx context.Context, t *table, panel *protocol.Panel) error {
-	q := protocol.Aggregate{Each: t.each, Ascending: t.rising, Limit: cmp.Or(t.limit, j.maxRows)}
-	var labels, expressions []string
-	for column := range strings.SplitSeq(t.columns, ";") {
-		label, expression, _ := strings.Cut(strings.TrimSpace(column), ": ")
-		if j.maxRows > 0 && !j.recorded(&t.source, expression) {
-			continue // an export keeps its shape
-		}
-		labels, expressions = append(labels, label), append(expressions, expression)
-		if m, ok := parseMeasure(expression); ok {
-			q.Measures = append(q.Measures, m)
-		} else {
-			q.GroupBy = append(q.GroupBy, expression)
+// isWhole reports whether the selection has left nothing out so far.
+func (j *job) isWhole() bool {
+	return j.selection.Range.IsAll() && !j.filtered && !(j.threaded && (j.selection.HasThreads() || j.selection.During.IsSet()))
+}
+
+// question returns what a table with some of its columns asks of the engine, but for its source.
+func (t *table) question(shown []column) (q protocol.Aggregate, err error) {
+	q.Each, q.Ascending, q.Limit = t.each, t.rising, t.limit
+	for _, c := range shown {
+		switch {
+		case c.measure != nil:
+			q.Measures = append(q.Measures, *c.measure)
+		case q.Measures != nil:
+			return q, fmt.Errorf("%s: the path %s follows a measure", t.id, c.path)
+		default:
+			q.GroupBy = append(q.GroupBy, c.path)
 		}
 	}
-	q.SortBy = cmp.Or(slices.Index(labels, t.sort)+1, min(len(q.GroupBy)+1, len(labels)))
+	sorts := func(c column) bool { return t.sort != "" && (c.label == t.sort || c.expression() == t.sort) }
+	if t.sort != "" && !slices.ContainsFunc(t.columns, sorts) {
+		return q, fmt.Errorf("%s has no column %s to sort by", t.id, t.sort)
+	}
+	q.SortBy = cmp.Or(slices.IndexFunc(shown, sorts)+1, min(len(q.GroupBy)+1, len(shown)))
+	return q, nil
+}
+
+// aggregate is the usual way to fill a table.
+func aggregate(ctx context.Context, j *job, t *table, panel *protocol.Panel) error {
+	shown := slices.DeleteFunc(slices.Clone(t.columns), func(c column) bool {
+		path := c.field()
+		return !j.allFields && path != "" && path != query.Weight && len(j.types(&t.source)) > 0 && j.fieldOf(&t.source, path) == nil
+	})
+	q, err := t.question(shown)
+	if err != nil {
+		return err
+	}
+	if j.maxRows > 0 {
+		q.Limit = min(cmp.Or(q.Limit, j.maxRows), j.maxRows)
+	}
 	groups, err := j.run(ctx, &t.source, q, true)
 	if err != nil {
 		return err
 	}
 	for i := range groups.Rows {
 		if g := &groups.Rows[i]; g.Events > 0 {
-			lead, err := j.leadOf(t, &groups, g)
+			link, err := j.linkOf(t, &groups, g)
 			if err != nil {
 				return err
 			}
-			addRow(panel, lead, g.Values...)
+			addRow(panel, link, g.Values...)
 		}
 	}
-	for i, column := range groups.Columns {
-		column.Label = labels[i]
-		bar := i == q.SortBy-1 && !t.rising && len(q.GroupBy) > 0 && column.Unit != protocol.Instant
-		panel.Columns = append(panel.Columns, protocol.PanelColumn{Column: column, Bar: bar, Code: isCode(expressions[i])})
-		j.polish(panel, i, expressions[i], groups.Total.Values[i])
+	for i, head := range groups.Columns {
+		head.Label = cmp.Or(shown[i].label, head.Label)
+		bar := i == q.SortBy-1 && !t.rising && len(q.GroupBy) > 0 && head.Unit != protocol.Instant
+		panel.Columns = append(panel.Columns, protocol.PanelColumn{Column: head, Bar: bar})
+		j.polish(t, panel, i, &shown[i])
 	}
 	if groups.Count > len(groups.Rows) {
-		panel.Notes = append(panel.Notes, "the first of "+units.Count(int64(groups.Count))+", by "+strings.ToLower(labels[q.SortBy-1]))
+		by := strings.ToLower(panel.Columns[q.SortBy-1].Label)
+		panel.Notes = append(panel.Notes, "the first "+units.Count(int64(len(groups.Rows)))+" of "+units.Count(int64(groups.Count))+", by "+by)
 	}
 	if groups.Approximate {
 		panel.Notes = append(panel.Notes, "percentiles are within 0.4%")
 	}
+	if t.mostlyFrom {
+		return j.addSites(ctx, t, q, panel)
+	}
 	return nil
 }
 
-func addRow(panel *protocol.Panel, lead protocol.RowLead, values ...protocol.Value) {
-	panel.Rows, panel.Leads = append(panel.Rows, values), append(panel.Leads, lead)
-}
-
-func isCode(path string) bool {
-	return strings.HasPrefix(path, "stackTrace.") || strings.HasSuffix(path, "Class") || strings.HasSuffix(path, "object") || path == "method" || path == "path"
+// addSites adds a column that names, for each row, the application's line with most of it.
+func (j *job) addSites(ctx context.Context, t *table, q protocol.Aggregate, panel *protocol.Panel) error {
+	keys := len(q.GroupBy)
+	bySite := protocol.Aggregate{GroupBy: append(slices.Clip(q.GroupBy), sitePath), Measures: q.Measures[q.SortBy-1-keys:][:1]}
+	groups, err := j.run(ctx, &t.source, bySite, true)
+	sites := map[string]protocol.Value{}
+	for _, g := range slices.Backward(groups.Rows) {
+		sites[string(protocol.Marshal(g.Values[:keys]))] = g.Values[keys]
+	}
+	for i, row := range panel.Rows {
+		panel.Rows[i] = append(row, sites[string(protocol.Marshal(row[:keys]))])
+	}
+	panel.Columns = append(panel.Columns, protocol.PanelColumn{Column: protocol.Column{Label: "Mostly from"}, Code: true})
+	return err
 }
 
 // polish turns a column of the engine's values into those to show.
-func (j *job) polish(panel *protocol.Panel, i int, expression string, total protocol.Value) {
-	column := &panel.Columns[i]
-	_, measured := parseMeasure(expression)
-	share, setting := strings.HasSuffix(expression, "%"), strings.HasSuffix(expression, "value)")
+func (j *job) polish(t *table, panel *protocol.Panel, i int, c *column) {
+	head := &panel.Columns[i]
+	if field := j.fieldOf(&t.source, c.field()); field != nil && (c.measure == nil || c.measure.Op.PicksAValue()) {
+		head.Code = field.IsCode() || field.Name == "path"
+	}
 	for _, row := range panel.Rows {
 		switch v := &row[i]; {
-		case share && total.Float() > 0:
-			*v = protocol.FloatValue(v.Float() / total.Float())
-		case share, column.Unit == protocol.Bytes && v.Kind == protocol.Int && v.Int() == -1 && !measured: // the end of a stream
+		case v.Kind == protocol.Missing:
+		case c.measure == nil && head.Unit == protocol.Bytes && *v == protocol.IntValue(-1): // the end of a stream
 			*v = protocol.Value{}
-		case expression == "eventType":
+		case c.path == "eventType" && c.label != "":
 			*v = protocol.TextValue(cmp.Or(j.rec.Type(v.Text).Label, v.Text))
-		case setting && v.Kind != protocol.Missing:
+		case i > 0 && i <= t.named:
 			*v = protocol.TextValue(spell(*v))
-		case measured && column.Unit == protocol.Plain && v.IsNumber():
-			column.Unit = protocol.Count
+		case c.measure != nil && head.Unit == protocol.Plain && v.IsNumber():
+			head.Unit = protocol.Count
 		}
-	}
-	if share {
-		column.Unit = protocol.Fraction
 	}
 }
 
@@ -130,95 +167,17 @@ func spell(v protocol.Value) string {
 	return units.Exact(v, protocol.Plain)
 }
 
-func (j *job) leadOf(t *table, groups *protocol.Groups, g *protocol.Group) (protocol.RowLead, error) {
-	eventType, err := j.rec.TypeOf(g.Longest)
-	if err != nil {
-		return protocol.RowLead{}, err
-	}
-	lead := protocol.RowLead{Type: eventType.ModernName, Where: g.Where, Profile: t.profile, Several: g.Events > 1}
-	if at := slices.IndexFunc(groups.Columns, func(c protocol.Column) bool { return c.Unit == protocol.Instant }); t.each && at >= 0 {
-		lead.Where = protocol.Equals(groups.Columns[at], g.Values[at]) // a moment is enough to tell an event
-	}
-	if groups.Filtered {
-		lead.Where = protocol.And(j.selection.Where, lead.Where)
-	}
-	if eventType.Field("stackTrace") != nil {
-		example := g.Longest
-		lead.Example, lead.Profile = &example, cmp.Or(t.profile, lead.Type)
-	}
-	if t.each && store.DurationField(eventType) != nil && t.keep == protocol.InRange && t.profile != "leak" {
-		lead.Span = g.Span
-	}
-	for i, column := range groups.Columns {
-		switch {
-		case column.Name == "eventThread":
-			lead.ThreadName = g.Values[i].Text
-		case strings.HasPrefix(column.Name, "stackTrace."):
-			lead.Method, _, _ = strings.Cut(g.Values[i].Text, "(")
-		}
-	}
-	return lead, nil
+func addRow(panel *protocol.Panel, link protocol.RowLink, values ...protocol.Value) {
+	panel.Rows, panel.Leads = append(panel.Rows, values), append(panel.Leads, link)
 }
 
-func maskSecrets(panel *protocol.Panel, named bool) {
-	for r, row := range panel.Rows {
-		for i, v := range row {
-			name := ""
-			if named && i > 0 {
-				name = row[0].Text
-			}
-			if v.Kind != protocol.Text || panel.Columns[i].Name == "last(origin)" {
-				continue
-			}
-			if masked := vitals.Mask(name, v.Text); masked != v.Text {
-				if panel.Leads[r].Unmasked == nil {
-					panel.Leads[r].Unmasked = slices.Clone(row)
-				}
-				row[i].Text = masked
-			}
-		}
-	}
-}
-
-// latencies fills a histogram of how long a source's events took.
-func latencies(ctx context.Context, j *job, t *table, panel *protocol.Panel) error {
-	groups, err := j.run(ctx, &t.source, protocol.Aggregate{Histogram: "duration"}, true)
-	panel.Columns = []protocol.PanelColumn{column("Duration", protocol.Plain), column("Calls", protocol.Count), column("From", protocol.Duration), column("Under", protocol.Duration)}
-	if err != nil || len(groups.Bins) == 0 {
-		return err
-	}
-	eventType, err := j.rec.TypeOf(groups.Total.Longest)
-	if err != nil {
-		return err
-	}
-	// The quickest calls share a bar, if there would be too many to label.
-	const mostBars = 10
-	bins := groups.Bins
-	for ; len(bins) > mostBars; bins = bins[1:] {
-		bins[1].From, bins[1].Count = bins[0].From, bins[1].Count+bins[0].Count
-		bins[1].Where = protocol.Compare(protocol.Column{Name: "duration", Unit: protocol.Duration}, "<", protocol.IntValue(bins[1].To))
-	}
-	for _, bin := range bins {
-		if groups.Filtered {
-			bin.Where = protocol.And(j.selection.Where, bin.Where)
-		}
-		addRow(panel, protocol.RowLead{Type: eventType.ModernName, Where: bin.Where}, protocol.TextValue("< "+roundDuration(bin.To)),
-			protocol.IntValue(bin.Count), protocol.IntValue(bin.From), protocol.IntValue(bin.To))
-	}
-	return nil
-}
-
-func roundDuration(d protocol.Nanos) string {
-	return strings.NewReplacer(".00 ", " ", ".0 ", " ").Replace(units.Duration(d))
-}
-
-func column(label string, unit protocol.Unit) protocol.PanelColumn {
+func heading(label string, unit protocol.Unit) protocol.PanelColumn {
 	return protocol.PanelColumn{Column: protocol.Column{Label: label, Unit: unit}}
 }
 
 func textColumns(labels ...string) (columns []protocol.PanelColumn) {
 	for _, label := range labels {
-		columns = append(columns, column(label, protocol.Plain))
+		columns = append(columns, heading(label, protocol.Plain))
 	}
 	return columns
 }

@@ -33,6 +33,7 @@ type ShowView struct {
 type ShowEvents struct {
 	Narrow
 	Type    string
+	Others  []string // types whose events are shown with its own
 	GroupBy []string // field names
 	SortBy  string   // a field's name; largest first
 }

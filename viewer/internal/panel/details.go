@@ -15,30 +15,30 @@ type details struct {
 	stack widget.Stack
 }
 
-func narrow(a *app.App, lead *protocol.RowLead) app.Narrow {
-	return app.Narrow{JVM: a.OneJVM().JVM, Where: lead.Where}
+func narrow(a *app.App, link *protocol.RowLink) app.Narrow {
+	return app.Narrow{JVM: a.OneJVM().JVM, Where: link.Where}
 }
 
-func eventsOf(a *app.App, lead *protocol.RowLead) app.Link {
-	return app.ShowEvents{Narrow: narrow(a, lead), Type: lead.Type}
+func eventsOf(a *app.App, link *protocol.RowLink) app.Link {
+	return app.ShowEvents{Narrow: narrow(a, link), Type: link.Types[0], Others: link.Types[1:]}
 }
 
 // commands lists where a row leads, the likeliest first.
-func commands(a *app.App, lead *protocol.RowLead) (list []app.Command) {
-	if lead.Profile != "" {
-		list = append(list, a.LinkCommand("Flame graph", app.ShowProfile{Narrow: narrow(a, lead), Kind: lead.Profile, Method: lead.Method}))
+func commands(a *app.App, link *protocol.RowLink) (list []app.Command) {
+	if link.Profile != "" {
+		list = append(list, a.LinkCommand("Flame graph", app.ShowProfile{Narrow: narrow(a, link), Kind: link.Profile, Method: link.Method}))
 	}
-	if lead.View != "" {
-		list = append(list, a.LinkCommand("Go to the "+lead.View, app.ShowView{ID: lead.View}))
+	if link.View != "" {
+		list = append(list, a.LinkCommand("Go to the "+link.View, app.ShowView{ID: link.View}))
 	}
-	if lead.Type != "" {
-		list = append(list, a.LinkCommand("Events", eventsOf(a, lead)))
+	if len(link.Types) > 0 {
+		list = append(list, a.LinkCommand("Events", eventsOf(a, link)))
 	}
-	if lead.ThreadName != "" || !lead.Span.IsAll() {
-		list = append(list, a.LinkCommand("Thread lanes", app.ShowThreads{LaneName: lead.ThreadName, Span: lead.Span}))
+	if link.ThreadName != "" || !link.Span.IsAll() {
+		list = append(list, a.LinkCommand("Thread lanes", app.ShowThreads{Lane: link.Thread, LaneName: link.ThreadName, Span: link.Span}))
 	}
-	if !lead.Span.IsAll() {
-		list = append(list, app.Command{Label: "Select its time", Run: func() { a.SelectRange(lead.Span) }})
+	if !link.Span.IsAll() {
+		list = append(list, app.Command{Label: "Select its time", Run: func() { a.SelectRange(link.Span) }})
 	}
 	return list
 }
@@ -50,9 +50,9 @@ func (t *Table) Details(a *app.App) (title string, content []*ui.Node) {
 	if row < 0 || row >= len(t.rows) {
 		return "", nil
 	}
-	lead, links, facts := &t.shown.Leads[row], widget.Actions(), ui.El("dl", "facts")
-	for _, command := range commands(a, lead) {
-		links.Add(ui.Button("link", command.Label, command.Run))
+	link, actions, facts := &t.shown.Leads[row], widget.Actions(), ui.El("dl", "facts")
+	for _, command := range commands(a, link) {
+		actions.Add(ui.Button("link", command.Label, command.Run))
 	}
 	for i, column := range t.shown.Columns {
 		value := t.rows[row][i]
@@ -65,20 +65,20 @@ func (t *Table) Details(a *app.App) (title string, content []*ui.Node) {
 		}
 		facts.Add(ui.Tag("dt", "", column.Label), ui.El("dd", "", text))
 	}
-	content = []*ui.Node{links, facts}
-	if lead.Example != nil {
-		content = append(content, t.details.render(a, lead))
+	content = []*ui.Node{actions, facts}
+	if link.Example != nil {
+		content = append(content, t.details.render(a, link))
 	}
 	return t.shown.Title, content
 }
 
-func (d *details) render(a *app.App, lead *protocol.RowLead) *ui.Node {
-	facts := d.facts.Ask(a, protocol.RowDetail{Event: *lead.Example})
+func (d *details) render(a *app.App, link *protocol.RowLink) *ui.Node {
+	facts := d.facts.Ask(a, protocol.RowDetail{Event: *link.Example})
 	if facts == nil {
 		return d.facts.Show(nil)
 	}
 	all := ui.Div("row-facts")
-	if lead.Several && len(facts.Path)+len(facts.Frames) > 0 {
+	if link.Several && len(facts.Path)+len(facts.Frames) > 0 {
 		all.Add(ui.Tag("p", "muted", "One of the row's events, the longest if they take time:"))
 	}
 	if len(facts.Path) > 0 {
@@ -90,11 +90,11 @@ func (d *details) render(a *app.App, lead *protocol.RowLead) *ui.Node {
 		all.Add(ui.El("section", "section", widget.Heading("Path to the GC root", copyPath), path))
 	}
 	if len(facts.Frames) > 0 {
-		d.stack.Kind = lead.Profile
+		d.stack.Kind = link.Profile
 		all.Add(d.stack.Render(a, facts.Frames))
 	}
 	if facts.Dump != "" {
-		reader := &dumpReader{dump: facts.Dump, search: lead.ThreadName}
+		reader := &dumpReader{dump: facts.Dump, search: link.ThreadName}
 		all.Add(ui.Button("button", "Read the thread dump", func() {
 			a.OpenDialog("Thread dump", "dump", func() *ui.Node { return reader.render(a) })
 		}))

@@ -12,11 +12,14 @@ import (
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
 )
 
+// rowsOnScreen bounds an answer. An export has the rest.
+const rowsOnScreen = 5000
+
 // A Source holds the question and the latest answer of a panel.
 type Source struct{ app.Query[protocol.Panel] }
 
 func (s *Source) ask(a *app.App, id string, buckets int) *protocol.Panel {
-	return s.Ask(a, protocol.PanelQuestion{Selection: a.OneJVM(), ID: id, Buckets: buckets})
+	return s.Ask(a, protocol.PanelQuestion{Selection: a.OneJVM(), ID: id, Buckets: buckets, MaxRows: rowsOnScreen})
 }
 
 // Figures is a row of key figures.
@@ -78,12 +81,18 @@ func (h *Histogram) Render(a *app.App, id string) *ui.Node {
 	bars := ui.Div("latency", ui.If(len(answer.Rows) == 0, ui.Tag("p", "muted", "Nothing in this selection")))
 	most := largest(answer.Rows, 1)
 	for i, row := range answer.Rows {
-		count, lead := row[1].Int(), &answer.Leads[i]
-		bar := ui.Button("latency-bar", "", func() { a.Go(eventsOf(a, lead)) }).Flag("disabled", count == 0).
-			Add(ui.Span("", units.Count(count)), ui.Div("latency-fill").Px("height", 84*float64(count)/most), ui.Span("latency-label", row[0].Text))
+		count, link := row[1].Int(), &answer.Leads[i]
+		bar := ui.Button("latency-bar", "", func() { a.Go(eventsOf(a, link)) }).Flag("disabled", count == 0).
+			Add(ui.Span("", units.Count(count)), ui.Div("latency-fill").Px("height", 84*float64(count)/most), barLabel(row[0].Text))
 		bars.Add(bar.Tip(units.Plural(count, "call") + " from " + units.Duration(row[2].Int()) + " to under " + units.Duration(row[3].Int())))
 	}
 	return h.Show(ui.Div("chart", ui.Div("chart-head", ui.Tag("h2", "", answer.Title)), bars))
+}
+
+// barLabel puts the unit on a line of its own, where a narrow bar has room for it.
+func barLabel(text string) *ui.Node {
+	at := strings.LastIndexByte(text, ' ') + 1
+	return ui.El("span", "latency-label", ui.Span("", text[:at]), ui.Span("", text[at:]))
 }
 
 func largest(rows [][]protocol.Value, column int) (most float64) {

@@ -48,8 +48,8 @@ func (t *Table) Render(a *app.App, id string, heading *ui.Node, fit int, selecte
 		Label: answer.Title, Columns: t.columns, Fit: fit, Empty: answer.Empty, Cell: t.cell,
 		OnSelect: func(int) { selected() },
 		OnOpen: func(row int) {
-			if leads := commands(a, &answer.Leads[row]); len(leads) > 0 {
-				leads[0].Run()
+			if list := commands(a, &answer.Leads[row]); len(list) > 0 {
+				list[0].Run()
 			}
 		},
 		Menu: func(row, _ int) []app.Command { return commands(a, &answer.Leads[row]) },
@@ -76,12 +76,12 @@ func (t *Table) adopt(answer *protocol.Panel) {
 }
 
 func (t *Table) cell(row, column int) *ui.Node {
-	lead, value := &t.shown.Leads[row], t.rows[row][column]
+	link, value := &t.shown.Leads[row], t.rows[row][column]
 	switch {
-	case lead.Unmasked != nil && lead.Unmasked[column] != value:
+	case link.Unmasked != nil && link.Unmasked[column] != value:
 		return t.masked(row, value.Text)
 	case t.shown.Columns[column].Varies:
-		return ui.Span("", units.Format(value, lead.Unit)).Tip(units.Exact(value, lead.Unit))
+		return ui.Span("", units.Format(value, link.Unit)).Tip(units.Exact(value, link.Unit))
 	case t.shown.Columns[column].Signed && value.Float() > 0:
 		return ui.Span("", "+"+units.Format(value, t.columns[column].Unit))
 	default:
