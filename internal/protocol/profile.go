@@ -36,6 +36,8 @@ const (
 	Ungrouped Grouping = iota
 	ByThread
 	ByPool // threads whose names differ only in their numbers
+	ByEntryPoint
+	ByField
 )
 
 // A Granularity says what a frame stands for. Neighbours that become equal merge.
@@ -75,7 +77,11 @@ type ProfileSpec struct {
 	Weight      string // one of ProfileKind.Weights; empty means the kind's own
 	Leaf        bool
 	Group       Grouping
+	GroupBy     string // a field of the events, for ByField
 	Granularity Granularity
+	MyCode      bool // fold each run of frames that are not the application's into one
+	Idle        bool // for the kind "time": count the time of idle threads too
+	Restore     bool // put truncated stacks back under their callers, where there is only one way
 	Raw         bool // keep hidden frames, and the addresses of generated classes
 	Transforms  []Transform
 	Baseline    *Comparison
@@ -118,6 +124,9 @@ const (
 	Marker     // [truncated], [no stack], [unknown] and their like
 	ThreadRoot // from a Grouping
 	LeafValue  // from ProfileSpec.Leaf
+	GroupRoot  // from a Grouping that is not of threads
+	LibraryRun // frames that ProfileSpec.MyCode has folded
+	StateLeaf  // what a thread was doing, in the kind "time". Its weight is the self weight of the frame before it
 )
 
 // A Symbol is what a frame is called: a method, class, package, thread or marker.
@@ -145,14 +154,16 @@ const (
 type ProfileSummary struct {
 	Kind      string // the one that was used
 	Unit      Unit
-	Noun      string   // what a weight counts, if it is a number of events
-	Total     int64    // after transforms
-	Gathered  int64    // before them
-	Events    int64    // behind Gathered
-	Truncated int64    // the weight of truncated stacks, of Gathered
-	Notes     []string // short facts for the footer: "1,284 samples every 10 ms"
-	Filtered  bool     // Selection.Where applies to this kind
-	Timeless  bool     // see ProfileKind
+	Noun      string     // what a weight counts, if it is a number of events
+	Total     int64      // after transforms
+	Gathered  int64      // before them
+	Events    int64      // behind Gathered
+	Truncated int64      // the weight of truncated stacks, of Gathered
+	Restored  int64      // the weight of those that were put back, which Truncated then lacks
+	Time      *TimeBasis // only for the kind "time"
+	Notes     []string   // short facts for the footer: "1,284 samples every 10 ms"
+	Filtered  bool       // Selection.Where applies to this kind
+	Timeless  bool       // see ProfileKind
 
 	// With a baseline: weights times their side's scale are comparable, in ScaledUnit.
 	BaseTotal        int64
@@ -162,130 +173,17 @@ type ProfileSummary struct {
 	Warnings         []string // why the sides may not be comparable
 }
 
+// TimeBasis says how the time of threads is known, before transforms.
+type TimeBasis struct {
+	Measured, Estimated Nanos // they add up to Gathered
+	// Unknown is time that left no trace, idle or working. It is negative if a filter or During makes it impossible to tell.
+	Unknown    Nanos
+	Idle       Nanos // left out, unless the spec asks for it
+	LowerBound bool  // virtual threads worked, and their parks are never recorded
+}
+
 // A Search matches the names of symbols, ignoring case. With a parenthesis, it matches their parameters too.
 type Search struct {
 	Text   string
 	Regexp bool
-}
-
-// Flame asks for a part of a profile's call tree: what a flame graph can show,
-// or the rows of a tree table.
-type Flame struct {
-	Expects[FlameTree]
-	Spec     ProfileSpec
-	Inverted bool     // leaves become roots
-	Callers  string   // a Symbol.Key: the inverted tree of what calls it, from its innermost call; Summary.Total is then its total
-	Zoom     []string // the keys on the way from the root to a node, followed as closely as the tree allows
-	// Nodes lighter than this share of the zoomed node are left out; with a
-	// baseline, only if they are that light on both sides. A huge tree loses more of its
-	// deep nodes. If Open is set it decides instead: the answer has the children of the
-	// root and of each path.
-	MinShare float64
-	Open     [][]string
-	Search   Search
-}
-
-// FlameTree is a tree as columns, in preorder. Node 0 is the root, and has the
-// symbol "all". Only the zoomed node's ancestors and descendants are in it.
-// Siblings come heaviest first.
-type FlameTree struct {
-	Summary ProfileSummary
-	Symbols []Symbol
-	Zoomed  int32 // a node
-
-	Parent []int32
-	Depth  []int32
-	Symbol []int32 // an index into Symbols
-	Total  []int64
-	Self   []int64     // of the stacks whose innermost frame it is, whichever way up the tree is
-	Kind   []FrameKind // how most of its weight was running
-
-	BaseTotal, BaseSelf []int64 // only with a baseline
-	Significant         []bool  // the difference in totals is more than sampling noise
-
-	Ending, BaseEnding []int64 // only in an inverted tree: see Endings
-
-	Matches     []bool  // by symbol; only with a search
-	MatchedIn   []int64 // by node: the weight of its stacks that match at or below it, seen or not
-	Matched     int64   // the weight of the zoomed node's stacks that hold a match
-	SearchError string
-}
-
-// Endings returns, by node, the weight of the stacks that have no frame beyond it.
-func (t *FlameTree) Endings() (now, baseline []int64) {
-	if len(t.Ending) > 0 {
-		return t.Ending, t.BaseEnding
-	}
-	return t.Self, t.BaseSelf
-}
-
-// Path returns the keys that lead from the root to a node.
-func (t *FlameTree) Path(node int) []string {
-	keys := make([]string, t.Depth[node])
-	for ; node > 0; node = int(t.Parent[node]) {
-		keys[t.Depth[node]-1] = t.Symbols[t.Symbol[node]].Key
-	}
-	return keys
-}
-
-// A MethodOrder sorts the table of methods.
-type MethodOrder uint8
-
-// The orders. Those of change need a baseline.
-const (
-	BySelf MethodOrder = iota
-	ByTotalWeight
-	ByName
-	BySelfChange
-	ByTotalChange
-	ByLargestChange // of the total, in either direction: significant ones first, and a cause before its callers
-)
-
-// MethodTable asks for rows of the table of a profile's symbols.
-type MethodTable struct {
-	Expects[MethodRows]
-	Spec          ProfileSpec
-	Search        Search
-	Order         MethodOrder
-	Reversed      bool // lightest first, or Z to A
-	Offset, Limit int  // a Limit of zero means all
-}
-
-// MethodRows is a window of the table of methods.
-type MethodRows struct {
-	Summary     ProfileSummary
-	Count       int // of all rows that match
-	Rows        []MethodRow
-	SearchError string
-}
-
-// MethodRow is one symbol. A stack counts once in its total, however often it recurses.
-type MethodRow struct {
-	Symbol              Symbol
-	Self, Total         int64
-	BaseSelf, BaseTotal int64
-	Significant         bool // of the total
-	SelfSignificant     bool
-}
-
-// MethodDetail asks about one symbol, over all the places where it is called.
-type MethodDetail struct {
-	Expects[MethodFacts]
-	Spec ProfileSpec
-	Key  string
-}
-
-// MethodFacts tells where a symbol's weight comes from and goes to. Lists are heaviest first.
-type MethodFacts struct {
-	Summary          ProfileSummary
-	Row              MethodRow
-	Callers, Callees []MethodRow // Total is the weight of the stacks that hold that call
-	Lines            []LineWeight
-	Kinds            [FrameKinds]int64 // splits Row.Total by how the innermost call was running
-}
-
-// LineWeight is the weight of the stacks whose innermost call of a method is at one line.
-type LineWeight struct {
-	Line        int // zero if unknown
-	Self, Total int64
 }

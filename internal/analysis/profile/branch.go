@@ -3,6 +3,8 @@ package profile
 import (
 	"cmp"
 	"slices"
+
+	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
 // A branch is a node of the tree that is shown: the call tree itself, or its
@@ -61,7 +63,7 @@ func newBrancher(t *tree, table *symbols, inverted bool, matches []bool) *branch
 }
 
 func (b *brancher) of(id nodeID) branch {
-	found := branch{symbol: b.edges[id].symbol, self: b.self[id], ending: b.self[id], total: b.total[id], vote: b.votes[id], node: id}
+	found := branch{symbol: b.edges[id].symbol, self: b.methodSelf[id], ending: b.self[id], total: b.total[id], vote: b.votes[id], node: id}
 	if b.matched != nil {
 		found.matchedIn = b.matched[id]
 	}
@@ -100,7 +102,8 @@ func (b *brancher) rootBranch(from symbolID) branch {
 func (b *brancher) children(list []branch, parent *branch, least weights) []branch {
 	first := len(list)
 	if b.inverted {
-		for _, caller := range b.callers(parent.cursors, parent.symbol == allSymbol) {
+		innermost := parent.symbol == allSymbol || b.table.list[parent.symbol].Class == protocol.StateLeaf
+		for _, caller := range b.callers(parent.cursors, innermost) {
 			if caller.total.reaches(least) {
 				list = append(list, caller)
 			}
@@ -148,7 +151,8 @@ func (b *brancher) callers(cursors []callerCursor, innermost bool) (groups []bra
 		group := &groups[b.place[e.symbol]-1]
 		group.total.add(c.weight)
 		if innermost {
-			group.self.add(b.self[c.at])
+			self := b.methodSelf[c.at]
+			group.self.add(weights{min(self[now], c.weight[now]), min(self[before], c.weight[before])})
 		}
 		group.vote.add(kindVote{kind: b.votes[c.at].kind, margin: float32(c.weight[now])})
 		if b.matched != nil {

@@ -1,9 +1,11 @@
 package profile
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
+	"github.com/jfrscope/jfrscope/internal/analysis/origin"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/pace"
 	"github.com/jfrscope/jfrscope/internal/protocol"
@@ -19,6 +21,7 @@ type profile struct {
 	summary    protocol.ProfileSummary
 	comparison *comparison // nil without a baseline
 	symbolSums sums
+	restored   []int64 // by node: the part of its total in stacks that were put back; nil if none were
 }
 
 // A side is the samples behind one of the two weights of a tree.
@@ -28,8 +31,16 @@ type side struct {
 }
 
 func (p *profile) addSide(ctx context.Context, which int, g *gathered) error {
-	p.sides[which] = side{namer: namerOf(g.rec, p.table, p.naming), samples: g.samples}
-	return p.insertSamples(ctx, g.samples, p.sides[which].namer, which)
+	names := namerOf(g.rec, p.table, p.naming)
+	if p.naming.myCode && names.runs == nil {
+		code, err := origin.Of(ctx, g.rec)
+		if err != nil {
+			return err
+		}
+		names.runs = cmp.Or(names.runs, newRunFolder(code))
+	}
+	p.sides[which] = side{namer: names, samples: g.samples}
+	return p.insertSamples(ctx, g.samples, names, which)
 }
 
 // recent holds the latest profiles: zooming, searching and the method table all
@@ -76,7 +87,7 @@ func load(ctx context.Context, open store.Slots, spec protocol.ProfileSpec) (*pr
 	if i := slices.Index(cache.keys, key); i >= 0 {
 		return cache.profiles[i], nil
 	}
-	p, err := build(ctx, rec, other, spec, naming{granularity: spec.Granularity, raw: spec.Raw})
+	p, err := build(ctx, rec, other, spec, naming{granularity: spec.Granularity, raw: spec.Raw, myCode: spec.MyCode})
 	if err == nil {
 		cache.keep(key, p)
 	}
@@ -104,6 +115,14 @@ func build(ctx context.Context, rec, other *store.Recording, spec protocol.Profi
 	if p.summary.Truncated > 0 {
 		p.summary.Notes = append(p.summary.Notes, units.Share(p.summary.Truncated, p.summary.Gathered)+" in truncated stacks")
 	}
+	for _, s := range main.samples {
+		if s.restored {
+			p.summary.Restored += s.weight
+		}
+	}
+	if p.summary.Restored > 0 {
+		p.summary.Notes = append(p.summary.Notes, units.Share(p.summary.Restored, p.summary.Gathered)+" put back under inferred callers")
+	}
 	if other != nil {
 		if err := p.compare(ctx, main, other, k); err != nil {
 			return nil, err
@@ -118,7 +137,8 @@ func build(ctx context.Context, rec, other *store.Recording, spec protocol.Profi
 			return nil, err
 		}
 	}
-	p.tree.finish()
+	p.tree.finish(p.table, k.ofThreads)
+	p.sumRestored()
 	p.summary.Total, p.summary.BaseTotal = p.tree.total[root][now], p.tree.total[root][before]
 	return p, nil
 }
@@ -141,4 +161,19 @@ func (p *profile) truncatedWeight() (weight int64) {
 		}
 	}
 	return weight
+}
+
+func (p *profile) sumRestored() {
+	if p.summary.Restored == 0 {
+		return
+	}
+	p.restored = make([]int64, len(p.tree.edges))
+	for _, s := range p.sides[now].samples {
+		if s.restored && s.node != dropped {
+			p.restored[s.node] += s.weight
+		}
+	}
+	for id := len(p.restored) - 1; id > 0; id-- {
+		p.restored[p.tree.edges[id].parent] += p.restored[id]
+	}
 }

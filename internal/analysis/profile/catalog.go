@@ -135,7 +135,8 @@ func builtIn(id string) *kind {
 	return &kinds[i]
 }
 
-// kindOf finds the kind that a spec names. If it names none, that is the first with events.
+// kindOf finds the kind that a spec names. If it names none, that is the first with
+// events of its own.
 func kindOf(ctx context.Context, rec *store.Recording, spec *protocol.ProfileSpec) (*kind, error) {
 	k := builtIn(spec.Kind)
 	switch {
@@ -148,7 +149,7 @@ func kindOf(ctx context.Context, rec *store.Recording, spec *protocol.ProfileSpe
 	}
 	for i := range kinds {
 		events, _, err := kinds[i].count(ctx, rec, spec.Selection.JVM)
-		if events > 0 || err != nil {
+		if events > 0 && !kinds[i].ofThreads || err != nil {
 			return &kinds[i], err
 		}
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/jfrscope/jfrscope/internal/analysis/query"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/protocol"
-	"github.com/jfrscope/jfrscope/internal/units"
 )
 
 const (
@@ -103,7 +102,7 @@ func (p *profile) compare(ctx context.Context, main *gathered, rec *store.Record
 	}
 	if main.count(k) < fewEvents || base.count(k) < fewEvents {
 		p.summary.Warnings = append(p.summary.Warnings,
-			fmt.Sprintf("With %s here and %s in the baseline, only large changes can show.", main.counted(k), units.Count(base.count(k))))
+			fmt.Sprintf("With %s here and %s in the baseline, only large changes can show.", main.counted(k), base.counted(k)))
 	}
 	if !slices.Equal(picked[now], picked[before]) {
 		const unknown = "with no known limit"

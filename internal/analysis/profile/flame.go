@@ -66,7 +66,10 @@ func (w *flameWriter) add(b *branch, parent int32) int32 {
 	w.Parent, w.Depth, w.Symbol = append(w.Parent, parent), append(w.Depth, depth), append(w.Symbol, number)
 	w.Total, w.Self = append(w.Total, b.total[now]), append(w.Self, b.self[now])
 	w.Kind = append(w.Kind, b.vote.kind)
-	if w.brancher.inverted {
+	if w.profile.restored != nil && !w.brancher.inverted {
+		w.Restored = append(w.Restored, w.profile.restored[b.node])
+	}
+	if w.brancher.inverted || w.profile.summary.Time != nil {
 		w.Ending, w.BaseEnding = append(w.Ending, b.ending[now]), append(w.BaseEnding, b.ending[before])
 	}
 	if w.matches != nil {

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
-	"github.com/jfrscope/jfrscope/internal/javaname"
+	"github.com/jfrscope/jfrscope/internal/analysis/threadtime"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
@@ -21,6 +21,7 @@ type sample struct {
 type place struct {
 	stack      store.StackID
 	root, leaf symbolID
+	restored   bool
 }
 
 // gathered is one side of a profile, before any stack is walked.
@@ -32,16 +33,33 @@ type gathered struct {
 	squares       float64 // of the events' weights, for judging noise
 
 	// Each holds one more than an index into samples, or a symbol.
-	byStack  []int32
-	byPlace  map[place]int32
-	byThread []symbolID
-	byLabel  []symbolID
+	byStack    []int32
+	byPlace    map[place]int32
+	byLabel    []symbolID
+	byActivity map[*threadtime.Activity]symbolID
+
+	roots    *grouper // nil if the stacks are not grouped
+	restored restoredStacks
 }
 
 func gather(ctx context.Context, rec *store.Recording, table *symbols, k *kind, spec protocol.ProfileSpec) (*gathered, error) {
-	g := &gathered{weigher: weigher{rec: rec, spec: spec, folds: true}, table: table, byPlace: map[place]int32{}}
-	err := g.each(ctx, k, g.add)
-	g.byStack, g.byPlace = nil, nil
+	g := &gathered{
+		weigher: weigher{rec: rec, spec: spec, folds: true}, table: table,
+		byPlace: map[place]int32{}, byActivity: map[*threadtime.Activity]symbolID{},
+	}
+	var err error
+	g.roots, err = newGrouper(ctx, rec, table, &spec)
+	if err == nil && spec.Restore {
+		g.restored, err = restoredStacksOf(ctx, rec, k)
+	}
+	if err != nil {
+		return nil, err
+	}
+	err = g.each(ctx, k, func(b *Weighed) { g.add(ctx, b) })
+	if err == nil && g.roots != nil {
+		err = g.roots.finish()
+	}
+	g.byStack, g.byPlace, g.byActivity = nil, nil, nil
 	for i := range g.samples {
 		g.total += g.samples[i].weight
 	}
@@ -55,9 +73,9 @@ func grown[T any](list []T, length int) []T {
 	return append(list, make([]T, max(0, length-len(list)))...)
 }
 
-func (g *gathered) add(b *Weighed) {
+func (g *gathered) add(ctx context.Context, b *Weighed) {
 	g.byStack = grown(g.byStack, len(g.rec.Stacks.Nodes))
-	decorated := g.spec.Group != protocol.Ungrouped || b.Leaves != nil || b.failed != nil
+	decorated := g.roots != nil || b.Leaves != nil || b.failed != nil || b.slices != nil || len(g.restored) > 0
 	for i := 0; i < len(b.Rows); i++ {
 		if !decorated && b.Stack != nil {
 			i += addKnown(g.samples, g.byStack, b.Stack, b.Rows[i:], b.Weights[i:])
@@ -68,7 +86,8 @@ func (g *gathered) add(b *Weighed) {
 		row := b.Rows[i]
 		at := place{stack: b.StackAt(row)}
 		if decorated {
-			at.root, at.leaf = g.rootOf(b.ThreadAt(row)), g.leafOf(b, row)
+			at.stack, at.restored = g.restored.of(b.ThreadAt(row), at.stack)
+			at.root, at.leaf = g.roots.rootOf(ctx, b, row, at.stack), g.leafOf(b, row)
 		}
 		// A slice by stack finds most samples. The map has the other places of a stack.
 		index := g.byStack[at.stack]
@@ -114,24 +133,10 @@ func (g *gathered) find(at place, stackTaken bool) int32 {
 	return index
 }
 
-func (g *gathered) rootOf(thread protocol.ThreadID) symbolID {
-	if g.spec.Group == protocol.Ungrouped {
-		return allSymbol
-	}
-	if int(thread) >= len(g.byThread) {
-		g.byThread = grown(g.byThread, g.rec.Threads.Len())
-	}
-	if g.byThread[thread] == allSymbol {
-		name := g.rec.Threads.At(thread).Name
-		if g.spec.Group == protocol.ByPool {
-			name = javaname.Pool(name)
-		}
-		g.byThread[thread] = g.table.named("thread ", name, protocol.ThreadRoot)
-	}
-	return g.byThread[thread]
-}
-
 func (g *gathered) leafOf(b *Weighed, row int32) symbolID {
+	if b.slices != nil {
+		return g.stateOf(b.slices[row].Activity)
+	}
 	if b.failed != nil && b.failed[row] == 1 {
 		return g.table.marker("[failed sample]")
 	}

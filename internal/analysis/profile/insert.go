@@ -30,6 +30,9 @@ func (n *namer) catchUp(ctx context.Context, last store.StackID) error {
 func (n *namer) addPaths(frames []store.Node) {
 	for _, frame := range frames {
 		path, symbol := n.pathOf[frame.Parent], n.symbolOf(frame.Method)
+		if n.runs != nil && symbol != noSymbol {
+			path, symbol = n.runs.fold(n, path, frame.Method, symbol)
+		}
 		if symbol != noSymbol && (n.granularity == protocol.Methods || n.paths.edges[path].symbol != symbol) {
 			path = n.paths.child(path, symbol)
 		}

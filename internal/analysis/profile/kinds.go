@@ -15,6 +15,7 @@ type kind struct {
 	noun      string // what one event is
 	byField   bool   // a field that the user chose weighs it
 	timeless  bool   // it describes one moment, so neither a range nor During narrows it
+	ofThreads bool   // its weights are slices of thread time (time.go); its sources only say what those rest on
 	measures  string
 	enable    string
 	leaf      string // what the sources' leaf fields hold
@@ -56,6 +57,13 @@ const (
 
 func only(sources ...source) [][]source { return [][]source{sources} }
 
+func sourcesOf(events ...string) (sources []source) {
+	for _, event := range events {
+		sources = append(sources, source{event: event})
+	}
+	return sources
+}
+
 const cpuByProfiler = "Where threads were on a processor, in Java and in native code. Time spent waiting is left out."
 
 var kinds = []kind{
@@ -64,6 +72,16 @@ var kinds = []kind{
 		measures: "Where threads were running. Only Java code is sampled, a few threads at a time: read shares, not CPU time.",
 		enable:   "Enable jdk.ExecutionSample, or record with settings=profile.",
 		families: [][]source{{{event: "datadog.ExecutionSample", weight: "weight"}}, {{event: "jdk.ExecutionSample", rule: cpuEngine}}},
+	},
+	{
+		id: "time", label: "Time", unit: protocol.Duration, noun: "slice", leaf: "peer, path or lock", ofThreads: true,
+		measures: "What working threads did, running or waiting, summed over threads.",
+		enable:   "Record with settings=profile.",
+		families: only(sourcesOf(
+			"jdk.ExecutionSample", "jdk.NativeMethodSample", "jdk.CPUTimeSample", "profiler.WallClockSample",
+			"datadog.ExecutionSample", "datadog.MethodSample", "jdk.JavaMonitorEnter", "jdk.ThreadPark", "jdk.JavaMonitorWait",
+			"jdk.ThreadSleep", "jdk.SocketRead", "jdk.SocketWrite", "jdk.FileRead", "jdk.FileWrite", "jdk.FileForce",
+			"jdk.ZAllocationStall", "jdk.VirtualThreadPinned", "jdk.ThreadDump")...),
 	},
 	{
 		id: "cputime", label: "CPU time", unit: protocol.Duration, noun: "sample",

@@ -21,6 +21,9 @@ type limits struct {
 
 // limits returns the distinct limits of a kind's events.
 func (w *weigher) limits(ctx context.Context, k *kind) (all []limits, err error) {
+	if k.ofThreads { // samples make up for what the thresholds leave out
+		return nil, nil
+	}
 	for _, p := range k.parts(w.rec, w.spec.Selection.JVM) {
 		settings, err := w.rec.Settings(ctx, protocol.Selection{JVM: p.jvm, Range: w.spec.Selection.Range})
 		if err != nil {

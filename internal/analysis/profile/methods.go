@@ -179,7 +179,11 @@ func (p *profile) splitByLine(symbol symbolID, facts *protocol.MethodFacts) {
 			facts.Lines = append(facts.Lines, protocol.LineWeight{Line: frame.Line()})
 		}
 		facts.Lines[at].Total += s.weight
-		if p.tree.edges[s.node].symbol == symbol {
+		top := p.tree.edges[s.node]
+		if p.table.list[top.symbol].Class == protocol.StateLeaf {
+			top = p.tree.edges[top.parent]
+		}
+		if top.symbol == symbol {
 			facts.Lines[at].Self += s.weight
 		}
 	}

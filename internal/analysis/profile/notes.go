@@ -19,6 +19,12 @@ func (g *gathered) summarize(ctx context.Context, k *kind) (protocol.ProfileSumm
 	for _, p := range k.parts(g.rec, g.spec.Selection.JVM) {
 		summary.Filtered = summary.Filtered || query.Applies(g.rec, g.spec.Selection, p.event)
 	}
+	if k.ofThreads {
+		var err error
+		summary.Time, err = g.timeBasis(ctx, summary.Filtered)
+		summary.Notes = []string{g.counted(k)}
+		return summary, err
+	}
 	limits, err := g.limits(ctx, k)
 	if err != nil {
 		return summary, err
@@ -46,6 +52,9 @@ func (g *gathered) summarize(ctx context.Context, k *kind) (protocol.ProfileSumm
 }
 
 func (g *gathered) counted(k *kind) string {
+	if k.ofThreads {
+		return units.Duration(g.total) + " of thread time, from " + units.Count(g.events) + " waits and samples"
+	}
 	return units.Plural(g.count(k), k.noun)
 }
 

@@ -2,6 +2,7 @@ package profile
 
 import (
 	"context"
+	"errors"
 	"strconv"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/query"
@@ -42,6 +43,9 @@ func Source(ctx context.Context, rec *store.Recording, spec protocol.ProfileSpec
 
 func scanOf(ctx context.Context, rec *store.Recording, spec protocol.ProfileSpec, folds bool) query.SourceScan {
 	return func(visit func(*store.Batch, func(int32) int64) error) (failed error) {
+		if k := builtIn(spec.Kind); k != nil && k.ofThreads {
+			return errors.New("the Time profile is not made of single events, so it has no fields: group it in the Profile view")
+		}
 		var byRow []int64
 		var first int32
 		weight := func(row int32) int64 { return byRow[row-first] }

@@ -62,6 +62,7 @@ func (s *symbols) wholePackage(name string, class protocol.SymbolClass) symbolID
 type naming struct {
 	granularity protocol.Granularity
 	raw         bool
+	myCode      bool
 	recorded    bool // the spelling of collapsed stacks, in which overloads meet
 }
 
@@ -70,6 +71,7 @@ type namer struct {
 	naming
 	table    *symbols
 	stacks   *store.Stacks
+	runs     *runFolder // only for myCode
 	byMethod []symbolID // zero until it is asked for; noSymbol for a frame to leave out
 
 	// All the recording's stacks in symbols: several times fewer nodes, with no

@@ -2,6 +2,7 @@ package profile
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
@@ -111,7 +112,8 @@ type tree struct {
 	votes []kindVote
 
 	total             []weights
-	firstChild, after []nodeID // after is the next sibling; zero ends a list
+	methodSelf        []weights // self, but that of a state leaf belongs to the frame before it
+	firstChild, after []nodeID  // after is the next sibling; zero ends a list
 }
 
 func newTree(capacity int) *tree {
@@ -127,7 +129,17 @@ func (t *tree) child(parent nodeID, symbol symbolID) nodeID {
 }
 
 // finish sums the totals, and links the nodes that have any weight.
-func (t *tree) finish() {
+func (t *tree) finish(table *symbols, hasStates bool) {
+	t.methodSelf = t.self
+	if hasStates {
+		t.methodSelf = slices.Clone(t.self)
+		for id, e := range t.edges {
+			if table.list[e.symbol].Class == protocol.StateLeaf && e.parent != root {
+				t.methodSelf[e.parent].add(t.self[id])
+				t.methodSelf[id] = weights{}
+			}
+		}
+	}
 	t.slots, t.total = nil, append([]weights(nil), t.self...)
 	t.firstChild, t.after = make([]nodeID, len(t.edges)), make([]nodeID, len(t.edges))
 	for id := len(t.edges) - 1; id > 0; id-- {
@@ -164,7 +176,7 @@ func (t *tree) sumOnce(buckets int, bucketOf func(nodeID) int) (self, total []we
 	onStack := make([]int32, buckets)
 	t.walk(func(id nodeID) {
 		if bucket := bucketOf(id); bucket >= 0 {
-			self[bucket].add(t.self[id])
+			self[bucket].add(t.methodSelf[id])
 			onStack[bucket]++
 			if onStack[bucket] == 1 {
 				total[bucket].add(t.total[id])

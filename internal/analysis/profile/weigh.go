@@ -7,6 +7,7 @@ import (
 
 	"github.com/jfrscope/jfrscope/internal/analysis/query"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/analysis/threadtime"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
@@ -17,6 +18,8 @@ type Weighed struct {
 	Weights []int64         // one for each of Rows
 	Leaves  []store.LabelID // by row, if the spec asks for leaves and the kind has them
 	failed  []int64
+	// For slices of thread time, by row. Their Batch has only the columns of times, threads and stacks.
+	slices  []threadtime.Slice
 	spreads []int64
 	// Whether any weight may be zero. Knowing saves a pass over millions of events.
 	weightless bool
@@ -55,12 +58,16 @@ type weigher struct {
 	folds   bool // the visitor heeds Batch.Count
 
 	leftOut, leftOutWeight, failed, biased int64 // for the notes
+	time                                   protocol.TimeBasis
 }
 
 // excluded is the weight of an event that does not count.
 const excluded = -1
 
 func (w *weigher) each(ctx context.Context, k *kind, visit func(*Weighed)) (err error) {
+	if k.ofThreads {
+		return w.eachSlice(ctx, visit)
+	}
 	if k.timeless {
 		w.spec.Selection.Range, w.spec.Selection.During, w.spec.Outside = protocol.Range{}, protocol.During{}, false
 	}
@@ -110,7 +117,7 @@ func (w *weigher) plan(ctx context.Context, p part, visit func(*Weighed)) (store
 	if w.spec.Leaf && p.leaf != "" {
 		scope.Labels = []string{p.leaf}
 	}
-	if w.folds && p.folds && w.during == nil && !w.spec.Outside && w.spec.Selection.Where == "" {
+	if w.folds && p.folds && w.during == nil && !w.spec.Outside && w.spec.Selection.Where == "" && w.spec.Group != protocol.ByField {
 		scope.Rollup = store.Rollup{Sum: p.weight, By: p.leaf}
 	}
 	adjust, err := w.prepare(ctx, p, &scope)
