@@ -14,6 +14,8 @@ import (
 // All charts have the same margins, so that a moment lines up across them.
 const chartLeft, chartRight, chartTop, chartBottom = 64, 4, 8, 18
 
+const bandColor paint.Color = "var(--critical)"
+
 // A Plot is what a chart shows in one frame.
 type Plot struct {
 	Title  string
@@ -29,6 +31,10 @@ type Plot struct {
 	Empty string
 	// Controls go at the end of the title's row.
 	Controls *ui.Node
+	NoLegend bool
+	// Bands are stretches of time to mark above the picture, and BandLabel says what they are.
+	Bands     []protocol.Range
+	BandLabel string
 }
 
 // A Chart draws series over time. A drag on it selects a range, and a click on its
@@ -64,6 +70,9 @@ func (c *Chart) Render(a *app.App, plot Plot) *ui.Node {
 			}
 		}).Add(Swatch(series.Color, series.Label).ClassIf(series.Shape == Limit, "dashed")).State("aria-pressed", hidden < 0))
 	}
+	if len(plot.Bands) > 0 {
+		legend.Add(Swatch(bandColor, plot.BandLabel).ClassIf(true, "band"))
+	}
 	plot.Series = shown
 	if recorded > 0 || plot.Span.IsAll() {
 		plot.Empty = ""
@@ -86,7 +95,7 @@ func (c *Chart) Render(a *app.App, plot Plot) *ui.Node {
 	if c.brush.Over && len(shown) > 0 {
 		a.Tooltip(c.brush.PageX, c.brush.PageY, Readings(a, axis, shown, unit))
 	}
-	return ui.Div("chart", ui.Div("chart-head", ui.Tag("h2", "", plot.Title), legend, plot.Controls), picture,
+	return ui.Div("chart", ui.Div("chart-head", ui.Tag("h2", "", plot.Title), ui.If(!plot.NoLegend, legend), plot.Controls), picture,
 		ui.If(len(shown) > 0, ReadingsTable(a, plot.Title, axis.Span, shown, unit)))
 }
 
@@ -120,6 +129,9 @@ func (c *Chart) draw(a *app.App, list *paint.List, plot *Plot, axis TimeAxis) {
 				plot.Series[i].Draw(list, axis, scale)
 			}
 		}
+	}
+	for _, band := range plot.Bands {
+		list.Rect(axis.X(band.From), 1, axis.X(band.To)-axis.X(band.From), 3, bandColor)
 	}
 	list.Unclip()
 	axis.DrawSelection(list, c.brush.Range(a), chartTop, bottom)

@@ -28,6 +28,11 @@ type Stack struct {
 
 // Render returns the list under a heading, with a button that copies all of it.
 func (s *Stack) Render(a *app.App, stack []protocol.Frame) *ui.Node {
+	return s.RenderAs(a, "Stack", stack)
+}
+
+// RenderAs is Render under another heading.
+func (s *Stack) RenderAs(a *app.App, heading string, stack []protocol.Frame) *ui.Node {
 	const atFirst = 48
 	frames, truncated := framesOf(stack)
 	shown := frames
@@ -41,7 +46,7 @@ func (s *Stack) Render(a *app.App, stack []protocol.Frame) *ui.Node {
 		list.Add(ui.El("li", "", link.ClassIf(frame.Own, "own").Tip(frame.Method+frame.line())))
 	}
 	copyAll := IconButton(CopyIcon, "Copy the stack", func() { a.Copy(StackText(frames, truncated)) })
-	return ui.El("section", "section", Heading("Stack", ui.If(len(frames) > 0, copyAll)), list,
+	return ui.El("section", "section", Heading(heading, ui.If(len(frames) > 0, copyAll)), list,
 		ui.If(len(frames) == 0, ui.Tag("p", "muted", "No stack was recorded.")),
 		ui.If(len(shown) < len(frames), ui.Button("link", "Show all "+units.Plural(int64(len(frames)), "frame"), func() { s.all = true })),
 		ui.If(truncated, Prose("muted", "The JVM cut this stack off here. Raise `-XX:FlightRecorderOptions:stackdepth` to record more.")))

@@ -119,6 +119,24 @@ func (b *Brush) Attach(a *app.App, node *ui.Node, axis TimeAxis) *ui.Node {
 		})
 }
 
+// AttachPanning is Attach for a picture that scrolls up and down, where a sideways wheel pans.
+func (b *Brush) AttachPanning(a *app.App, node *ui.Node, axis TimeAxis) *ui.Node {
+	return b.Attach(a, node, axis).On(ui.Wheel, func(e *ui.Event) {
+		if !e.Mod && isSideways(e) {
+			e.Outcome = ui.Outcome{Consumed: true}
+			Pan(a, (e.DeltaX+e.DeltaY)/max(axis.Width, 1))
+		}
+	})
+}
+
+// AttachRuler is AttachPanning for the axis above such a picture. The plain wheel zooms there, as there is nothing to scroll.
+func (b *Brush) AttachRuler(a *app.App, node *ui.Node, axis TimeAxis) *ui.Node {
+	node.On(ui.Wheel, func(e *ui.Event) { e.Mod = e.Mod || !isSideways(e) })
+	return b.AttachPanning(a, node, axis)
+}
+
+func isSideways(e *ui.Event) bool { return e.Shift || math.Abs(e.DeltaX) > math.Abs(e.DeltaY) }
+
 // edgeAt returns the far edge of the selection, if x is on the other.
 func (b *Brush) edgeAt(a *app.App, axis TimeAxis, x float64) (far protocol.Nanos, on bool) {
 	const reach = 6
