@@ -4,7 +4,6 @@ package libraries
 import (
 	_ "embed"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -49,23 +48,6 @@ func (c Catalog) Lookup(class string) (Library, bool) {
 		return c.longestPrefix(original)
 	}
 	return carrier, carried
-}
-
-// Without returns a catalogue that has never heard of the named libraries.
-func (c Catalog) Without(names ...string) Catalog {
-	c.byPrefix = maps.Clone(c.byPrefix)
-	maps.DeleteFunc(c.byPrefix, func(_ string, library Library) bool { return slices.Contains(names, library.Name) })
-	return c
-}
-
-// Names lists the libraries in alphabetical order.
-func (c Catalog) Names() []string {
-	var names []string
-	for _, library := range c.byPrefix {
-		names = append(names, library.Name)
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
 }
 
 // longestPrefix tries the class, then its outer classes, then its packages.

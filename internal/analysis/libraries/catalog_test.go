@@ -48,16 +48,14 @@ func TestUnshade(t *testing.T) {
 	}
 }
 
-func TestWithoutLeavesTheOriginalWhole(t *testing.T) {
-	const class = "org.h2.jdbc.JdbcConnection"
-	_, found := Default().Without("HikariCP", "H2").Lookup(class)
-	if found {
-		t.Error("H2 is still known")
-	}
-	_, found = Default().Lookup(class)
-	if !found {
-		t.Error("the default catalogue lost H2")
-	}
+func FuzzLookup(f *testing.F) {
+	f.Add("com.acme.shaded.netty4.io.netty.Channel$1")
+	f.Fuzz(func(t *testing.T, class string) {
+		library, found := Default().Lookup(class)
+		if found != (library.Name != "" && library.Role != Unknown) {
+			t.Errorf("%q belongs to %v (%t)", class, library, found)
+		}
+	})
 }
 
 func TestParseNamesTheBadLine(t *testing.T) {
