@@ -1,31 +1,205 @@
 package cpu
 
 import (
+	"slices"
+
 	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
+	"github.com/jfrscope/jfrscope/internal/analysis/findings/warmup"
+	"github.com/jfrscope/jfrscope/internal/analysis/origin"
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/analysis/threadtime"
+	"github.com/jfrscope/jfrscope/internal/pace"
+	"github.com/jfrscope/jfrscope/internal/project"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 )
 
-func hotMethod(p *rule.Probe) rule.Outcome {
-	methods := p.Weighed("cpu", rule.Ask{GroupBy: rule.By("stackTrace.topFrame"), Limit: 1})
-	top, all := methods.Top(), methods.All()
-	if all.Events < rule.FewSamples {
-		return rule.CannotTell(rule.Say("Needs %s CPU samples, and has %s.", units.Count(rule.FewSamples), units.Count(all.Events)))
+// Shares of the CPU time.
+const (
+	hotShare    = 0.15 // of one method, with the libraries that it calls
+	clearShare  = 0.3  // from which no caller explains it better
+	spreadShare = 0.4  // of a method with all the application's methods under it
+)
+
+func hotMethod(selected *rule.Probe) rule.Outcome {
+	p, _ := warmup.After(selected)
+	f := profileOf(p, project.CPU)
+	if f.samples < rule.FewSamples {
+		return fewCPUSamples(p, f)
 	}
-	share := rule.Ratio(top.Int(0), all.Int(0))
-	if share < 0.15 || top.Key(0).Kind == protocol.Missing {
-		return rule.RuledOut("No method has 15% of the CPU samples.")
+	hot := hottestSite(p, f)
+	var o rule.Outcome
+	if f.share(hot.cost) < clearShare {
+		o = spreadCard(p, f)
 	}
-	o := rule.Found(protocol.Info, protocol.Range{}, "%s has %s of the CPU samples", rule.ShortMethod(top.Key(0)), units.Percent(share)).
-		Because("%s was itself running in %s of %s.", rule.Method(top.Key(0)), units.Count(top.Int(0)), units.Plural(all.Int(0), "sample"))
-	callers := p.Weighed("cpu", rule.Ask{GroupBy: rule.By("stackTrace.topFrame", "stackTrace.appCaller")})
-	for i := range callers.Rows {
-		if caller := callers.Row(i); caller.Key(0) == top.Key(0) {
-			if caller.Key(1) != top.Key(0) {
-				o = o.Because("%s of those came through %s.", units.Share(caller.Int(0), top.Int(0)), rule.Method(caller.Key(1)))
-			}
-			break
+	switch {
+	case o.IsFound():
+	case f.share(hot.cost) >= hotShare:
+		o = siteCard(p, f, hot)
+	default:
+		return rule.RuledOut("No method has %s of the CPU time, with the JDK's and the libraries' code that it calls.", units.Percent(hotShare))
+	}
+	if madeMistakes.Of(selected).blames(hot.key) {
+		o = o.PartOf("known-mistake")
+	}
+	return noteWarmUp(o, selected, p).Try("If CPU is short, start here: call it less often, keep its results, or make it cheaper.")
+}
+
+// siteOf returns the method that answers for a stack. It is zero for the JVM's own threads, which a profiler samples too.
+func siteOf(code *origin.Code, stack store.StackID) (origin.Place, origin.Site) {
+	site := code.Site(stack)
+	place := code.Place(site.Frame)
+	if place.Class == "" {
+		return origin.Place{}, site
+	}
+	return place, site
+}
+
+func hottestSite(p *rule.Probe, f *profile) row[origin.Place] {
+	var sites tally[origin.Place]
+	for i, w := range f.stacks {
+		place, _ := siteOf(p.Origin(), w.stack)
+		if !place.IsZero() {
+			sites.add(place.AnyLine(), w)
+		}
+		if i%stepEvery == 0 {
+			p.Keep(pace.Step(p.Ctx))
 		}
 	}
-	return o.Try("If CPU is short, start here: call it less often, or make it cheaper.").See(rule.AtMethod(rule.CPUProfile, top.Key(0)))
+	return sites.top()
+}
+
+// A breakdown says where in a method its cost lies, and who calls it.
+type breakdown struct {
+	calls   tally[call]
+	callers tally[origin.Place]
+	native  int64
+}
+
+// A call is a line, and the method that it calls, which is zero for the line's own work.
+type call struct{ line, callee origin.Place }
+
+func breakDown(p *rule.Probe, f *profile, method origin.Place) (b breakdown) {
+	code := p.Origin()
+	for _, w := range f.stacks {
+		place, site := siteOf(code, w.stack)
+		if place.AnyLine() != method {
+			continue
+		}
+		b.calls.add(call{place, code.Place(site.Call).AnyLine()}, w)
+		b.callers.add(callerOf(p, site.Frame), w)
+		if w.state == threadtime.Native {
+			b.native += w.weight
+		}
+	}
+	return b
+}
+
+// callerOf returns the nearest other method of the application below a frame.
+func callerOf(p *rule.Probe, frame store.StackID) origin.Place {
+	code := p.Origin()
+	method := code.Place(frame).AnyLine()
+	for {
+		site := code.Site(p.Rec.Stacks.Nodes[frame].Parent)
+		if !site.Own {
+			return origin.Place{}
+		}
+		frame = site.Frame
+		if code.Place(frame).AnyLine() != method {
+			return code.Place(frame).AnyLine()
+		}
+	}
+}
+
+// describe adds the costliest line and the main caller to a card.
+func (b *breakdown) describe(p *rule.Probe, o rule.Outcome, whole int64) rule.Outcome {
+	top, caller := b.calls.top(), b.callers.top()
+	switch {
+	case !top.key.callee.IsZero():
+		o = o.Because("%s of that is where %s calls %s.", units.Share(top.weight, whole), withLine(top.key.line), short(top.key.callee))
+	case top.key.line.Line > 0:
+		o = o.Because("%s of that is at %s.", units.Share(top.weight, whole), withLine(top.key.line))
+	}
+	return o.Because("%s came through %s.", units.Share(caller.weight, whole), short(caller.key)).WithStack(p.Stack(top.heaviest))
+}
+
+func siteCard(p *rule.Probe, f *profile, hot row[origin.Place]) rule.Outcome {
+	b := breakDown(p, f, hot.key)
+	o := hotCard(p, f, hot).Because("With the JDK's and the libraries' code that it calls, %s ran for %s.", rule.Quoted(hot.key.Name()), f.amount(p, hot.cost))
+	o = b.describe(p, o, hot.weight)
+	native := 2*b.native > hot.weight
+	if 10*b.native > hot.weight {
+		o = o.Because("%s of its time is in native code, which HotSpot's CPU profile does not show.", units.Share(b.native, hot.weight))
+	}
+	if watchIn(p, hot.heaviest).name != "" {
+		o = o.PartOf("monitoring-cost")
+	}
+	return o.See(f.at(hot.key, native))
+}
+
+func hotCard(p *rule.Probe, f *profile, hot row[origin.Place]) rule.Outcome {
+	o := rule.Found(protocol.Info, p.During(hot.when.extent(p)), "%s takes %s of the CPU time", short(hot.key), units.Percent(f.share(hot.cost)))
+	if f.share(hot.cost) >= 0.5 {
+		o = o.Explains("cpu-saturation")
+	}
+	return f.charge(p, o.About(hot.key.Name()), hot.cost)
+}
+
+// spreadCard names the innermost method under which much of the time is spread. An entry point says nothing, as all is under those.
+func spreadCard(p *rule.Probe, f *profile) rule.Outcome {
+	var totals tally[origin.Place]
+	depths := map[origin.Place]int64{}
+	eachOwnPath(p, f, func(methods []origin.Place, w weighted) {
+		for depth := 1; depth < len(methods); depth++ {
+			totals.add(methods[depth], w)
+			depths[methods[depth]] += int64(depth) * w.samples
+		}
+	})
+	var hot row[origin.Place]
+	for _, r := range totals.rows {
+		deeper := hot.samples == 0 || rule.Ratio(depths[r.key], r.samples) > rule.Ratio(depths[hot.key], hot.samples)
+		if f.share(r.cost) >= spreadShare && deeper {
+			hot = r
+		}
+	}
+	if hot.samples == 0 {
+		return rule.Outcome{}
+	}
+	var below tally[origin.Place]
+	eachOwnPath(p, f, func(methods []origin.Place, w weighted) {
+		if slices.Contains(methods, hot.key) {
+			place, _ := siteOf(p.Origin(), w.stack)
+			below.add(place.AnyLine(), w)
+		}
+	})
+	top := below.top()
+	return hotCard(p, f, hot).Because("With all that it calls, %s ran for %s.", rule.Quoted(hot.key.Name()), f.amount(p, hot.cost)).
+		Because("That is spread over %s, of which %s has the most, %s.", units.Plural(int64(len(below.rows)), "method"), short(top.key), units.Share(top.weight, hot.weight)).
+		WithStack(p.Stack(top.heaviest)).See(f.at(hot.key, false))
+}
+
+// eachOwnPath visits the application's methods in each stack from its entry point on, each once, the outermost first.
+func eachOwnPath(p *rule.Probe, f *profile, visit func([]origin.Place, weighted)) {
+	code := p.Origin()
+	var path []store.StackID
+	var methods []origin.Place
+	var seen []store.MethodID
+	for i, w := range f.stacks {
+		_, entry := code.Entry(w.stack)
+		path, methods, seen = code.AppendPath(path[:0], w.stack), methods[:0], seen[:0]
+		for _, id := range path[max(slices.Index(path, entry), 0):] {
+			method := p.Rec.Stacks.Nodes[id].Method
+			if code.Owner(method).Kind != origin.Application || code.IsGenerated(method) || slices.Contains(seen, method) {
+				continue
+			}
+			seen = append(seen, method)
+			if !slices.Contains(methods, code.Place(id).AnyLine()) {
+				methods = append(methods, code.Place(id).AnyLine())
+			}
+		}
+		visit(methods, w)
+		if i%stepEvery == 0 {
+			p.Keep(pace.Step(p.Ctx))
+		}
+	}
 }

@@ -1,0 +1,138 @@
+package cpu
+
+import (
+	"strings"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
+	"github.com/jfrscope/jfrscope/internal/analysis/libraries"
+	"github.com/jfrscope/jfrscope/internal/analysis/mistakes"
+	"github.com/jfrscope/jfrscope/internal/analysis/origin"
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/pace"
+)
+
+// A mistakeSearch finds mistakes in the stacks of one recording, and who made them.
+type mistakeSearch struct {
+	*mistakes.Matcher
+	p    *rule.Probe
+	code *origin.Code
+	// directOnly leaves out what libraries do, which is too much like a mistake while a framework starts.
+	directOnly bool
+
+	marks []mistakes.Marks // by MethodID
+	known []bool           // the same
+	path  []store.StackID
+	stack []mistakes.Marks
+}
+
+// A blame is who made a mistake, and how.
+type blame struct {
+	site     origin.Place // the application's frame, or else the nearest caller that is not the runtime's
+	call     origin.Place // what it called
+	own      bool
+	indirect bool   // a library's frame stands between the application and the mistake
+	through  string // that library, unless the mistake is one with it
+}
+
+// An occurrence is a mistake in one stack of a profile.
+type occurrence struct {
+	blame
+	index  int // in profile.stacks
+	method origin.Place
+}
+
+func newMistakeSearch(p *rule.Probe, directOnly bool) *mistakeSearch {
+	return &mistakeSearch{Matcher: mistakes.NewMatcher(mistakes.All(p.Rec.Project.Mistakes)), p: p, code: p.Origin(), directOnly: directOnly}
+}
+
+// in lists the occurrences of each mistake in a profile.
+func (s *mistakeSearch) in(f *profile) [][]occurrence {
+	found := make([][]occurrence, len(s.Mistakes))
+	for i, w := range f.stacks {
+		for _, hit := range s.hits(w.stack) {
+			mistake := &s.Mistakes[hit.Mistake]
+			if mistake.InLibrary && s.owner(hit.Frame).Kind != origin.Library {
+				continue
+			}
+			b, once := s.blame(hit.Frame)
+			if !once && (b.own && !b.indirect || !mistake.Direct && (!s.directOnly || b.own && b.through == "")) {
+				found[hit.Mistake] = append(found[hit.Mistake], occurrence{blame: b, index: i, method: s.code.Place(s.path[hit.Frame]).AnyLine()})
+			}
+		}
+		if i%stepEvery == 0 {
+			s.p.Keep(pace.Step(s.p.Ctx))
+		}
+	}
+	return found
+}
+
+// stepEvery is how many stacks are walked before giving way.
+const stepEvery = 2048
+
+func (s *mistakeSearch) hits(stack store.StackID) []mistakes.Hit {
+	s.path, s.stack = s.code.AppendPath(s.path[:0], stack), s.stack[:0]
+	for _, id := range s.path {
+		s.stack = append(s.stack, s.marksOf(id))
+	}
+	return s.Find(s.stack)
+}
+
+func (s *mistakeSearch) marksOf(id store.StackID) mistakes.Marks {
+	stacks := &s.p.Rec.Stacks
+	method := stacks.Nodes[id].Method
+	if int(method) >= len(s.known) {
+		s.marks = append(s.marks, make([]mistakes.Marks, len(stacks.Methods)-len(s.marks))...)
+		s.known = append(s.known, make([]bool, len(stacks.Methods)-len(s.known))...)
+	}
+	if !s.known[method] {
+		name := s.code.Place(id).Name()
+		s.marks[method], s.known[method] = s.Marks(libraries.Default().Unshade(name)), true
+	}
+	return s.marks[method]
+}
+
+func (s *mistakeSearch) owner(frame int) origin.Owner {
+	return s.code.Owner(s.p.Rec.Stacks.Nodes[s.path[frame]].Method)
+}
+
+// blame looks at the callers of a frame of the present path. What a static initialiser does, it does once.
+func (s *mistakeSearch) blame(frame int) (b blame, once bool) {
+	stacks := &s.p.Rec.Stacks
+	callee, library := s.path[frame], s.owner(frame).Name
+	for i := frame - 1; i >= 0; i-- {
+		method := stacks.Nodes[s.path[i]].Method
+		if stacks.Methods[method].Name == staticInitialiser {
+			return b, true
+		}
+		if b.own || s.code.IsGenerated(method) {
+			continue
+		}
+		owner := s.owner(i)
+		switch {
+		case stacks.Methods[method].Name == constructor && makesThrowable(s.code.Place(callee)): // the constructor of an exception
+		case owner.Kind == origin.Application:
+			b.site, b.call, b.own = s.code.Place(s.path[i]), s.code.Place(callee).AnyLine(), true
+		case owner.Kind != origin.Library || passesLogOn(owner, s.owner(frame)):
+		case owner.Name == library:
+			b.indirect = true
+		default:
+			b.indirect, b.through = true, owner.Name
+			if b.site.IsZero() {
+				b.site, b.call = s.code.Place(s.path[i]), s.code.Place(callee).AnyLine()
+			}
+		}
+		callee = s.path[i]
+	}
+	return b, false
+}
+
+const constructor, staticInitialiser = "<init>", "<clinit>"
+
+func makesThrowable(place origin.Place) bool {
+	return place.Method == constructor && (strings.HasSuffix(place.Class, "Exception") || strings.HasSuffix(place.Class, "Error"))
+}
+
+// passesLogOn reports whether a caller is only a facade of the logging library that it calls, as SLF4J is.
+func passesLogOn(caller, callee origin.Owner) bool {
+	return caller.Role == libraries.Logging && callee.Role == libraries.Logging
+}
