@@ -22,5 +22,6 @@ var formats = map[string]format{
 	"svg":       {flamesvg.Export, SelectionOptions | ProfileOption},
 	"pprof":     {profile.Pprof, SelectionOptions | ProfileOption},
 	"diff":      {profile.Diff, SelectionOptions | ProfileOption},
+	"table-csv": {tables.ExportCSV, SelectionOptions | ViewOption},
 	"table":     {tables.Export, SelectionOptions | ViewOption},
 }

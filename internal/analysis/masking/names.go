@@ -17,7 +17,7 @@ func secretByName(open store.Slots, question, answer any) (_ any, found secretVa
 	case protocol.EventWindow:
 		q := question.(protocol.ListEvents)
 		var names []string
-		for _, column := range events.Columns(open[q.Selection.Slot], q.Type) {
+		for _, column := range events.Columns(open[q.Selection.Slot], append([]string{q.Type}, q.Others...)...) {
 			names = append(names, column.Name)
 		}
 		found.addRows(names, a.Rows...)

@@ -19,6 +19,7 @@ const (
 type palette struct {
 	commandList
 	text string
+	main ui.Box // the element around the view
 }
 
 func (s *Shell) openPalette() {
@@ -32,7 +33,11 @@ func (s *Shell) renderPalette() *ui.Node {
 	p.active = min(p.active, max(len(matches)-1, 0))
 	run := func(command app.Command) {
 		a.CloseDialog()
+		before := a.Current()
 		command.Run()
+		if a.Current() != before { // what had the focus is gone with its view
+			p.main.Focus()
+		}
 	}
 	field := widget.Field("Go to a view, event type, thread, method or command", &p.text).
 		Role("combobox").State("aria-expanded", true).Attr("aria-controls", "matches").

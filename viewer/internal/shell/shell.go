@@ -99,6 +99,7 @@ func (s *Shell) workspace() []*ui.Node {
 	notes := strings.Join(a.Notes, " · ")
 	main := ui.El("main", "main", s.warningBanner(), s.compareBanner(), s.strip.render(a), s.selectionBar(), content,
 		ui.Div("footer", widget.Prose("", notes)).Tip(strings.ReplaceAll(notes, "`", "")))
+	main.In(&s.palette.main).Attr("tabindex", "-1").Style("outline", "0")
 	return []*ui.Node{s.header(), s.navigation(), main}
 }
 

@@ -1,6 +1,7 @@
 package widget
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
@@ -76,16 +77,22 @@ func (t *Table) menu(a *app.App, rows *Rows, row, column int, e *ui.Event) {
 	a.OpenMenu(e.PageX, e.PageY, items...)
 }
 
-// Text returns the rows of the last RenderLocal as they are searched and sorted,
-// with exact values parted by tabs, under the columns' labels.
+// Focus moves the keyboard's focus to the table, as soon as it is on the page.
+func (t *Table) Focus() { t.box.Focus() }
+
+// Text returns the rows of the last RenderLocal as they are searched and sorted, for a spreadsheet:
+// cells are parted by tabs, and numbers are bare, under labels that name their units.
 func (t *Table) Text(a *app.App) string {
-	labels := make([]protocol.Value, len(t.described))
+	labels, bare := make([]protocol.Value, len(t.described)), slices.Clone(t.described)
 	for i, column := range t.described {
-		labels[i] = protocol.TextValue(column.Label)
+		labels[i] = protocol.TextValue(protocol.Column{Label: column.Label, Unit: column.Unit}.RawHeading())
+		if column.Unit != protocol.Instant && column.Unit != protocol.Address {
+			bare[i].Unit = protocol.Plain
+		}
 	}
-	lines := []string{rowText(a, t.described, labels)}
+	lines := []string{rowText(a, bare, labels)}
 	for _, row := range t.order {
-		lines = append(lines, rowText(a, t.described, t.all[row]))
+		lines = append(lines, rowText(a, bare, t.all[row]))
 	}
 	return strings.Join(lines, "\n") + "\n"
 }

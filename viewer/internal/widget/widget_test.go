@@ -96,7 +96,7 @@ func TestLocalTableSortsSearchesAndCopies(t *testing.T) {
 	expect(t, table.Selected(), 0)
 	page.Find("Big").Send(ui.Event{Kind: ui.ContextMenu})
 	page.Choose("Copy table")
-	expect(t, page.Clipboard, "Name\tSize\nBig\t7 B\nbig deal\t2,048 B\n'=cmd()\t4,611,686,018,427,387,905 B\n")
+	expect(t, page.Clipboard, "Name\tSize (bytes)\nBig\t7\nbig deal\t2048\n'=cmd()\t4611686018427387905\n")
 	page.Do(func() { search = "BIG" })
 	expect(t, names(), "Big;big deal;")
 	page.Do(func() { search, rows = "", rows[1:] })
