@@ -19,6 +19,7 @@ type metadata struct {
 	strings   *Type
 	stacks    *Type
 	utcOffset time.Duration
+	record    []byte // as it is stored
 }
 
 func parseMetadata(data []byte) (*metadata, error) {

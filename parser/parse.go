@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -47,6 +48,21 @@ func (p *Parser) Parse(data []byte) (*Chunk, error) {
 	return c, nil
 }
 
+// ParseCopy is Parse for a chunk that is to be kept while data is not. It copies
+// data, but for a list of types at its end, which chunks can share.
+func (p *Parser) ParseCopy(data []byte) (*Chunk, error) {
+	c, err := p.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	kept := c.data
+	if int(c.metadata)+len(c.metaRecord) == len(kept) && c.readable == len(kept) && bytes.HasSuffix(kept, c.metaRecord) {
+		kept = kept[:c.metadata]
+	}
+	c.data, c.readable, c.metaRecord = bytes.Clone(kept), min(c.readable, len(kept)), c.meta.record
+	return c, nil
+}
+
 // findMetadata uses the record that the header names. In a chunk that is cut
 // short or unfinished, it falls back on the latest one that can be decoded.
 func (p *Parser) findMetadata(c *Chunk) error {
@@ -83,14 +99,14 @@ func (p *Parser) useMetadata(c *Chunk, offset int64) error {
 	if body == bad {
 		return errMetadata
 	}
-	meta, err := p.metadataOf(c.data[body:r.end])
+	meta, err := p.metadataOf(c.data[r.start:r.end], c.data[body:r.end])
 	if err == nil {
 		c.meta, c.metaRecord = meta, c.data[r.start:r.end]
 	}
 	return err
 }
 
-func (p *Parser) metadataOf(body []byte) (*metadata, error) {
+func (p *Parser) metadataOf(record, body []byte) (*metadata, error) {
 	p.lock.Lock()
 	defer p.lock.Unlock()
 	if meta := p.known[string(body)]; meta != nil {
@@ -100,6 +116,7 @@ func (p *Parser) metadataOf(body []byte) (*metadata, error) {
 	if err != nil {
 		return nil, err
 	}
+	meta.record = bytes.Clone(record)
 	if p.known == nil || len(p.known) >= cachedMetadata {
 		p.known = map[string]*metadata{}
 	}

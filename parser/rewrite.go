@@ -15,6 +15,18 @@ type Edit struct {
 	Text func(owner *Type, field *Field, text string) string
 	// From and To, if not zero, narrow the time that the header says the chunk covers.
 	From, To time.Time
+	// Note is for [Chunk.Note] of the copy.
+	Note string
+}
+
+// noteKey is "jfrscope" in ASCII. No producer's keys come near it.
+const noteKey = 0x6a667273636f7065
+
+// Note returns the [Edit.Note] that the chunk was written with, or "". It is
+// stored as a string constant that nothing refers to, so other readers pass it by.
+func (c *Chunk) Note() string {
+	pool := c.Pool(c.meta.strings)
+	return pool.At(pool.Find(noteKey)).Text()
 }
 
 // Rewrite returns a finished chunk with the events that edit keeps and the
@@ -39,8 +51,11 @@ func (c *Chunk) Rewrite(edit Edit) []byte {
 		payload, _ = r.copyValue(payload[:0], next.typ, c.data[:next.end], int(next.start))
 		r.copies[next.typ.index].add(next.key, payload)
 	}
+	if edit.Note != "" && c.meta.strings != nil {
+		r.copies[c.meta.strings.index].add(noteKey, r.appendText(nil, c.meta.strings, edit.Note))
+	}
 	checkpoint := len(out)
-	out = finishChunk(r.appendPools(out), checkpoint)
+	out = finishChunk(r.appendPools(out), checkpoint, headerSize)
 	c.narrowHeader(out, edit.From, edit.To)
 	return out
 }

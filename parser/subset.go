@@ -1,108 +1,227 @@
 package parser
 
-import (
-	"encoding/binary"
-	"math/bits"
-)
+import "math"
 
 // Subset returns a finished chunk that holds only the events of the given
 // types. Where stack traces take much room, it leaves out those that these events
 // do not use. All other constants are carried over: it saves memory but hides nothing.
 func (c *Chunk) Subset(types []*Type) []byte {
-	wanted := make([]bool, len(c.meta.types))
-	size := headerSize + len(c.metaRecord) + checkpointOverhead
+	s := c.NewSubsetter()
+	for _, t := range c.meta.types {
+		if t != c.meta.stacks {
+			s.reachAll(t)
+		}
+	}
 	for _, t := range types {
-		if c.owns(t) && !wanted[t.index] {
-			wanted[t.index] = true
-			size += c.index[t.index].bytes
-		}
+		s.Add(c.EventsOf(t))
 	}
-	used := c.stacksUsedBy(wanted)
-	keeps := func(p *Pool, i int) bool { return used == nil || p.field.Type != c.meta.stacks || used[i] }
-	for _, p := range c.pools {
-		for i := range p.Len() {
-			if entry := p.entries[i]; keeps(p, i) {
-				size += varintSize(entry.key) + int(entry.end-entry.start)
-			}
-		}
-		size += min(p.Len(), 1) * (9 + paddedSize)
-	}
+	return s.Bytes()
+}
 
-	out := append(append(make([]byte, 0, size), c.data[:headerSize]...), c.metaRecord...)
-	for _, t := range c.meta.events {
-		if wanted[t.index] {
-			for _, offset := range c.index[t.index].offsets {
-				n, _ := varint(c.data, int(offset))
-				out = append(out, c.data[offset:offset+uint32(n)]...)
+// What a parsed chunk needs for each event and constant, beside its bytes.
+const eventIndexSize, constantIndexSize = 4, 32
+
+// A Subsetter builds a chunk from some events of another, and the constants that they lead to.
+type Subsetter struct {
+	chunk   *Chunk
+	events  []EventList // by Type.index
+	used    [][]bool    // by Type.index and entry
+	reached []poolEntry // in the order in which they were marked as used
+	walked  int         // how many of reached have had their own keys followed
+	size    int
+	// allFrames says that whatever a stack trace can refer to is used, so none need be walked.
+	allFrames bool
+}
+
+type poolEntry struct {
+	pool  *Pool
+	index int
+}
+
+// NewSubsetter returns a Subsetter with no events yet.
+func (c *Chunk) NewSubsetter() *Subsetter {
+	return &Subsetter{chunk: c, events: make([]EventList, len(c.meta.types)), used: make([][]bool, len(c.meta.types))}
+}
+
+// Size estimates the memory that the subset's events and constants will take once it is parsed.
+func (s *Subsetter) Size() int { return s.size }
+
+// Add adds events of the Subsetter's chunk, in place of any of their type that were added before.
+func (s *Subsetter) Add(events EventList) { s.AddWithin(events, math.MaxInt) }
+
+// AddWithin is Add, unless that would take Size past limit. It reports whether it added the events.
+func (s *Subsetter) AddWithin(events EventList, limit int) bool {
+	if events.chunk != s.chunk || events.Len() == 0 {
+		return true
+	}
+	size, reached := s.size, len(s.reached)
+	s.size += events.bytes() + eventIndexSize*events.Len()
+	for i := 0; i < events.Len() && s.size <= limit; i++ {
+		event := events.At(i)
+		s.walk(event.typ, s.chunk.data[:event.end], int(event.pos))
+	}
+	if limit == math.MaxInt {
+		s.shortcutFrames()
+	}
+	s.walkReached(limit)
+	if s.size <= limit {
+		s.events[events.typ.index] = events
+		return true
+	}
+	for _, entry := range s.reached[reached:] {
+		s.used[entry.pool.field.Type.index][entry.index] = false
+	}
+	s.size, s.reached, s.walked = size, s.reached[:reached], min(s.walked, reached)
+	return false
+}
+
+// Pick returns some of the events, by their numbers in l. It panics unless 0 <= number < Len().
+func (l EventList) Pick(numbers []int32) EventList {
+	picked := EventList{chunk: l.chunk, typ: l.typ, offsets: make([]uint32, len(numbers))}
+	for i, number := range numbers {
+		picked.offsets[i] = l.offsets[number]
+	}
+	return picked
+}
+
+func (l EventList) bytes() (size int) {
+	all := &l.chunk.index[l.typ.index]
+	if len(l.offsets) == len(all.offsets) {
+		return all.bytes
+	}
+	for i := range l.offsets {
+		size += l.Size(i)
+	}
+	return size
+}
+
+// walk marks the constants that a value refers to, and returns where it ends.
+func (s *Subsetter) walk(t *Type, data []byte, pos int) int {
+	if t.primitive == javaString && pos < len(data) && data[pos] == tagPooled {
+		key, next := varint(data, pos+1)
+		s.reach(s.chunk.meta.strings, key)
+		return next
+	}
+	if t.primitive != composite {
+		return skip(t.plan, data, pos)
+	}
+	for _, field := range t.Fields {
+		if pos == bad || !field.Pooled && field.Type.broken {
+			return bad
+		}
+		n := 1
+		if field.Array {
+			n, pos = count(data, pos)
+		}
+		for ; n > 0 && pos != bad && (field.Pooled || len(field.Type.plan) > 0); n-- {
+			if field.Pooled {
+				var key uint64
+				key, pos = varint(data, pos)
+				s.reach(field.Type, key)
+			} else {
+				pos = s.walk(field.Type, data, pos)
 			}
+		}
+	}
+	return pos
+}
+
+func (s *Subsetter) reach(t *Type, key uint64) {
+	pool := s.chunk.Pool(t)
+	index := pool.Find(int64(key))
+	if index >= 0 {
+		s.mark(pool, index)
+	}
+}
+
+func (s *Subsetter) reachAll(t *Type) {
+	pool := s.chunk.Pool(t)
+	for index := range pool.Len() {
+		s.mark(pool, index)
+	}
+}
+
+func (s *Subsetter) mark(pool *Pool, index int) {
+	used := &s.used[pool.field.Type.index]
+	if *used == nil {
+		*used = make([]bool, pool.Len())
+	}
+	if !(*used)[index] {
+		entry := pool.entries[index]
+		(*used)[index] = true
+		s.reached = append(s.reached, poolEntry{pool, index})
+		s.size += int(entry.end-entry.start) + constantIndexSize
+	}
+}
+
+func (s *Subsetter) walkReached(limit int) {
+	for ; s.walked < len(s.reached) && s.size <= limit; s.walked++ {
+		next := s.reached[s.walked]
+		t, entry := next.pool.field.Type, next.pool.entries[next.index]
+		if t != s.chunk.meta.stacks || !s.allFrames {
+			s.walk(t, s.chunk.data[:entry.end], int(entry.start))
+		}
+	}
+}
+
+// shortcutFrames takes all methods if there are so many frames to walk that they would name most.
+func (s *Subsetter) shortcutFrames() {
+	const manyFrameBytes = 128 << 10
+	frameBytes := 0
+	for _, next := range s.reached[s.walked:] {
+		if next.pool.field.Type == s.chunk.meta.stacks {
+			entry := next.pool.entries[next.index]
+			frameBytes += int(entry.end - entry.start)
+		}
+	}
+	if frameBytes > manyFrameBytes && !s.allFrames {
+		s.allFrames = true
+		s.reachAllUnder(s.chunk.meta.stacks)
+	}
+}
+
+func (s *Subsetter) reachAllUnder(t *Type) {
+	if t.primitive == javaString {
+		s.reachAll(s.chunk.meta.strings)
+	}
+	for _, field := range t.Fields {
+		if field.Pooled {
+			s.reachAll(field.Type)
+		} else if !field.Type.broken {
+			s.reachAllUnder(field.Type)
+		}
+	}
+}
+
+// Bytes returns the subset as a finished chunk, with its list of types at the end.
+func (s *Subsetter) Bytes() []byte {
+	c := s.chunk
+	s.walkReached(math.MaxInt)
+	size := headerSize + s.size + checkpointOverhead + len(c.metaRecord)
+	out := append(make([]byte, 0, size), c.data[:headerSize]...)
+	for _, events := range s.events {
+		for _, offset := range events.offsets {
+			n, _ := varint(c.data, int(offset))
+			out = append(out, c.data[offset:offset+uint32(n)]...)
 		}
 	}
 	checkpoint := len(out)
-	return finishChunk(c.appendCheckpoint(out, keeps), checkpoint)
+	out = s.appendCheckpoint(out)
+	metadata := len(out)
+	return finishChunk(append(out, c.metaRecord...), checkpoint, metadata)
 }
 
-// finishChunk fills in the header of a chunk whose metadata comes first.
-func finishChunk(out []byte, checkpoint int) []byte {
-	binary.BigEndian.PutUint64(out[8:], uint64(len(out)))
-	binary.BigEndian.PutUint64(out[16:], uint64(checkpoint))
-	binary.BigEndian.PutUint64(out[24:], headerSize)
-	out[64] = 0
-	return out
-}
-
-// stacksUsedBy marks entries of the pool of stack traces. It returns nil, for
-// "all of them", if they are small, or anything but an event's own field can refer to one.
-func (c *Chunk) stacksUsedBy(wanted []bool) []bool {
-	pool := c.Pool(c.meta.stacks)
-	size := 0
-	for i := range pool.Len() {
-		size += int(pool.entries[i].end - pool.entries[i].start)
-	}
-	if size < len(c.data)/64 {
-		return nil
-	}
-	used := make([]bool, pool.Len())
-	var ints []int64
-	for _, t := range c.meta.types {
-		for _, field := range t.Fields {
-			switch {
-			case field.Type != c.meta.stacks || !field.Pooled:
-			case !t.IsEvent || field.Array:
-				return nil
-			case wanted[t.index]:
-				ints = append(ints[:0], make([]int64, field.Index+1)...)
-				events := c.EventsOf(t)
-				for i := range events.Len() {
-					events.At(i).Ints(ints)
-					if entry := pool.Find(ints[field.Index]); entry >= 0 {
-						used[entry] = true
-					}
-				}
-			}
-		}
-	}
-	return used
-}
-
-const (
-	paddedSize         = 5
-	checkpointOverhead = 2*paddedSize + 5
-)
-
-func (c *Chunk) appendCheckpoint(out []byte, keeps func(*Pool, int) bool) []byte {
-	start := len(out)
+func (s *Subsetter) appendCheckpoint(out []byte) []byte {
+	start, pools := len(out), 0
 	out = beginCheckpoint(out)
-	pools := 0
-	for _, p := range c.pools {
-		if p == nil {
-			continue
-		}
-		poolStart := len(out)
-		out = append(appendVarint(out, uint64(p.field.Type.ID)), make([]byte, paddedSize)...)
-		first, kept := len(out), 0
-		for i, entry := range p.entries {
-			if keeps(p, i) {
-				out = append(appendVarint(out, entry.key), c.data[entry.start:entry.end]...)
+	for i, used := range s.used {
+		poolStart, kept := len(out), 0
+		out = append(appendVarint(out, uint64(s.chunk.meta.types[i].ID)), make([]byte, paddedSize)...)
+		first := len(out)
+		for index := range used {
+			if used[index] {
+				entry := s.chunk.pools[i].entries[index]
+				out = append(appendVarint(out, entry.key), s.chunk.data[entry.start:entry.end]...)
 				kept++
 			}
 		}
@@ -114,33 +233,4 @@ func (c *Chunk) appendCheckpoint(out []byte, keeps func(*Pool, int) bool) []byte
 		pools++
 	}
 	return endCheckpoint(out, start, pools)
-}
-
-func beginCheckpoint(out []byte) []byte {
-	out = append(out, make([]byte, checkpointOverhead)...)
-	out[len(out)-checkpointOverhead+paddedSize] = checkpointRecord
-	return out
-}
-
-func endCheckpoint(out []byte, start, pools int) []byte {
-	putPadded(out[start:], len(out)-start)
-	putPadded(out[start+checkpointOverhead-paddedSize:], pools)
-	return out
-}
-
-func varintSize(n uint64) int { return min(9, (bits.Len64(n|1)+6)/7) }
-
-func appendVarint(out []byte, n uint64) []byte {
-	for i := 0; i < 8 && n >= 0x80; i++ {
-		out, n = append(out, byte(n)|0x80), n>>7
-	}
-	return append(out, byte(n))
-}
-
-// putPadded writes a number into space that was left before it was known.
-func putPadded(out []byte, n int) {
-	for i := range paddedSize {
-		out[i], n = byte(n)|0x80, n>>7
-	}
-	out[paddedSize-1] &= 0x7f
 }

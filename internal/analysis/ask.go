@@ -48,7 +48,11 @@ type handler struct {
 
 func handle[Q protocol.Question[A], A any](answer func(context.Context, store.Slots, Q) (A, error)) handler {
 	return handler{reflect.TypeFor[Q](), func(ctx context.Context, open store.Slots, question any) (any, error) {
-		return answer(ctx, open, question.(Q))
+		narrowed, err := withinCut(open, question.(Q))
+		if err != nil {
+			return nil, err
+		}
+		return answer(ctx, open, narrowed)
 	}}
 }
 

@@ -110,6 +110,10 @@ func (s *Session) Export(ctx context.Context, export protocol.Export, out io.Wri
 
 // ExportWith is [Session.Export] for a format that the page does not carry.
 func (s *Session) ExportWith(ctx context.Context, write Exporter, export protocol.Export, out io.Writer) error {
+	export, err := withinCut(s.slots, export)
+	if err != nil {
+		return err
+	}
 	defer s.slots.BeginQuestion()()
 	buffered := bufio.NewWriterSize(out, 64<<10)
 	if err := write(ctx, s.slots, export, buffered); err != nil {

@@ -187,12 +187,6 @@ func TestCancelledAndInterleavedQuestionsLeaveNoTrace(t *testing.T) {
 		check("after a cancelled one", got, err)
 		return want, wantErr
 	}
-	// Threads are numbered as questions come across them, so let both sessions know all.
-	for _, e := range []*examiner{calm, busy} {
-		if err := e.session.slots[protocol.Current].FindAllThreads(t.Context()); err != nil {
-			t.Fatal(err)
-		}
-	}
 	for jvm := range info.JVMs {
 		calm.askAll(&info, protocol.Selection{JVM: protocol.JVMID(jvm + 1)})
 	}

@@ -34,7 +34,7 @@ func (s *Session) UseScratch(scratch Scratch) { s.scratch = scratch }
 func (s *Session) Open(ctx context.Context, slot protocol.Slot, files []store.File, options store.Options) (protocol.Recording, error) {
 	var partial *store.Recording
 	rec, err := s.read(ctx, files, options, func(sofar *store.Recording) {
-		if s.slots[slot] == nil {
+		if s.slots[slot] == partial {
 			partial = sofar
 			s.put(slot, sofar)
 		}
@@ -109,18 +109,15 @@ func (s *Session) SetProject(p project.Project) {
 }
 
 // ThreadNames lists the names of the threads of all that is open, each once.
-func (s *Session) ThreadNames(ctx context.Context) (names []string, err error) {
+func (s *Session) ThreadNames() (names []string) {
 	for _, rec := range s.slots {
 		if rec == nil {
 			continue
 		}
-		if err := rec.FindAllThreads(ctx); err != nil {
-			return nil, err
-		}
-		for id := 1; id < rec.Threads.Len(); id++ {
-			names = append(names, rec.Threads.At(protocol.ThreadID(id)).Name)
+		for _, name := range rec.ThreadNames() {
+			names = append(names, name)
 		}
 	}
 	slices.Sort(names)
-	return slices.Compact(names), nil
+	return slices.Compact(names)
 }

@@ -66,10 +66,7 @@ func (f *selectionFlags) resolve(ctx context.Context, s *subject) (selection pro
 		return selection, err
 	}
 	if len(f.threads) > 0 {
-		names, err := s.ThreadNames(ctx)
-		if err == nil {
-			selection.ThreadNames, err = matchThreads(f.threads, names)
-		}
+		selection.ThreadNames, err = matchThreads(f.threads, s.ThreadNames())
 		if err != nil {
 			return selection, err
 		}

@@ -45,7 +45,7 @@ func Inspect(ctx context.Context, open store.Slots, q protocol.InspectEvent) (fa
 	}
 	return protocol.EventFacts{
 		Type: b.Type.ModernName, Span: protocol.Range{From: b.Start[row], To: b.End(row)},
-		Thread: b.ThreadAt(row), ThreadName: rec.Threads.At(b.ThreadAt(row)).Name,
+		Thread: b.ThreadAt(row), ThreadName: b.ThreadName(b.ThreadAt(row)),
 		Fields: in.lines, Stack: rec.Stacks.Frames(b.StackAt(row)),
 	}, nil
 }

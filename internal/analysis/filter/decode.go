@@ -202,7 +202,7 @@ func (d describer) appendName(out []byte, v parser.Value, depth int) []byte {
 	t := v.Type()
 	switch t.ModernName {
 	case threadType:
-		return append(out, d.rec.Threads.At(d.events.ThreadOf(v)).Name...)
+		return append(out, d.events.ThreadName(d.events.ThreadOf(v))...)
 	case classType:
 		return append(out, javaname.Class(v.Field("name").Text())...)
 	case methodType:

@@ -150,9 +150,12 @@ func (p *Path) bind(r *Reader, b *store.Batch) error {
 		name := protocol.TextValue(b.Type.ModernName)
 		r.Code, r.Value, r.Domain = func(int32) uint32 { return 0 }, func(uint32) protocol.Value { return name }, name
 	case fromThread:
-		threads := b.Thread
+		threads, chunk := b.Thread, b.Chunk
 		r.Code, r.Domain = func(row int32) uint32 { return uint32(threads[row]) }, fromThread
-		r.Value = func(id uint32) protocol.Value { return p.threadName(protocol.ThreadID(id), r.pool) }
+		r.Value = func(id uint32) protocol.Value { return p.threadName(chunk, protocol.ThreadID(id), r.pool) }
+		if chunk.RenamesThreads() && !r.pool {
+			r.Domain = chunk
+		}
 	case fromStack:
 		return p.bindStack(r, b)
 	case fromCalls:
@@ -203,12 +206,12 @@ func (p *Path) useLabels(r *Reader, labels []store.LabelID) {
 	}
 }
 
-func (p *Path) threadName(id protocol.ThreadID, pool bool) protocol.Value {
+func (p *Path) threadName(chunk *store.Chunk, id protocol.ThreadID, pool bool) protocol.Value {
 	if id == protocol.NoThread {
 		return protocol.Value{}
 	}
 	if !pool {
-		return protocol.TextValue(p.rec.Threads.At(id).Name)
+		return protocol.TextValue(chunk.ThreadName(id))
 	}
 	name := entry(&p.threads, uint32(id))
 	if *name == "" {

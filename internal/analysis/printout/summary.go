@@ -52,7 +52,9 @@ func (s source) totals(ctx context.Context) ([]protocol.EventType, error) {
 		_, wanted := slices.BinarySearch(s.scope.Types, t.Name)
 		return !wanted
 	})
-	if selection := s.scope.Selection; selection.Range.IsAll() && selection.JVM == protocol.AllJVMs && !selection.HasThreads() && selection.Where == "" {
+	selection := s.scope.Selection
+	allTime := selection.Range.IsAll() && !selection.During.IsSet()
+	if allTime && selection.JVM == protocol.AllJVMs && !selection.HasThreads() && selection.Where == "" {
 		return types, nil
 	}
 	byName := map[string]*protocol.EventType{}

@@ -106,8 +106,9 @@ func (w *textWriter) name(field *parser.Field, v parser.Value) {
 func (w *textWriter) object(field *parser.Field, v parser.Value, level int) {
 	switch v.Type().ModernName {
 	case "java.lang.Thread":
-		thread := w.rec.Threads.At(w.events.ThreadOf(v))
-		w.quote(thread.Name, level)
+		id := w.events.ThreadOf(v)
+		thread := w.rec.Threads.At(id)
+		w.quote(w.events.ThreadName(id), level)
 		if thread.JavaID != 0 {
 			w.write(" (javaThreadId = " + strconv.FormatInt(thread.JavaID, 10) + ")")
 		} else {

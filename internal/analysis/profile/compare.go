@@ -72,10 +72,7 @@ func (p *profile) compare(ctx context.Context, main *gathered, rec *store.Record
 		return errors.New(k.label + " describe the end of the recording alone, so two of its ranges cannot be compared")
 	}
 	if rec != main.rec {
-		spec.Selection, err = withCounterparts(ctx, with.Selection, main.rec, rec)
-		if err != nil {
-			return err
-		}
+		spec.Selection = withCounterparts(with.Selection, main.rec, rec)
 	}
 	base, err := gather(ctx, rec, p.table, k, spec)
 	if err != nil {

@@ -2,7 +2,6 @@ package profile
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"slices"
 
@@ -13,12 +12,9 @@ import (
 // withCounterparts turns the thread ids of one recording into those of another. A thread's
 // counterpart has its name, and its place in the order in which threads of that name were made.
 // So one thread is always set against one, however many share a name.
-func withCounterparts(ctx context.Context, selection protocol.Selection, from, to *store.Recording) (protocol.Selection, error) {
+func withCounterparts(selection protocol.Selection, from, to *store.Recording) protocol.Selection {
 	if len(selection.Threads) == 0 {
-		return selection, nil
-	}
-	if err := cmp.Or(from.FindAllThreads(ctx), to.FindAllThreads(ctx)); err != nil {
-		return selection, err
+		return selection
 	}
 	selected, ours, theirs := selection.Threads, threadsByName(from, selection.Threads, from), threadsByName(to, selection.Threads, from)
 	selection.Threads, selection.ThreadNames = nil, slices.Clone(selection.ThreadNames)
@@ -47,7 +43,7 @@ func withCounterparts(ctx context.Context, selection protocol.Selection, from, t
 			}
 		}
 	}
-	return selection, nil
+	return selection
 }
 
 // threadsByName lists the threads of rec that are named like the given ones of another recording, oldest first.

@@ -2,6 +2,7 @@ package profile
 
 import (
 	"context"
+	"slices"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/protocol"
@@ -13,24 +14,30 @@ import (
 // carrierWarmUp is the time within which every busy carrier thread has been sampled.
 const carrierWarmUp = 2e9
 
+// AllocationSample is the event type whose first samples are left out.
+const AllocationSample = "jdk.ObjectAllocationSample"
+
 type firstSample struct {
 	ref           protocol.EventRef
 	start, weight int64
 }
 
-func (w *weigher) leaveOutFirstSamples(ctx context.Context, p part) (adjuster, error) {
+// FirstSamples returns the allocation samples of a JVM that may weigh what came before its recording.
+func FirstSamples(ctx context.Context, rec *store.Recording, jvm protocol.JVMID) (map[protocol.EventRef]bool, error) {
 	type key struct{ jvm protocol.JVMID }
-	memo := store.Memo(w.rec, key{p.jvm}, func() *map[protocol.EventRef]bool { return new(map[protocol.EventRef]bool) })
-	if *memo == nil {
-		found, err := findFirstSamples(ctx, w.rec, p)
-		if err != nil {
-			return nil, err
-		}
-		*memo = found
+	return store.Remember(ctx, rec, key{jvm}, func(ctx context.Context) (map[protocol.EventRef]bool, error) {
+		return findFirstSamples(ctx, rec, jvm)
+	})
+}
+
+func (w *weigher) leaveOutFirstSamples(ctx context.Context, p part) (adjuster, error) {
+	firsts, err := FirstSamples(ctx, w.rec, p.jvm)
+	if err != nil {
+		return nil, err
 	}
 	return func(b *Weighed) error {
 		for i, row := range b.Rows {
-			if b.Weights[i] != excluded && (*memo)[b.Ref(row)] {
+			if b.Weights[i] != excluded && firsts[b.Ref(row)] {
 				w.leftOut, w.leftOutWeight = w.leftOut+1, w.leftOutWeight+b.Weights[i]
 				b.Weights[i] = excluded
 			}
@@ -39,11 +46,11 @@ func (w *weigher) leaveOutFirstSamples(ctx context.Context, p part) (adjuster, e
 	}, nil
 }
 
-func findFirstSamples(ctx context.Context, rec *store.Recording, p part) (map[protocol.EventRef]bool, error) {
+func findFirstSamples(ctx context.Context, rec *store.Recording, id protocol.JVMID) (map[protocol.EventRef]bool, error) {
 	firsts, heaviestLater := map[protocol.ThreadID]firstSample{}, int64(0)
-	jvm, warm := protocol.Selection{JVM: p.jvm}, rec.Info.JVMs[p.jvm-1].Span.From+carrierWarmUp
-	err := rec.Scan(ctx, store.Scope{Selection: jvm, Types: []string{p.event}, Fields: []string{p.weight}}, func(b *store.Batch) error {
-		weights := b.Ints(p.weight)
+	jvm, warm := protocol.Selection{JVM: id}, rec.Info.JVMs[id-1].Span.From+carrierWarmUp
+	err := rec.Scan(ctx, store.Scope{Selection: jvm, Types: []string{AllocationSample}, Fields: []string{"weight"}}, func(b *store.Batch) error {
+		weights := b.Ints("weight")
 		if weights == nil {
 			return nil
 		}
@@ -74,7 +81,12 @@ func findFirstSamples(ctx context.Context, rec *store.Recording, p part) (map[pr
 	for thread, first := range firsts {
 		// Most virtual threads have one sample, and the counter is their carrier's:
 		// only an early one that outweighs all later ones is suspect.
-		if !rec.Threads.At(thread).Virtual || first.start < warm && heaviestLater > 0 && first.weight > heaviestLater {
+		suspect := !rec.Threads.At(thread).Virtual || first.start < warm && heaviestLater > 0 && first.weight > heaviestLater
+		note := &rec.Chunks[first.ref.Chunk].Copy
+		if note.Narrowed {
+			suspect = slices.Contains(note.FirstSamples, rec.Threads.At(thread).JavaID)
+		}
+		if suspect {
 			suspects[first.ref] = true
 		}
 	}

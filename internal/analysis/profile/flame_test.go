@@ -46,9 +46,6 @@ func TestSelectedThreadsAreFoundInTheBaselineByName(t *testing.T) {
 		baseline.Sample(int64(i+1), thread, "A."+thread)
 	}
 	open := store.Slots{opened(t, current)[0], opened(t, baseline)[0]}
-	if err := open[0].FindAllThreads(t.Context()); err != nil {
-		t.Fatal(err)
-	}
 	var got []int64
 	for id := range protocol.ThreadID(open[0].Threads.Len()) {
 		if name := open[0].Threads.At(id).Name; name == "one" || name == "two" {

@@ -66,6 +66,13 @@ func (g *grouper) rootOf(ctx context.Context, b *Weighed, row int32, stack store
 		return g.known[stack]
 	}
 	thread := b.ThreadAt(row)
+	if g.group != protocol.ByPool && g.rec.Threads.IsRenamed(thread) {
+		name := g.rec.ThreadNameAt(thread, b.Start[row])
+		if b.Chunk != nil { // slices of time are of no one chunk
+			name = b.ThreadName(thread)
+		}
+		return g.table.named("thread ", name, protocol.ThreadRoot)
+	}
 	g.known = grown(g.known, g.rec.Threads.Len())
 	if g.known[thread] == allSymbol {
 		name := g.rec.Threads.At(thread).Name

@@ -65,24 +65,25 @@ func Pprof(ctx context.Context, open store.Slots, export protocol.Export, out *b
 	_, _ = out.Write(message{}.bytes(profileSampleType, sampleType).number(profileTime, info.Start+max(span.From, 0)).
 		number(profileDuration, span.Clip(0, info.Duration)))
 
-	// A symbol's number is the id of its function.
-	var written []bool
+	var functionIDs []int64 // by symbol
+	functions := int64(0)
 	locationIDs := map[frame]int64{}
 	var locations, record message
 	return stacks.each(ctx, true, func(frames []frame, weight int64) {
-		locations, record, written = locations[:0], record[:0], grown(written, len(stacks.table.list))
+		locations, record, functionIDs = locations[:0], record[:0], grown(functionIDs, len(stacks.table.list))
 		for _, f := range slices.Backward(frames) {
-			if !written[f.symbol] {
-				written[f.symbol] = true
+			if functionIDs[f.symbol] == 0 {
+				functions++
+				functionIDs[f.symbol] = functions
 				symbol := stacks.table.list[f.symbol]
-				function := message{}.number(functionID, int64(f.symbol)).number(functionName, text(symbol.Name))
+				function := message{}.number(functionID, functionIDs[f.symbol]).number(functionName, text(symbol.Name))
 				record = record.bytes(profileFunction, function.number(functionFile, text(fileOf(symbol))))
 			}
 			id, known := locationIDs[f]
 			if !known {
 				id = int64(len(locationIDs) + 1)
 				locationIDs[f] = id
-				line := message{}.number(lineFunction, int64(f.symbol)).number(lineNumber, int64(f.line))
+				line := message{}.number(lineFunction, functionIDs[f.symbol]).number(lineNumber, int64(f.line))
 				record = record.bytes(profileLocation, message{}.number(locationID, id).bytes(locationLine, line))
 			}
 			locations = binary.AppendUvarint(locations, uint64(id))

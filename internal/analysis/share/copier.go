@@ -1,6 +1,7 @@
 package share
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -23,6 +24,10 @@ type copier struct {
 	scrubber  *scrubber
 	write     func(chunk []byte) error
 	events    int64
+
+	narrowed     bool                        // it leaves out events
+	chosen       map[*store.Chunk]chosenRows // of the chunks that are not yet copied
+	firstSamples map[*store.Chunk][]int64    // for store.CopyNote
 }
 
 func newCopier(ctx context.Context, open store.Slots, export protocol.Export, seen *report) (*copier, error) {
@@ -53,39 +58,74 @@ func newCopier(ctx context.Context, open store.Slots, export protocol.Export, se
 type chosenRows map[int64][]bool
 
 func (c *copier) copy(ctx context.Context) error {
-	if s := c.selection; s.Range.IsAll() && !s.HasThreads() && s.Where == "" {
-		for _, chunk := range c.rec.Chunks {
-			if chunk.BelongsTo(s.JVM) {
-				if err := c.copyChunk(ctx, chunk, nil); err != nil {
-					return err
-				}
-			}
-		}
-		return nil
-	}
-	var current *store.Chunk
-	rows := chosenRows{}
-	err := query.Scan(ctx, c.rec, store.Scope{Selection: c.selection, Types: c.types}, func(b *store.Batch) error {
-		if current != b.Chunk && current != nil {
-			if err := c.copyChunk(ctx, current, rows); err != nil {
-				return err
-			}
-			clear(rows)
-		}
-		current = b.Chunk
-		if rows[b.Type.ID] == nil {
-			rows[b.Type.ID] = make([]bool, len(b.Start))
-		}
-		chosen := rows[b.Type.ID]
-		for _, row := range b.Rows {
-			chosen[row] = true
-		}
-		return nil
-	})
-	if err != nil || current == nil {
+	s := c.selection
+	selects := !s.Range.IsAll() || s.HasThreads() || s.Where != "" || s.During.IsSet()
+	c.narrowed = selects || slices.ContainsFunc(c.rec.Info.Types, func(t protocol.EventType) bool { return !slices.Contains(c.types, t.Name) })
+	if err := c.findFirstSamples(ctx); err != nil {
 		return err
 	}
-	return c.copyChunk(ctx, current, rows)
+	if selects {
+		return c.copySelected(ctx)
+	}
+	for _, chunk := range c.rec.Chunks {
+		if chunk.BelongsTo(s.JVM) {
+			if err := c.copyChunk(ctx, chunk, nil); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// copySelected copies each chunk as soon as the scan has left it, so that it is read once.
+func (c *copier) copySelected(ctx context.Context) error {
+	c.chosen = map[*store.Chunk]chosenRows{}
+	if err := c.chooseLeakCandidates(ctx); err != nil {
+		return err
+	}
+	next := 0
+	copyUpTo := func(limit int) error {
+		for ; next < limit; next++ {
+			chunk := c.rec.Chunks[next]
+			if c.chosen[chunk] != nil {
+				if err := c.copyChunk(ctx, chunk, c.chosen[chunk]); err != nil {
+					return err
+				}
+				delete(c.chosen, chunk)
+			}
+		}
+		return nil
+	}
+	// The scan reads a chunk's first type before it tells of the chunk, so Skip is what says that it has moved on.
+	var failed error
+	scope := store.Scope{Selection: c.selection, Types: c.types, Skip: func(chunk *store.Chunk, _ string) bool {
+		if failed == nil {
+			failed = copyUpTo(chunk.Index)
+		}
+		return failed != nil
+	}}
+	err := query.Scan(ctx, c.rec, scope, func(b *store.Batch) error {
+		c.choose(b)
+		return nil
+	})
+	if err != nil || failed != nil {
+		return cmp.Or(failed, err)
+	}
+	return copyUpTo(len(c.rec.Chunks))
+}
+
+func (c *copier) choose(b *store.Batch) {
+	if c.chosen[b.Chunk] == nil {
+		c.chosen[b.Chunk] = chosenRows{}
+	}
+	rows := c.chosen[b.Chunk]
+	if rows[b.Type.ID] == nil {
+		rows[b.Type.ID] = make([]bool, len(b.Start))
+	}
+	chosen := rows[b.Type.ID]
+	for _, row := range b.Rows {
+		chosen[row] = true
+	}
 }
 
 // A choice says which events of a type go into the copy.
@@ -101,10 +141,12 @@ func (c *copier) copyChunk(ctx context.Context, chunk *store.Chunk, rows chosenR
 	if err != nil {
 		return err
 	}
+	// A chunk after the range is there for a few events, and how the JVM was set up by then is no part of it.
+	describes := c.events == 0 || c.selection.Range.IsAll() || chunk.Span.From < c.selection.Range.To
 	choices := map[*parser.Type]*choice{}
 	for _, t := range data.EventTypes() {
 		if _, wanted := slices.BinarySearch(c.types, t.ModernName); wanted {
-			choices[t] = &choice{all: rows == nil || describesJVM(t.ModernName), rows: rows[t.ID], drop: droppedType(t.ModernName)}
+			choices[t] = &choice{all: rows == nil || describes && describesJVM(t.ModernName), rows: rows[t.ID], drop: droppedType(t.ModernName)}
 		}
 	}
 	work, before := 0, c.events
@@ -116,6 +158,8 @@ func (c *copier) copyChunk(ctx context.Context, chunk *store.Chunk, rows chosenR
 		return err == nil
 	}
 	edit := parser.Edit{Keep: func(event parser.Event) bool { return goesOn() && c.keeps(choices[event.Type()], event) }}
+	note := c.noteOn(chunk)
+	edit.Note = note.Encode()
 	if c.scrubber.hasWork() {
 		edit.Text = func(owner *parser.Type, field *parser.Field, text string) string {
 			if !goesOn() {
@@ -124,9 +168,8 @@ func (c *copier) copyChunk(ctx context.Context, chunk *store.Chunk, rows chosenR
 			return c.scrubber.text(owner, field, text)
 		}
 	}
-	if r := c.selection.Range; !r.IsAll() {
-		edit.From = time.Unix(0, c.rec.Info.Start).Add(time.Duration(r.From))
-		edit.To = time.Unix(0, c.rec.Info.Start).Add(time.Duration(r.To))
+	if !c.selection.Range.IsAll() {
+		edit.From, edit.To = time.Unix(0, note.Cut[0]), time.Unix(0, note.Cut[1])
 	}
 	copied := data.Rewrite(edit)
 	if err != nil || c.events == before {

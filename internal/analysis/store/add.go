@@ -12,61 +12,93 @@ import (
 	"github.com/jfrscope/jfrscope/parser"
 )
 
-// add takes in a chunk. Its data is either whole or what its summary kept.
+// add takes in a chunk. Its data is either whole or its summary's slim chunk.
 func (l *loader) add(ctx context.Context, c *Chunk, data *parser.Chunk, summary *ChunkSummary) error {
 	if len(l.added) == 0 {
-		l.Info.Start, l.Info.UTCOffset = data.Start.UnixNano(), int64(data.UTCOffset())
+		l.start, l.info.UTCOffset = data.Start.UnixNano(), int64(data.UTCOffset())
 	}
-	from := data.Start.UnixNano() - l.Info.Start
-	c.Index, c.Producer, c.Span = len(l.added), producerOf(data), protocol.Range{From: from, To: from + summary.Length}
-	c.HasDefaultState = hasDefaultState(data)
+	l.place(c, data, summary)
 	for _, damage := range summary.Damage {
-		l.warn(c.file, c.place.Offset+damage.Offset, damage.Reason)
+		l.warn(c.file, c.task.Offset+damage.Offset, damage.Reason)
 	}
-	for event := range data.EventsOf(data.Type("jdk.DataLoss")).All() {
-		l.lostData += max(event.Field("amount").Int(), 1)
-	}
-	l.assignJVM(c, data)
-	events := l.countTypes(c, data, summary.Types)
-
-	slim, size := newParsed(c, data), int(c.place.Size)
-	c.keptWhole = summary.Kept == nil
-	if !c.keptWhole {
-		size = len(summary.Kept)
-	}
-	// The first picture needs the samples, so they are indexed while they are at hand.
-	if t := firstSamples(data); t != nil {
-		samples := c.types[t.ModernName][0]
-		if _, err := c.columnsOf(ctx, samples, nil, needs{stacks: true}, func() (*parsed, error) { return slim, nil }); err != nil {
+	others := l.overlapping(c)
+	if len(others) > 0 {
+		repeated, left, err := l.markRepeats(ctx, c, others)
+		l.repeatedEvents += int64(repeated)
+		if err != nil || left == 0 && repeated > 0 {
 			return err
 		}
-		if samples.bulk {
-			slim, size = l.withoutBulk(c, slim, size)
+	}
+	if c.repeats != nil {
+		var err error
+		data, summary, err = l.readHere(c)
+		if err != nil || data == nil {
+			return cmp.Or(err, errChanged(c.file))
 		}
 	}
-	c.slim.put(&l.cache, slim, int64(size+size/2), slimChunks)
-
-	l.added = append(l.added, c)
-	jvm := l.jvms[c.JVM-1]
-	if c.Span.From > jvm.Span.To+seam {
-		jvm.Gaps = append(jvm.Gaps, protocol.Range{From: jvm.Span.To, To: c.Span.From})
+	c.renamed = l.threads.add(c.JVM, summary.Threads)
+	events := l.countTypes(c, data, summary.Types)
+	if err := l.index(ctx, c, data, summary); err != nil {
+		return err
 	}
-	jvm.Events, jvm.Span.To = jvm.Events+events, max(jvm.Span.To, c.Span.To)
+	l.added, l.latestEnd = append(l.added, c), max(l.latestEnd, c.origin.To)
+	l.lostData += summary.LostData
+	l.jvms[c.JVM-1].Events += events
 	return nil
 }
 
-func (l *loader) withoutBulk(c *Chunk, kept *parsed, size int) (*parsed, int) {
-	var light []*parser.Type
+// place says when a chunk was written, and by whom.
+func (l *loader) place(c *Chunk, data *parser.Chunk, summary *ChunkSummary) {
+	c.Index, c.Producer, c.HasDefaultState = len(l.added), producerOf(data), summary.HasDefaultState
+	c.start, c.length, c.Copy = data.Start.UnixNano()-l.start, summary.Length, decodeCopyNote(summary.Note)
+	c.Span = protocol.Range{From: c.start, To: c.start + c.length}
+	c.origin = c.Span
+	if c.Copy.Chunk != [2]int64{} {
+		c.origin = l.rangeOf(c.Copy.Chunk)
+	}
+	if c.Copy.Cut != [2]int64{} {
+		end := max(l.rangeOf(c.Copy.Cut).To, 0)
+		c.Span = protocol.Range{From: min(c.Span.From, end), To: min(c.Span.To, end)}
+	}
+	l.assignJVM(c, &summary.JVM)
+	jvm := l.jvms[c.JVM-1]
+	jvm.Span.To = max(jvm.Span.To, c.Span.To)
+}
+
+// index keeps the slim chunk, and builds the columns that the first picture needs while their events are at hand.
+func (l *loader) index(ctx context.Context, c *Chunk, data *parser.Chunk, summary *ChunkSummary) error {
+	slim, size := newParsed(c, data), summary.SlimSize+slimOverhead
+	c.keptWhole = summary.Slim == nil
+	if c.keptWhole {
+		size = c.task.Size + c.task.Size/2
+	}
+	c.slim.put(&l.cache, slim, size, slimChunks)
+	var bulk *parsed
+	if summary.Indexed != nil {
+		indexed, err := l.parser.Parse(summary.Indexed)
+		if err != nil {
+			return err
+		}
+		bulk = newParsed(c, indexed)
+	}
+	samples := firstSamples(data, summary.Types)
 	for _, t := range c.parts {
-		if !t.bulk {
-			light = append(light, t.declared)
+		i := slices.IndexFunc(summary.Rollups, func(rows RollupRows) bool { return rows.Position == t.position })
+		if i >= 0 {
+			c.keepRollup(bulk, t, bulk.eventsAt(t.position), &summary.Rollups[i])
+		}
+		if t.position != samples {
+			continue
+		}
+		from := slim
+		if t.bulk {
+			from = bulk
+		}
+		if _, err := c.columnsOf(ctx, t, nil, needs{stacks: true}, func() (*parsed, error) { return from, nil }); err != nil {
+			return err
 		}
 	}
-	bytes := kept.Subset(light)
-	if data, err := l.parser.Parse(bytes); err == nil {
-		return newParsed(c, data), len(bytes)
-	}
-	return kept, size
+	return nil
 }
 
 func (l *loader) countTypes(c *Chunk, data *parser.Chunk, counts []TypeCount) (events int64) {
@@ -114,32 +146,40 @@ func isCustom(t *parser.Type) bool {
 	return true
 }
 
-// reveal lets questions see the chunks read so far. Chunks and Info change
-// together, here alone, so that they agree with each other and with the page.
-func (l *loader) reveal() {
-	l.Chunks = l.added
-	l.ForgetMemos()
-	l.Info.Chunks, l.Info.Events, l.Info.JVMs = len(l.Chunks), 0, nil
+// snapshot returns a recording of the chunks added so far, which further ones do not change.
+func (l *loader) snapshot() *Recording {
+	r := &Recording{common: l.common, Info: l.info, Chunks: slices.Clip(l.added), Threads: l.threads.Threads, Cut: cutOf(l.added)}
+	r.ForgetMemos()
+	l.latest = r
+	r.Info.Start, r.Info.Chunks = l.start, len(r.Chunks)
 	for _, jvm := range l.jvms {
-		l.Info.JVMs = append(l.Info.JVMs, jvm.JVM)
-		l.Info.Events, l.Info.Duration = l.Info.Events+jvm.Events, max(l.Info.Duration, jvm.Span.To)
+		r.Info.JVMs = append(r.Info.JVMs, jvm.JVM)
+		r.Info.Events, r.Info.Duration = r.Info.Events+jvm.Events, max(r.Info.Duration, jvm.Span.To)
 	}
-	l.Info.Types = make([]protocol.EventType, 0, len(l.types))
+	r.Info.Types = make([]protocol.EventType, 0, len(l.types))
 	for _, t := range l.types {
-		l.Info.Types = append(l.Info.Types, *t)
+		r.Info.Types = append(r.Info.Types, *t)
 	}
-	slices.SortFunc(l.Info.Types, func(a, b protocol.EventType) int {
+	slices.SortFunc(r.Info.Types, func(a, b protocol.EventType) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(b.Count, a.Count), cmp.Compare(a.Recorded, b.Recorded))
 	})
-	l.Info.Warnings = slices.Clone(l.warnings[:min(len(l.warnings), maxWarnings)])
-	if more := len(l.warnings) - maxWarnings; more > 0 {
-		l.Info.Warnings = append(l.Info.Warnings, fmt.Sprintf("%d more places are damaged.", more))
-	}
-	if l.wrongClock != "" {
-		l.Info.Warnings = append(l.Info.Warnings, l.wrongClock)
+	r.Info.Warnings = l.allWarnings()
+	return r
+}
+
+func (l *loader) allWarnings() []string {
+	all := slices.Clone(l.warnings[:min(len(l.warnings), maxWarnings)])
+	if len(l.warnings) > maxWarnings {
+		all = append(all, fmt.Sprintf("%d more places are damaged.", len(l.warnings)-maxWarnings))
 	}
 	if l.lostData > 0 {
-		l.Info.Warnings = append(l.Info.Warnings, "The JVM dropped "+units.Bytes(l.lostData)+
+		all = append(all, "The JVM dropped "+units.Bytes(l.lostData)+
 			" of events because its buffers were full (jdk.DataLoss), so every count may be low.")
 	}
+	for _, warning := range []string{l.wrongClock, l.mergeNotice()} {
+		if warning != "" {
+			all = append(all, warning)
+		}
+	}
+	return all
 }

@@ -44,8 +44,10 @@ type numberColumn struct {
 	asStored bool // a positive number needs no conversion
 }
 
-func newBuilder(p *parsed, t *parser.Type, have *columns, need needs) *builder {
-	b := &builder{parsed: p, events: p.EventsOf(t), out: &columns{}, origin: p.chunk.rec.Info.Start, first: math.MaxInt64, last: math.MinInt64}
+// newBuilder takes at least one event.
+func newBuilder(p *parsed, events parser.EventList, have *columns, need needs) *builder {
+	b := &builder{parsed: p, events: events, out: &columns{}, origin: p.chunk.rec.start, first: math.MaxInt64, last: math.MinInt64}
+	t := events.At(0).Type()
 	n, width := b.events.Len(), 0
 	use := func(field *parser.Field) *parser.Field {
 		if field != nil {
@@ -82,7 +84,7 @@ func newBuilder(p *parsed, t *parser.Type, have *columns, need needs) *builder {
 				b.out.ints = map[string][]int64{}
 			}
 			b.out.ints[name] = make([]int64, n)
-			b.numbers = append(b.numbers, numberColumn{field: use(field), out: b.out.ints[name], asStored: isPlainInt(field) && !field.Unit.IsSpan() && !field.Unit.IsTimestamp()})
+			b.numbers = append(b.numbers, numberColumn{field: use(field), out: b.out.ints[name], asStored: isPlainNumber(field)})
 		}
 	}
 	for _, name := range need.labels {
@@ -159,7 +161,7 @@ func (b *builder) moment(unixNanos int64) protocol.Nanos {
 }
 
 func (b *builder) fillTimes(from, rows int) {
-	starts, chunkStart := b.out.start[from:from+rows], b.chunk.Span.From
+	starts, chunkStart := b.out.start[from:from+rows], b.chunk.start
 	ticksAreNanos := b.TicksPerSecond == 1e9 && b.start != nil && b.start.Unit == parser.TimestampTicks
 	for i := range starts {
 		starts[i] = chunkStart

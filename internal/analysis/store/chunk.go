@@ -30,13 +30,19 @@ type Chunk struct {
 	// HasDefaultState says that the producer can mark a sample with DefaultState.
 	HasDefaultState bool
 
-	rec         *Recording
-	file        *File
-	place       parser.ChunkInfo
-	parts       []*typeData            // one per declared type that has events
-	types       map[string][]*typeData // by modern name, which two class loaders can both declare
-	slim, whole slot[*parsed]
-	keptWhole   bool // the slim chunk is the whole chunk
+	Copy CopyNote
+
+	rec           *common
+	file          *File
+	task          ChunkTask
+	start, length protocol.Nanos         // as its header and events say; a saved copy's Span may be less
+	origin        protocol.Range         // the Span of the chunk that it is, or was copied from
+	repeats       []uint64               // a bit for each event that an earlier chunk has too; nil if there are none
+	renamed       []threadName           // by thread
+	parts         []*typeData            // one per declared type that has events
+	types         map[string][]*typeData // by modern name, which two class loaders can both declare
+	slim, whole   slot[*parsed]
+	keptWhole     bool // the slim chunk is the whole chunk
 }
 
 // typeData is what a chunk knows about the events of one type.
@@ -50,9 +56,7 @@ type typeData struct {
 	first, last protocol.Nanos // of starts and ends
 	bounded     bool           // first and last are known
 	columns     slot[*columns]
-	rollup      slot[*rollup]
-	details     slot[*details] // of rollup
-	noRollup    bool
+	rollups     map[Rollup]*rollupSlots
 	derived     slots[derivedKey, *Derived]
 	building    *builder // while any question fills columns
 }
@@ -91,12 +95,24 @@ func (c *Chunk) Whole() (*parser.Chunk, error) {
 	return p.Chunk, nil
 }
 
+// read returns the chunk's bytes, without the events that an earlier chunk has too.
 func (c *Chunk) read(capacity int64) ([]byte, error) {
-	buf := make([]byte, c.place.Size, capacity)
-	if n, err := c.file.Data.ReadAt(buf, c.place.Offset); n < len(buf) {
-		return nil, failedRead(c.file, err)
+	buf := make([]byte, c.task.Size, capacity)
+	if err := c.readAt(buf, 0); err != nil {
+		return nil, err
+	}
+	if c.repeats != nil {
+		return c.withoutRepeats(buf)
 	}
 	return buf, nil
+}
+
+func (c *Chunk) readAt(buf []byte, offset int64) error {
+	n, err := c.file.Data.ReadAt(buf, c.task.Offset+offset)
+	if n < len(buf) {
+		return failedRead(c.file, err)
+	}
+	return nil
 }
 
 func failedRead(file *File, err error) error {
@@ -117,11 +133,11 @@ func (c *Chunk) loadWhole() (*parsed, error) {
 	}
 	// Wasm memory never shrinks. So buffers are of one size where chunks are
 	// alike, and one that is dropped is collected before the next is made.
-	capacity, before := c.place.Size, c.rec.cache.inWholes
+	capacity, before := c.task.Size, c.rec.cache.inWholes
 	if 2*capacity > c.rec.largestChunk {
 		capacity = c.rec.largestChunk
 	}
-	size := capacity + c.place.Size/4 // with its index
+	size := capacity + c.task.Size/4 // with its index
 	c.rec.cache.makeRoom(size, wholeChunks)
 	if before-c.rec.cache.inWholes > worthCollecting {
 		runtime.GC()
@@ -151,13 +167,16 @@ func (c *Chunk) holding(t *typeData) (*parsed, error) {
 // The tables are by pool entry, and hold one more than the number.
 type parsed struct {
 	*parser.Chunk
-	chunk   *Chunk
-	threads []uint32
-	stacks  []uint32
-	methods []uint32
+	chunk      *Chunk
+	threadType *parser.Type
+	threads    []uint32
+	stacks     []uint32
+	methods    []uint32
 }
 
-func newParsed(c *Chunk, data *parser.Chunk) *parsed { return &parsed{Chunk: data, chunk: c} }
+func newParsed(c *Chunk, data *parser.Chunk) *parsed {
+	return &parsed{Chunk: data, chunk: c, threadType: data.Type(threadType)}
+}
 
 // eventsOf finds the events of t again. It fails if the file has changed.
 func (p *parsed) eventsOf(t *typeData) (*parser.Type, parser.EventList, error) {
@@ -169,14 +188,10 @@ func (p *parsed) eventsOf(t *typeData) (*parser.Type, parser.EventList, error) {
 	return nil, parser.EventList{}, errChanged(p.chunk.file)
 }
 
-// known returns the place in a table that remembers v, or nil if v is no pool entry.
-func known(table *[]uint32, v parser.Value) *uint32 {
-	index := v.PoolIndex()
-	if index < 0 {
-		return nil
+// eventsAt returns the events of the type at a position. p may be nil.
+func (p *parsed) eventsAt(position int) parser.EventList {
+	if p == nil {
+		return parser.EventList{}
 	}
-	if index >= len(*table) {
-		*table = append(*table, make([]uint32, index+1-len(*table))...)
-	}
-	return &(*table)[index]
+	return p.EventsOf(p.EventTypes()[position])
 }

@@ -89,11 +89,11 @@ func (c *Chunk) columnsOf(ctx context.Context, t *typeData, have *columns, need 
 			if err != nil {
 				return nil, err
 			}
-			declared, _, err := p.eventsOf(t)
+			_, events, err := p.eventsOf(t)
 			if err != nil {
 				return nil, err
 			}
-			b = newBuilder(p, declared, have, need)
+			b = newBuilder(p, events, have, need)
 		}
 		if err := c.build(ctx, t, b); err != nil {
 			return nil, err

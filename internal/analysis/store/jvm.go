@@ -49,11 +49,10 @@ func firstEvent(data *parser.Chunk, name string) parser.Value {
 }
 
 // assignJVM finds the process that wrote a chunk, or adds it.
-func (l *loader) assignJVM(c *Chunk, data *parser.Chunk) {
-	found := describeJVM(data)
+func (l *loader) assignJVM(c *Chunk, found *protocol.JVM) {
 	index := len(l.jvms)
 	for i, known := range l.jvms {
-		if known.wrote(c, &found) {
+		if known.wrote(c, found) {
 			index = i
 			break
 		}

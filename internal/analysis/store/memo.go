@@ -34,8 +34,8 @@ type work struct{ steps int }
 const memoShare = 2
 
 // Remember returns what compute returned when it was last asked for under key,
-// unless that has been dropped to keep within the budget, or the recording has
-// grown since. An error is not remembered. Questions that want one key at the same
+// unless that has been dropped to keep within the budget.
+// An error is not remembered. Questions that want one key at the same
 // time share the work. Use a private type as the key, and do not change the value.
 func Remember[T any](ctx context.Context, r *Recording, key any, compute func(context.Context) (T, error)) (value T, err error) {
 	if err := r.memos.awaitOthers(ctx, key); err != nil {
@@ -45,7 +45,7 @@ func Remember[T any](ctx context.Context, r *Recording, key any, compute func(co
 	if known != nil {
 		return known.value.(T), nil
 	}
-	// Both maps are replaced when the recording grows, which leaves a stale result out.
+	// Both maps are replaced by ForgetMemos, which leaves a stale result out.
 	mine, byKey, working := new(work), r.memos.byKey, r.memos.working
 	working[key] = mine
 	defer delete(working, key)

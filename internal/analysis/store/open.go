@@ -17,7 +17,10 @@ import (
 const (
 	// A recording up to this size stays in memory whole.
 	smallRecording = 16 << 20
-	maxWarnings    = 20
+	// Slim chunks may take this fraction of the budget. Each also has an index by type.
+	slimShare    = 2
+	slimOverhead = 16 << 10
+	maxWarnings  = 20
 	// A load that takes longer than this shows what it has read so far.
 	firstPartial = 400 * time.Millisecond
 )
@@ -27,7 +30,7 @@ type Options struct {
 	Name     string   // defaults to the first file's
 	Warnings []string // from unpacking, to show with those from reading
 	Progress func(protocol.Progress)
-	Helpers  Helpers // nil for one core
+	Helpers  Helpers // nil for goroutines
 	// CacheBudget replaces the budget that suits the recording's size. Tests
 	// use it to treat a small recording as one that outgrows memory.
 	CacheBudget int64
@@ -37,33 +40,37 @@ func cacheBudget(recordingSize int64) int64 { return min(56<<20+recordingSize/4,
 
 // loader holds what only matters while a recording is read.
 type loader struct {
-	*Recording
+	*common
 	Options
-	added      []*Chunk // Chunks, and those that are not yet revealed
-	jvms       []*jvm
-	several    bool // files, so that a warning must name its own
-	types      map[string]*protocol.EventType
-	declared   map[*parser.Type]*protocol.EventType
-	warnings   []string
-	refusal    error  // the first reason why something was left out
-	wrongClock string // the first such warning
-	lostData   int64
+	info      protocol.Recording // what does not grow with the chunks
+	added     []*Chunk
+	latestEnd protocol.Nanos // of their origins
+	jvms      []*jvm
+	several   bool // files, so that a warning must name its own
+	keepWhole bool
+	types     map[string]*protocol.EventType
+	declared  map[*parser.Type]*protocol.EventType
+
+	warnings                       []string
+	refusal                        error  // the first reason why something was left out
+	wrongClock                     string // the first such warning
+	lostData                       int64
+	repeatedChunks, repeatedEvents int64
 }
 
-// Open reads files as one recording. It calls publish once the recording can
-// answer questions, which is before it is whole if the load is a long one.
+// Open reads files as one recording. It calls publish with the result, and
+// before that, if the load is a long one, with recordings of what it has read so far.
 func Open(ctx context.Context, files []File, options Options, publish func(*Recording)) (*Recording, error) {
 	if len(files) == 0 {
 		return nil, errors.New("no file was given")
 	}
 	l := &loader{
-		Recording: &Recording{}, Options: options, several: len(files) > 1, warnings: slices.Clone(options.Warnings),
+		common: &common{}, Options: options, several: len(files) > 1, warnings: slices.Clone(options.Warnings),
 		types: map[string]*protocol.EventType{}, declared: map[*parser.Type]*protocol.EventType{},
 	}
 	l.Stacks.init()
-	l.ForgetMemos()
-	l.cache.uncached = func() int64 { return l.Stacks.size() + l.memos.used }
-	l.Info.Name = cmp.Or(options.Name, files[0].Name)
+	l.cache.uncached = l.uncached
+	l.info.Name = cmp.Or(options.Name, files[0].Name)
 	chunks, err := l.locate(ctx, files)
 	if err == nil {
 		err = l.readAll(ctx, chunks, publish)
@@ -74,9 +81,9 @@ func Open(ctx context.Context, files []File, options Options, publish func(*Reco
 	case len(l.added) == 0:
 		return nil, l.refusal
 	}
-	l.reveal()
-	publish(l.Recording)
-	return l.Recording, nil
+	whole := l.snapshot()
+	publish(whole)
+	return whole, nil
 }
 
 func errChanged(file *File) error {
@@ -134,31 +141,43 @@ func (l *loader) locate(ctx context.Context, files []File) ([]*Chunk, error) {
 			l.warn(file.File, damage.Offset, damage.Reason)
 		}
 		for _, place := range reader.Chunks() {
-			chunks = append(chunks, &Chunk{rec: l.Recording, file: file.File, place: place, Header: place.Header})
+			task := ChunkTask{Offset: place.Offset, Size: place.Size}
+			chunks = append(chunks, &Chunk{rec: l.common, file: file.File, task: task, Header: place.Header})
 		}
 	}
 	slices.SortStableFunc(chunks, func(a, b *Chunk) int {
-		return cmp.Or(a.Header.Start.Compare(b.Header.Start), cmp.Compare(b.place.Size, a.place.Size))
+		return cmp.Or(a.Header.Start.Compare(b.Header.Start), cmp.Compare(b.task.Size, a.task.Size))
 	})
-	// Two dumps of one recording repeat chunks. The longer copy is the later one.
-	return slices.CompactFunc(chunks, func(a, b *Chunk) bool {
-		return a.Header.Start.Equal(b.Header.Start) && a.Header.StartTicks == b.Header.StartTicks && a.Header.TicksPerSecond == b.Header.TicksPerSecond
-	}), nil
+	return l.withoutRepeatedChunks(ctx, chunks)
+}
+
+// plan sets the budget, and gives each chunk its share.
+func (l *loader) plan(chunks []*Chunk) {
+	var recorded float64
+	for _, c := range chunks {
+		l.info.Bytes += c.task.Size
+		l.largestChunk = max(l.largestChunk, c.task.Size)
+		recorded += float64(c.Header.Duration)
+	}
+	l.cache.budget = cmp.Or(l.CacheBudget, cacheBudget(l.info.Bytes))
+	l.keepWhole = l.info.Bytes <= min(smallRecording, l.cache.budget/2)
+	for _, c := range chunks {
+		share := float64(c.task.Size) / float64(l.info.Bytes)
+		c.task.SlimLimit = int64(share*float64(l.cache.budget/slimShare)) - slimOverhead
+		c.task.LeastSlice = protocol.Nanos(recorded / recordingSlices)
+		// The first picture of a smaller one would wait for what can well be done after it.
+		c.task.RollsUp = l.info.Bytes > 2*l.cache.budget
+	}
 }
 
 func (l *loader) readAll(ctx context.Context, chunks []*Chunk, publish func(*Recording)) error {
-	var progress protocol.Progress
-	for _, c := range chunks {
-		progress.Total, l.largestChunk = progress.Total+c.place.Size, max(l.largestChunk, c.place.Size)
-	}
-	l.Info.Bytes = progress.Total
-	l.cache.budget = cmp.Or(l.CacheBudget, cacheBudget(progress.Total))
-	var summaries *pipeline // nil if chunks are kept whole
-	if progress.Total > min(smallRecording, l.cache.budget/2) {
+	l.plan(chunks)
+	var summaries *pipeline
+	if !l.keepWhole {
 		summaries = l.startPipeline(chunks)
 		defer summaries.stop()
 	}
-
+	progress := protocol.Progress{Total: l.info.Bytes}
 	began, partialAfter := time.Now(), firstPartial
 	for i, c := range chunks {
 		data, summary, err := l.read(ctx, c, i, summaries)
@@ -167,16 +186,17 @@ func (l *loader) readAll(ctx context.Context, chunks []*Chunk, publish func(*Rec
 		}
 		if data == nil {
 			l.refuse(c.file, errors.New(summary.Refusal))
-			l.warn(c.file, c.place.Offset, "a chunk of "+units.Bytes(c.place.Size)+" was left out, because "+summary.Refusal)
-		} else if err := l.add(ctx, c, data, &summary); err != nil {
+			l.warn(c.file, c.task.Offset, "a chunk of "+units.Bytes(c.task.Size)+" was left out, because "+summary.Refusal)
+		} else if err := l.add(ctx, c, data, summary); err != nil {
 			return err
 		}
-		progress.Done, progress.Partial = progress.Done+c.place.Size, nil
+		progress.Done, progress.Partial = progress.Done+c.task.Size, nil
 		// Each partial picture costs a pass over all that is read, so they come ever more rarely.
-		if elapsed := time.Since(began); elapsed > partialAfter && len(l.added) > 0 && 4*(i+1) <= 3*len(chunks) {
-			l.reveal()
-			publish(l.Recording)
-			progress.Partial, partialAfter = &l.Info, 2*(elapsed+firstPartial)
+		elapsed := time.Since(began)
+		if elapsed > partialAfter && len(l.added) > 0 && 4*(i+1) <= 3*len(chunks) {
+			partial := l.snapshot()
+			publish(partial)
+			progress.Partial, partialAfter = &partial.Info, 2*(elapsed+firstPartial)
 		}
 		if l.Progress != nil {
 			l.Progress(progress)
@@ -188,17 +208,35 @@ func (l *loader) readAll(ctx context.Context, chunks []*Chunk, publish func(*Rec
 	return nil
 }
 
-// read returns a chunk, or what its summary kept of it. That is nil if the summary is a refusal.
-func (l *loader) read(ctx context.Context, c *Chunk, i int, summaries *pipeline) (*parser.Chunk, ChunkSummary, error) {
+// read returns a chunk, whole or slim. That is nil if the summary is a refusal.
+func (l *loader) read(ctx context.Context, c *Chunk, i int, summaries *pipeline) (*parser.Chunk, *ChunkSummary, error) {
 	if summaries == nil {
-		bytes, err := c.read(c.place.Size)
-		data, summary := parseAndCount(&l.parser, bytes)
-		return data, summary, err
+		return l.readHere(c)
 	}
 	summary, err := summaries.next(ctx, i)
-	if err != nil || summary.Refusal != "" {
-		return nil, summary, err
+	if err != nil {
+		return nil, nil, err
 	}
-	data, err := l.parser.Parse(summary.Kept)
+	return l.parseSlim(&summary)
+}
+
+func (l *loader) readHere(c *Chunk) (*parser.Chunk, *ChunkSummary, error) {
+	bytes, err := c.read(c.task.Size)
+	if err != nil {
+		return nil, nil, err
+	}
+	if l.keepWhole {
+		data, summary := describe(&l.parser, bytes)
+		return data, &summary, nil
+	}
+	summary := summarize(&l.parser, bytes, c.task)
+	return l.parseSlim(&summary)
+}
+
+func (l *loader) parseSlim(summary *ChunkSummary) (*parser.Chunk, *ChunkSummary, error) {
+	if summary.Refusal != "" {
+		return nil, summary, nil
+	}
+	data, err := l.parser.ParseCopy(summary.Slim)
 	return data, summary, err
 }

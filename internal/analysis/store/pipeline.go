@@ -9,7 +9,7 @@ import (
 
 // A Helper summarizes a chunk on another core, and blocks until that is done. If
 // it fails it is not asked again, and the loader takes the chunk itself.
-type Helper func(file *File, offset, size int64) (ChunkSummary, error)
+type Helper func(file *File, task ChunkTask) (ChunkSummary, error)
 
 // Helpers are the other cores of the machine.
 type Helpers interface {
@@ -52,12 +52,14 @@ func (l *loader) startPipeline(chunks []*Chunk) *pipeline {
 	for range chunks {
 		p.results = append(p.results, make(chan result, 1))
 	}
-	var helpers []Helper
-	stopHelpers := func() {}
-	if l.Helpers != nil {
-		helpers, stopHelpers = l.Helpers.Start(min(len(chunks)-1, int(l.Info.Bytes/bytesPerHelper)))
+	wanted := len(chunks) - 1
+	if l.Helpers == nil {
+		p.helpers = goroutines{}
+	} else {
+		wanted = min(wanted, int(l.info.Bytes/bytesPerHelper))
 	}
-	if len(chunks) >= manyChunks {
+	helpers, stopHelpers := p.helpers.Start(wanted)
+	if l.Helpers != nil && len(chunks) >= manyChunks {
 		helpers = append(helpers, helpers...)
 	}
 	stopped := make(chan struct{})
@@ -82,7 +84,7 @@ func (p *pipeline) help(helper Helper, stopped <-chan struct{}) {
 			return
 		}
 		c := p.chunks[i]
-		summary, err := helper(c.file, c.place.Offset, c.place.Size)
+		summary, err := helper(c.file, c.task)
 		p.results[i] <- (result{summary: summary, err: err, helper: true})
 		if err != nil {
 			return
@@ -92,7 +94,7 @@ func (p *pipeline) help(helper Helper, stopped <-chan struct{}) {
 
 func (p *pipeline) summarizeHere(i int) result {
 	c := p.chunks[i]
-	summary, err := p.own.Summarize(c.file.Data, c.place.Offset, c.place.Size)
+	summary, err := p.own.Summarize(c.file.Data, c.task)
 	if err != nil {
 		err = failedRead(c.file, err)
 	}

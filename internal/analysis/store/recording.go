@@ -7,7 +7,8 @@
 //   - the whole chunk, while a question needs the fields of a bulk type;
 //   - columns of times, threads, stacks and numbers, per event type.
 //
-// Threads, methods and stacks are numbered by content, once for all chunks.
+// Threads are numbered as the recording is read. Methods, stacks and labels are
+// numbered as questions come across them, so no answer may depend on those numbers.
 // A Recording is not safe for concurrent use; see package pace.
 package store
 
@@ -28,20 +29,41 @@ type File struct {
 	Data io.ReaderAt
 }
 
-// A Recording is one or more files, read as one.
+// A Recording is one or more files, read as one. Its chunks and threads never change.
 type Recording struct {
 	Info    protocol.Recording
 	Chunks  []*Chunk // in the order of time
 	Threads Threads
-	Stacks  Stacks
-	Labels  Labels
 	Project project.Project // change it with SetProject
+	// Cut is the range that a saved copy was cut to, or else the zero Range. It stands
+	// for all of time in a question, so that the copy shows what that range showed.
+	Cut protocol.Range
 
+	*common
+	memos memos
+}
+
+// common is what the partial recordings of a load share with the whole one.
+type common struct {
+	Stacks Stacks
+	Labels Labels
+
+	start        int64 // Unix nanoseconds of moment zero
+	threads      threadTable
 	parser       parser.Parser
 	cache        cache
+	latest       *Recording
 	largestChunk int64
 	pausedBuilds int // paused questions that still hold a finished builder
-	memos        memos
+}
+
+// uncached returns the memory that counts towards the budget beside the cache's own.
+func (c *common) uncached() int64 {
+	size := c.Stacks.size() + c.threads.size()
+	if c.latest != nil {
+		size += c.latest.memos.used
+	}
+	return size
 }
 
 // SetProject sets what the team has told the tool, and forgets all that was worked out without it.

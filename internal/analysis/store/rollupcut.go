@@ -13,31 +13,17 @@ type detail struct {
 
 func (m *details) size() int64 { return 8 * int64(len(m.events)) }
 
-func (f *rollupBuilder) details() *details {
-	next, sum := make([]int32, len(f.count)), int32(0)
-	for row, count := range f.count {
-		next[row], sum = sum, sum+count
+func picked[T any](column []T, rows []int32) []T {
+	out := make([]T, len(rows))
+	for i, row := range rows {
+		out[i] = column[row]
 	}
-	m := &details{make([]detail, sum)}
-	for from := 0; from < len(f.rowOf); from += blockRows {
-		f.place(m.events, next, from, min(from+blockRows, len(f.rowOf)))
-	}
-	return m
-}
-
-//go:noinline
-func (f *rollupBuilder) place(events []detail, next []int32, from, to int) {
-	starts := f.all.start
-	for event := from; event < to; event++ {
-		row := f.rowOf[event]
-		events[next[row]] = detail{delay: uint32(starts[event] - starts[f.first[row]]), number: uint32(f.numbers[event])}
-		next[row]++
-	}
+	return out
 }
 
 // cut returns the rollup of the events within a range, in slices that suit its length.
 func (f *rollup) cut(m *details, within protocol.Range) *rollup {
-	c := cutter{Range: within, slice: min(f.slice, protocol.Nanos(uint64(within.Length())/rollupSlices)), sums: []int64{}}
+	c := cutter{Range: within, slice: min(f.slice, protocol.Nanos(uint64(within.Length())/rangeSlices)), sums: []int64{}}
 	rest, sums := m.events, f.columns.ints[f.Sum]
 	for row, start := range f.columns.start {
 		events := rest[:f.count[row]]

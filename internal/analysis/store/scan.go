@@ -32,6 +32,9 @@ var Stop = errors.New("stop scanning") //nolint:errname,staticcheck // a signal,
 // Scan visits the events in the selection's range, JVM and threads, in the order
 // of chunks. It does not apply Selection.Where: package query adds that.
 func (r *Recording) Scan(ctx context.Context, scope Scope, visit func(*Batch) error) error {
+	if scope.Selection.Range == r.Cut {
+		scope.Selection.Range = protocol.Range{} // a copy also has the events that describe its JVM
+	}
 	s := scanner{Scope: scope, rec: r}
 	if scope.Chunks == nil {
 		scope.Chunks = r.Chunks
@@ -58,9 +61,12 @@ func (r *Recording) Scan(ctx context.Context, scope Scope, visit func(*Batch) er
 
 type scanner struct {
 	Scope
-	rec     *Recording
-	rows    []int32
-	threads []bool // by ThreadID: is it selected?
+	rec  *Recording
+	rows []int32
+
+	names   map[string]bool // of the selection
+	threads []bool          // by ThreadID: is it selected in the chunk marked?
+	marked  *Chunk
 }
 
 func (s *scanner) scan(ctx context.Context, c *Chunk, t *typeData, visit func(*Batch) error) (err error) {
@@ -103,7 +109,7 @@ func (s *scanner) pick(b *Batch, first, limit int) []int32 {
 	if b.Thread == nil || !s.Selection.HasThreads() {
 		return rows
 	}
-	s.markThreads()
+	s.markThreads(b.Chunk)
 	n = 0
 	for _, row := range rows {
 		if s.threads[b.Thread[row]] {
@@ -114,22 +120,29 @@ func (s *scanner) pick(b *Batch, first, limit int) []int32 {
 	return rows[:n]
 }
 
-// markThreads catches up with the threads that have been numbered since the last call.
-func (s *scanner) markThreads() {
-	marked := len(s.threads)
-	if marked == s.rec.Threads.Len() {
+// markThreads makes s.threads go by the names that threads have in c.
+func (s *scanner) markThreads(c *Chunk) {
+	if s.marked == c {
 		return
 	}
-	names := make(map[string]bool, len(s.Selection.ThreadNames))
-	for _, name := range s.Selection.ThreadNames {
-		names[name] = true
+	if s.marked == nil {
+		s.names = map[string]bool{}
+		for _, name := range s.Selection.ThreadNames {
+			s.names[name] = true
+		}
+		s.threads = s.rec.Threads.named(s.names)
+	} else if len(s.names) > 0 {
+		for _, one := range s.marked.renamed {
+			s.threads[one.thread] = s.names[s.rec.Threads.At(one.thread).Name]
+		}
 	}
-	for id := marked; id < s.rec.Threads.Len(); id++ {
-		s.threads = append(s.threads, names[s.rec.Threads.At(protocol.ThreadID(id)).Name])
+	for _, one := range c.renamed {
+		s.threads[one.thread] = s.names[c.ThreadName(one.thread)]
 	}
 	for _, id := range s.Selection.Threads {
 		if int(id) < len(s.threads) {
 			s.threads[id] = true
 		}
 	}
+	s.marked = c
 }

@@ -13,7 +13,7 @@ const sampledItems = 16
 // ownedElsewhere are the types that a memo may point to without keeping them alive.
 var ownedElsewhere = []reflect.Type{
 	reflect.TypeFor[*Recording](), reflect.TypeFor[*Chunk](), reflect.TypeFor[*Stacks](), reflect.TypeFor[*Threads](),
-	reflect.TypeFor[*Labels](), reflect.TypeFor[*parser.Type](), reflect.TypeFor[*parser.Field](),
+	reflect.TypeFor[*Labels](), reflect.TypeFor[*common](), reflect.TypeFor[*parser.Type](), reflect.TypeFor[*parser.Field](),
 }
 
 // sizeOf estimates the memory that a value keeps alive, apart from other memos.

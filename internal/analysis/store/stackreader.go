@@ -3,6 +3,7 @@ package store
 import (
 	"strings"
 
+	"github.com/jfrscope/jfrscope/internal/javaname"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/parser"
 )
@@ -134,9 +135,10 @@ func (s *Stacks) methodOf(v parser.Value) MethodID {
 		text := string(key)
 		id = MethodID(len(s.Methods))
 		s.byName[text] = id
-		s.Methods = append(s.Methods, Method{
-			Class: text[:classEnd], Name: text[classEnd+1 : nameEnd], Descriptor: text[nameEnd+1:], Hidden: v.Field("hidden").Bool(),
-		})
+		method := Method{Class: text[:classEnd], Name: text[classEnd+1 : nameEnd], Descriptor: text[nameEnd+1:]}
+		// Producers disagree about the recorded flag, and one sets it on every method.
+		method.Hidden = javaname.IsHidden(method.Class, method.Name)
+		s.Methods = append(s.Methods, method)
 	}
 	return id
 }

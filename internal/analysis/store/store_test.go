@@ -82,9 +82,6 @@ func TestJVMsKeepTheirOwnThreads(t *testing.T) {
 	if strings.Join(described, ", ") != "OpenJDK 21 ZGC, OpenJDK 8 Parallel" {
 		t.Errorf("the JVMs are %q", described)
 	}
-	if err := rec.FindAllThreads(t.Context()); err != nil {
-		t.Fatal(err)
-	}
 	workers := 0
 	for id := range rec.Threads.Len() {
 		if rec.Threads.At(protocol.ThreadID(id)).Name == "http-worker-1" {
@@ -182,12 +179,12 @@ func (c *cores) Await(wait func()) {
 }
 
 func (c *cores) Start(int) ([]store.Helper, func()) {
-	helper := func(file *store.File, offset, size int64) (store.ChunkSummary, error) {
+	helper := func(file *store.File, task store.ChunkTask) (store.ChunkSummary, error) {
 		defer c.once.Do(func() { close(c.first) })
 		if c.summarized.Add(1) == 2 {
 			return store.ChunkSummary{}, errors.New("the helper died")
 		}
-		return store.NewSummarizer().Summarize(file.Data, offset, size)
+		return store.NewSummarizer().Summarize(file.Data, task)
 	}
 	return []store.Helper{helper, helper}, func() {}
 }

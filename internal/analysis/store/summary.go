@@ -9,20 +9,41 @@ import (
 	"github.com/jfrscope/jfrscope/parser"
 )
 
-// bulkShare: a type is bulk if its events and their stacks take more than this
-// fraction of their chunk, which the few types that flood a recording do.
-const bulkShare = 16
+// A type is bulk if its events and their constants take more than this fraction
+// of their chunk, and more than leastBulk, as the few types that flood a recording do.
+const (
+	bulkShare = 16
+	leastBulk = 64 << 10
+)
+
+// A ChunkTask says which chunk of a file to summarize, and how.
+type ChunkTask struct {
+	Offset, Size int64
+	SlimLimit    int64          // the memory that the slim chunk may take
+	LeastSlice   protocol.Nanos // of a rollup
+	RollsUp      bool           // in the same pass, and not when a question first wants it
+}
 
 // A ChunkSummary is all that a load needs of one chunk. It is plain data and far
 // smaller than a large chunk, so another worker can make it.
 type ChunkSummary struct {
-	Refusal string // why the chunk cannot be parsed; all else is then empty
-	Damage  []parser.Damage
-	Length  protocol.Nanos
-	Types   []TypeCount // in the order of the chunk's EventTypes
-	// Kept is a chunk with all but the bulk types, and with the samples of the
-	// first picture even if they are bulk.
-	Kept []byte
+	Refusal         string // why the chunk cannot be parsed; all else is then empty
+	Damage          []parser.Damage
+	Length          protocol.Nanos
+	Types           []TypeCount // in the order of the chunk's EventTypes
+	Threads         []Thread
+	JVM             protocol.JVM
+	HasDefaultState bool
+	LostData        int64 // bytes, by jdk.DataLoss
+	Note            string
+
+	// Slim is a chunk with all but the bulk types.
+	Slim     []byte
+	SlimSize int64 // in memory
+	// Indexed is a chunk with the bulk events that get their columns during the load: the
+	// samples of the first picture, and the first event of each row of Rollups. It may be nil.
+	Indexed []byte
+	Rollups []RollupRows
 }
 
 // A TypeCount counts the events of one type.
@@ -41,59 +62,102 @@ type Summarizer struct {
 func NewSummarizer() *Summarizer { return &Summarizer{parser: new(parser.Parser)} }
 
 // Summarize fails only if the bytes cannot be read.
-func (d *Summarizer) Summarize(source io.ReaderAt, offset, size int64) (ChunkSummary, error) {
-	if int64(cap(d.buf)) < size {
+func (s *Summarizer) Summarize(source io.ReaderAt, task ChunkTask) (summary ChunkSummary, err error) {
+	mapped, err := withMapping(source, task.Offset, task.Size, func(bytes []byte) { summary = summarize(s.parser, bytes, task) })
+	if mapped {
+		return summary, err
+	}
+	if int64(cap(s.buf)) < task.Size {
 		// With room to spare: chunks differ a little, and wasm memory never shrinks.
-		d.buf = make([]byte, size+size/4)
+		s.buf = make([]byte, task.Size+task.Size/4)
 	}
-	if n, err := source.ReadAt(d.buf[:size], offset); int64(n) < size {
-		return ChunkSummary{}, cmp.Or(err, io.EOF)
+	n, err := source.ReadAt(s.buf[:task.Size], task.Offset)
+	if int64(n) < task.Size {
+		return summary, cmp.Or(err, io.EOF)
 	}
-	data, summary := parseAndCount(d.parser, d.buf[:size])
-	if data == nil {
-		return summary, nil
-	}
-	constants := int(size)
-	for _, t := range summary.Types {
-		constants -= t.Bytes
-	}
-	kept := []*parser.Type{firstSamples(data)}
-	for i, t := range data.EventTypes() {
-		// Format 0.9 is too slow to convert again for each question.
-		needed := data.Major == 0 || slices.Contains(describingTypes, t.ModernName)
-		summary.Types[i].Bulk = !needed && isBulk(data, t, int(size)/bulkShare, constants)
-		if !summary.Types[i].Bulk {
-			kept = append(kept, t)
-		}
-	}
-	summary.Kept = data.Subset(kept)
-	return summary, nil
+	return summarize(s.parser, s.buf[:task.Size], task), nil
 }
 
-// describingTypes are read as a chunk is added, so they are never left out.
-var describingTypes = []string{"jdk.JVMInformation", "jdk.GCConfiguration", "jdk.GarbageCollection", "jdk.DataLoss"}
+// summarize keeps no reference to bytes.
+func summarize(p *parser.Parser, bytes []byte, task ChunkTask) ChunkSummary {
+	data, summary := describe(p, bytes)
+	if data != nil {
+		summary.makeSlim(data, task)
+		summary.pickIndexed(data, task)
+	}
+	return summary
+}
 
-// parseAndCount parses a chunk and counts what is in it. It returns nil if the summary is a refusal.
-func parseAndCount(p *parser.Parser, bytes []byte) (*parser.Chunk, ChunkSummary) {
+// describe parses a chunk and says what is in it. It returns nil if the summary is a refusal.
+func describe(p *parser.Parser, bytes []byte) (*parser.Chunk, ChunkSummary) {
 	data, err := p.Parse(bytes)
 	if err != nil {
 		return nil, ChunkSummary{Refusal: err.Error()}
 	}
-	summary := ChunkSummary{Damage: data.Damage(), Length: int64(data.Duration), Types: make([]TypeCount, len(data.EventTypes()))}
+	summary := ChunkSummary{
+		Damage: data.Damage(), Length: int64(data.Duration), Types: make([]TypeCount, len(data.EventTypes())),
+		Threads: definedThreads(data), JVM: describeJVM(data), HasDefaultState: hasDefaultState(data), Note: data.Note(),
+	}
 	if data.Duration == 0 || data.Unfinished {
 		summary.Length = max(summary.Length, lastEnd(data))
 	}
 	for i, t := range data.EventTypes() {
 		summary.Types[i].Count, summary.Types[i].Bytes = data.Count(t)
 	}
+	for event := range data.EventsOf(data.Type("jdk.DataLoss")).All() {
+		summary.LostData += max(event.Field("amount").Int(), 1)
+	}
 	return data, summary
+}
+
+// makeSlim takes the smallest types first, so that as many as can be need no second read.
+func (s *ChunkSummary) makeSlim(data *parser.Chunk, task ChunkTask) {
+	var positions []int
+	for position, t := range s.Types {
+		if t.Count > 0 {
+			positions = append(positions, position)
+		}
+	}
+	slices.SortStableFunc(positions, func(a, b int) int { return cmp.Compare(s.Types[a].Bytes, s.Types[b].Bytes) })
+	slim := data.NewSubsetter()
+	for _, position := range positions {
+		events := data.EventsOf(data.EventTypes()[position])
+		if data.Major == 0 {
+			slim.Add(events) // format 0.9 is too slow to convert again for each question
+			continue
+		}
+		limit := min(task.SlimLimit, int64(slim.Size())+max(task.Size/bulkShare, leastBulk))
+		s.Types[position].Bulk = !slim.AddWithin(events, int(limit))
+	}
+	s.Slim, s.SlimSize = slim.Bytes(), int64(slim.Size())
+}
+
+func (s *ChunkSummary) pickIndexed(data *parser.Chunk, task ChunkTask) {
+	indexed, samples := data.NewSubsetter(), firstSamples(data, s.Types)
+	for position, t := range data.EventTypes() {
+		how, usual := usualRollups[t.ModernName]
+		switch {
+		case !s.Types[position].Bulk:
+		case position == samples:
+			indexed.Add(data.EventsOf(t))
+		case usual && task.RollsUp:
+			rows, _ := rollUp(data, t, how, sliceOf(s.Length, task.LeastSlice), false)
+			rows.Position = position
+			s.Rollups = append(s.Rollups, rows)
+			indexed.Add(data.EventsOf(t).Pick(rows.First))
+		}
+	}
+	if indexed.Size() > 0 {
+		s.Indexed = indexed.Bytes()
+	}
 }
 
 // lastEnd returns how long after its start a chunk's last event ends.
 func lastEnd(data *parser.Chunk) (last protocol.Nanos) {
 	const longest = 366 * 24 * 3600e9 // anything later is a damaged event
 	for event := range data.Events() {
-		if end := int64(event.Start().Add(event.Duration()).Sub(data.Start)); end < longest {
+		end := int64(event.Start().Add(event.Duration()).Sub(data.Start))
+		if end < longest {
 			last = max(last, end+1)
 		}
 	}
@@ -105,37 +169,13 @@ var SampleTypes = []string{
 	"datadog.ExecutionSample", "jdk.ExecutionSample", "jdk.CPUTimeSample", "profiler.WallClockSample", "datadog.MethodSample",
 }
 
-// firstSamples returns the type that the first picture is drawn from, or nil.
-func firstSamples(data *parser.Chunk) *parser.Type {
+// firstSamples returns the position of the type that the first picture is drawn from, or -1.
+func firstSamples(data *parser.Chunk, counts []TypeCount) int {
 	for _, name := range SampleTypes {
-		if count, _ := data.Count(data.Type(name)); count > 0 {
-			return data.Type(name)
+		position := slices.Index(data.EventTypes(), data.Type(name))
+		if position >= 0 && counts[position].Count > 0 {
+			return position
 		}
 	}
-	return nil
-}
-
-func isBulk(data *parser.Chunk, t *parser.Type, limit, constants int) bool {
-	count, size := data.Count(t)
-	field := StackField(t)
-	if size > limit || constants <= limit || field == nil || !field.Pooled {
-		return size > limit
-	}
-	stacks := data.Pool(field.Type).Len()
-	affordable := (limit - size) / max(1, constants/max(1, stacks))
-	if min(count, stacks) <= affordable {
-		return false
-	}
-	pool, ints := data.Pool(field.Type), make([]int64, field.Index+1)
-	seen := make([]bool, 1+stacks)
-	for event := range data.EventsOf(t).All() {
-		event.Ints(ints)
-		if entry := 1 + pool.Find(ints[field.Index]); !seen[entry] {
-			seen[entry], affordable = true, affordable-1
-			if affordable < 0 {
-				return true
-			}
-		}
-	}
-	return false
+	return -1
 }

@@ -2,36 +2,52 @@ package store
 
 import (
 	"cmp"
-	"context"
+	"iter"
+	"slices"
+	"sort"
 	"strconv"
+	"strings"
 
-	"github.com/jfrscope/jfrscope/internal/pace"
 	"github.com/jfrscope/jfrscope/internal/protocol"
-	"github.com/jfrscope/jfrscope/parser"
 )
 
 // A Thread is one thread of one JVM.
 type Thread struct {
-	Name         string // never empty: an unnamed virtual thread is "virtual-" and its id
-	JavaID, OSID int64  // JavaID is zero for the VM's own threads
+	// Name is the first that the thread had: see Chunk.ThreadName. It is never
+	// empty: an unnamed virtual thread is "virtual-" and its id.
+	Name         string
+	JavaID, OSID int64 // JavaID is zero for the VM's own threads
 	JVM          protocol.JVMID
 	Virtual      bool
 }
 
-// Threads numbers the threads of a recording, as questions come across them.
+const virtualPrefix = "virtual-"
+
+// Threads lists the threads of a recording, in the order in which its chunks define them.
 type Threads struct {
-	all  []Thread // without NoThread
-	byID map[threadKey]protocol.ThreadID
+	all   []threadRecord // without NoThread
+	names []string
 }
 
-// Names are not unique, and virtual threads have no id in the operating system.
-type threadKey struct {
-	jvm        protocol.JVMID
-	java, os   int64
-	nameIfNoID string
+// A threadRecord holds no pointer, as there can be millions.
+type threadRecord struct {
+	java, os int64
+	name     nameID
+	jvm      protocol.JVMID
+	virtual  bool
+	renamed  bool
 }
 
-// Len is one more than the largest ThreadID so far.
+// A nameID is one more than an index into Threads.names, or zero for a thread without a name.
+type nameID uint32
+
+// A threadName is the name of a thread in one chunk.
+type threadName struct {
+	thread protocol.ThreadID
+	name   nameID
+}
+
+// Len is one more than the largest ThreadID.
 func (t *Threads) Len() int { return len(t.all) + 1 }
 
 // At describes a thread. NoThread is named "(no thread)".
@@ -39,90 +55,95 @@ func (t *Threads) At(id protocol.ThreadID) Thread {
 	if id == protocol.NoThread || int(id) > len(t.all) {
 		return Thread{Name: "(no thread)"}
 	}
-	return t.all[id-1]
+	record := &t.all[id-1]
+	return Thread{Name: t.text(record, record.name), JavaID: record.java, OSID: record.os, JVM: record.jvm, Virtual: record.virtual}
 }
 
-func (t *Threads) add(thread Thread) protocol.ThreadID {
-	key := threadKey{jvm: thread.JVM, java: thread.JavaID}
-	if thread.JavaID == 0 {
-		key.os = thread.OSID
-		if thread.OSID == 0 {
-			key.nameIfNoID = thread.Name
-		}
-	}
-	id, ok := t.byID[key]
-	if !ok {
-		if t.byID == nil {
-			t.byID = map[threadKey]protocol.ThreadID{}
-		}
-		t.all = append(t.all, thread)
-		id = protocol.ThreadID(len(t.all))
-		t.byID[key] = id
-	}
-	return id
+// IsUnnamedVirtual reports, more cheaply than At, whether a thread is one of those that come by the million.
+func (t *Threads) IsUnnamedVirtual(id protocol.ThreadID) bool {
+	return id != protocol.NoThread && int(id) <= len(t.all) && t.all[id-1].virtual && t.all[id-1].name == 0
 }
 
-func (p *parsed) threadOf(v parser.Value) protocol.ThreadID {
-	if v.Kind() != parser.Struct {
-		return protocol.NoThread
-	}
-	var memo *uint32
-	if v.Type() == p.Type(threadType) {
-		memo = known(&p.threads, v)
-		if memo != nil && *memo != 0 {
-			return protocol.ThreadID(*memo - 1)
-		}
-	}
-	id := p.chunk.rec.Threads.add(readThread(v, p.chunk.JVM))
-	if memo != nil {
-		*memo = uint32(id) + 1
-	}
-	return id
+// IsRenamed reports whether a thread has more than one name.
+func (t *Threads) IsRenamed(id protocol.ThreadID) bool {
+	return id != protocol.NoThread && int(id) <= len(t.all) && t.all[id-1].renamed
 }
 
-func readThread(v parser.Value, jvm protocol.JVMID) Thread {
-	thread := Thread{
-		Name: v.Field("javaName").Text(), JavaID: max(0, v.Field("javaThreadId").Int()), OSID: v.Field("osThreadId").Int(),
-		JVM: jvm, Virtual: v.Field("virtual").Bool(),
-	}
-	if thread.Name == "" {
-		thread.Name = v.Field("osName").Text()
-	}
+func (t *Threads) text(record *threadRecord, name nameID) string {
 	switch {
-	case thread.Name != "":
-	case thread.Virtual:
-		thread.Name = "virtual-" + strconv.FormatInt(thread.JavaID, 10)
+	case name != 0:
+		return t.names[name-1]
+	case record.virtual:
+		return virtualPrefix + strconv.FormatInt(record.java, 10)
 	default:
-		thread.Name = "thread-" + strconv.FormatInt(cmp.Or(thread.JavaID, thread.OSID), 10)
+		return "thread-" + strconv.FormatInt(cmp.Or(record.java, record.os), 10)
 	}
-	return thread
 }
 
-const threadType = "java.lang.Thread"
-
-// ThreadField returns the field that says whose event this is, or nil.
-// HotSpot's samples name their thread in sampledThread alone.
-func ThreadField(t *parser.Type) *parser.Field {
-	return cmp.Or(t.Field("sampledThread"), t.Field("eventThread"))
+// named marks, by ThreadID, the threads whose first name is one of names.
+func (t *Threads) named(names map[string]bool) []bool {
+	anyVirtual := false
+	for name := range names {
+		anyVirtual = anyVirtual || strings.HasPrefix(name, virtualPrefix)
+	}
+	marks := make([]bool, t.Len())
+	for id := protocol.NoThread; int(id) < len(marks) && len(names) > 0; id++ {
+		marks[id] = (anyVirtual || !t.IsUnnamedVirtual(id)) && names[t.At(id).Name]
+	}
+	return marks
 }
 
-// FindAllThreads numbers every thread that any chunk defines.
-func (r *Recording) FindAllThreads(ctx context.Context) error {
-	type key struct{}
-	done := Memo(r, key{}, func() *int { return new(int) })
-	for *done < len(r.Chunks) {
-		p, err := r.Chunks[*done].holding(&typeData{})
-		if err != nil {
-			return err
-		}
-		pool := p.Pool(p.Type(threadType))
-		for i := range pool.Len() {
-			p.threadOf(pool.At(i))
-		}
-		*done++
-		if err := pace.Step(ctx); err != nil {
-			return err
+// ThreadName returns the name that a thread has in this chunk. A JVM records a
+// thread's name once in each chunk, so this is its name at the time of an event.
+func (c *Chunk) ThreadName(id protocol.ThreadID) string {
+	threads := &c.rec.threads
+	i, renamed := slices.BinarySearchFunc(c.renamed, id, func(one threadName, id protocol.ThreadID) int {
+		return cmp.Compare(one.thread, id)
+	})
+	if renamed {
+		return threads.text(&threads.all[id-1], c.renamed[i].name)
+	}
+	return threads.At(id).Name
+}
+
+// RenamesThreads reports whether any thread has another name in this chunk than its first.
+func (c *Chunk) RenamesThreads() bool { return len(c.renamed) > 0 }
+
+// ThreadName returns the name that a thread had at the time of the batch's events.
+func (b *Batch) ThreadName(id protocol.ThreadID) string { return b.Chunk.ThreadName(id) }
+
+// ThreadName returns the name that a thread had at the time of the events.
+func (e Events) ThreadName(id protocol.ThreadID) string { return e.parsed.chunk.ThreadName(id) }
+
+// ThreadNameAt returns the name that a thread had at a moment.
+func (r *Recording) ThreadNameAt(id protocol.ThreadID, at protocol.Nanos) string {
+	thread := r.Threads.At(id)
+	if !r.Threads.IsRenamed(id) {
+		return thread.Name
+	}
+	begun := sort.Search(len(r.Chunks), func(i int) bool { return r.Chunks[i].start > at })
+	for _, c := range slices.Backward(r.Chunks[:begun]) {
+		if c.JVM == thread.JVM {
+			return c.ThreadName(id)
 		}
 	}
-	return nil
+	return thread.Name
+}
+
+// ThreadNames walks each thread with its first name, and then again with each that it had later.
+func (r *Recording) ThreadNames() iter.Seq2[protocol.ThreadID, string] {
+	return func(yield func(protocol.ThreadID, string) bool) {
+		for id := protocol.ThreadID(1); int(id) < r.Threads.Len(); id++ {
+			if !yield(id, r.Threads.At(id).Name) {
+				return
+			}
+		}
+		for _, c := range r.Chunks {
+			for _, one := range c.renamed {
+				if !yield(one.thread, r.Threads.names[one.name-1]) {
+					return
+				}
+			}
+		}
+	}
 }

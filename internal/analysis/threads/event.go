@@ -136,7 +136,7 @@ func (r *reader) describe(ref protocol.EventRef) (event protocol.ThreadEvent, b 
 		Ref: ref, Type: b.Type.ModernName, Start: b.Start[ref.Row], End: b.End(ref.Row), JVM: b.Chunk.JVM, Thread: b.ThreadAt(ref.Row),
 	}
 	if event.Thread != protocol.NoThread {
-		event.ThreadName = r.rec.Threads.At(event.Thread).Name
+		event.ThreadName = b.ThreadName(event.Thread)
 	}
 	event.State = r.stateOf(b, ref.Row)
 	if event.State.IsSampled() || r.err != nil {
@@ -150,7 +150,7 @@ func (r *reader) describe(ref protocol.EventRef) (event protocol.ThreadEvent, b 
 	if event.State == protocol.Blocked {
 		m := r.monitors()
 		if e := m.at(ref); e != nil && e.previous != protocol.NoThread {
-			event.Previous, event.PreviousName, event.Holder = e.previous, r.rec.Threads.At(e.previous).Name, m.holder(r.rec, e)
+			event.Previous, event.PreviousName, event.Holder = e.previous, b.ThreadName(e.previous), m.holder(r.rec, e)
 		}
 	}
 	return event, b

@@ -40,9 +40,6 @@ func (r *reader) threadIndex() *threadIndex {
 		read bool
 	}
 	c := store.Memo(r.rec, key{}, func() *memo { return &memo{done: map[protocol.EventRef]bool{}} })
-	if r.err == nil {
-		r.err = r.rec.FindAllThreads(r.ctx)
-	}
 	if !c.read {
 		r.decodeOnce(c.done, lifeTypes, func(b *store.Batch, events store.Events) { c.addLives(r.rec, b, events) })
 		c.read = r.err == nil

@@ -63,14 +63,14 @@ func (h *helper) stop() {
 	}
 }
 
-func (h *helper) summarize(file *store.File, offset, size int64) (summary store.ChunkSummary, err error) {
+func (h *helper) summarize(file *store.File, task store.ChunkTask) (summary store.ChunkSummary, err error) {
 	done := make(chan error, 1)
 	h.lock.Lock()
 	if h.worker == nil {
 		done <- errHelperGone
 	} else {
 		blobs := []protocol.Handle{file.Data.(*blobReader).blob}
-		h.worker.Begin(wire.Summarize, wire.Slice{Offset: offset, Size: size}, blobs, client.Job{Done: func(reply wire.Message, err error) {
+		h.worker.Begin(wire.Summarize, task, blobs, client.Job{Done: func(reply wire.Message, err error) {
 			if err == nil {
 				err = protocol.Unmarshal(reply.Body, &summary)
 			}
@@ -84,11 +84,11 @@ func (h *helper) summarize(file *store.File, offset, size int64) (summary store.
 
 // summarize is the helper's side.
 func (s *Server) summarize(message wire.Message) ([]byte, error) {
-	slice, blob := decode[wire.Slice](message), message.Blobs[0]
+	task, blob := decode[store.ChunkTask](message), message.Blobs[0]
 	source := &blobReader{blobs: s.host, blob: blob, size: s.host.Size(blob), failed: func() error { return errHelperGone }}
 	if s.summarizer == nil {
 		s.summarizer = store.NewSummarizer()
 	}
-	summary, err := s.summarizer.Summarize(source, slice.Offset, slice.Size)
+	summary, err := s.summarizer.Summarize(source, task)
 	return protocol.Marshal(summary), err
 }

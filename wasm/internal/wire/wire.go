@@ -19,7 +19,7 @@ const (
 	Ask                   // a protocol.Request; done with its answer
 	Export                // a protocol.Export; done with one Blob
 	Close                 // a protocol.Slot
-	Summarize             // a Slice of one Blob; done with its store.ChunkSummary
+	Summarize             // a store.ChunkTask in one Blob; done with its store.ChunkSummary
 	Cancel                // nothing: the id names the job
 
 	Progress // a protocol.Progress
@@ -44,9 +44,6 @@ type Load struct {
 	Files  []string
 	Served bool // by the command
 }
-
-// Slice names a chunk in a file.
-type Slice struct{ Offset, Size int64 }
 
 type envelope struct {
 	Job  JobID
