@@ -76,7 +76,7 @@ func (v Value) Items() iter.Seq[Value] {
 // to int32 to restore its sign. It reports false for any other value.
 func (v Value) AppendInts(out []int64) ([]int64, bool) {
 	data, n, pos := v.array()
-	if pos == bad || v.items.Pooled || !v.typ.flat || n*len(v.typ.Fields) > len(data)-pos {
+	if pos == bad || v.items.Pooled || !v.typ.flat || n > (len(data)-pos)/len(v.typ.Fields) {
 		return out, false
 	}
 	n *= len(v.typ.Fields)

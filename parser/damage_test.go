@@ -14,7 +14,7 @@ import (
 // Places in a chunk's header.
 const sizeAt, checkpointAt, metadataAt, rateAt, stateAt, flagsAt = 8, 16, 24, 56, 64, 67
 
-func withHeader(chunk []byte, placesAndValues ...int) []byte {
+func withHeader(chunk []byte, placesAndValues ...int64) []byte {
 	chunk = slices.Clone(chunk)
 	for pair := range slices.Chunk(placesAndValues, 2) {
 		if pair[0] >= stateAt {
@@ -118,7 +118,7 @@ func TestALoopingChainEnds(t *testing.T) {
 	}
 	data := c.Bytes()
 	last := int(binary.BigEndian.Uint64(data[checkpointAt:]))
-	expect(t, withHeader(data, checkpointAt, last-size), []string{"demo.E{}"}, "impossible size")
+	expect(t, withHeader(data, checkpointAt, int64(last-size)), []string{"demo.E{}"}, "impossible size")
 }
 
 func TestAPoolThatFailsSpoilsOnlyTheRestOfItsCheckpoint(t *testing.T) {

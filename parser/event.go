@@ -2,7 +2,7 @@ package parser
 
 import "time"
 
-// An Event is one event of a chunk.
+// An Event is one event of a chunk. The zero Event has no type, and no fields.
 type Event struct {
 	chunk    *Chunk
 	typ      *Type
@@ -24,6 +24,9 @@ func (e Event) Field(name string) Value { return e.Value().Field(name) }
 
 // Start returns when the event began, or else when its chunk did.
 func (e Event) Start() time.Time {
+	if e.typ == nil {
+		return time.Time{}
+	}
 	if start, ok := e.Value().Get(e.typ.start).Time(); ok {
 		return start
 	}
@@ -32,12 +35,17 @@ func (e Event) Start() time.Time {
 
 // Duration returns how long the event took, which for most types is zero.
 func (e Event) Duration() time.Duration {
+	if e.typ == nil {
+		return 0
+	}
 	duration, _ := e.Value().Get(e.typ.duration).Duration()
 	return duration
 }
 
 // Valid reports whether all fields lie within the event. Those that do not are null.
-func (e Event) Valid() bool { return skip(e.typ.plan, e.chunk.data[:e.end], int(e.pos)) != bad }
+func (e Event) Valid() bool {
+	return e.typ != nil && skip(e.typ.plan, e.chunk.data[:e.end], int(e.pos)) != bad
+}
 
 // Ints decodes the first len(out) fields in one pass, each to out[Field.Index].
 // An integer or boolean gives its value, with no unit applied, and a pooled field

@@ -70,7 +70,7 @@ func parseHeader(data []byte) (h Header, err error) {
 
 // Damage is a part of a file or chunk that could not be read.
 type Damage struct { //nolint:errname // it is listed far more often than it is returned as an error
-	Offset int64 // from the start of the file for a Reader, and of the chunk for a Chunk
+	Offset int64 // from the start of the unpacked file for a Recording or a Reader, and of the chunk for a Chunk
 	Size   int64 // how many bytes were lost, if that is known
 	Reason string
 }

@@ -120,7 +120,7 @@ func skipArray(item []step, data []byte, pos int) int {
 	case len(item) == 0:
 		return pos
 	case len(item) == 1 && item[0].op == overVarints:
-		return skipVarints(data, pos, n*item[0].n)
+		return skipVarints(data, pos, int(min(int64(n)*int64(item[0].n), bad)))
 	}
 	for ; n > 0 && pos != bad; n-- {
 		pos = skip(item, data, pos)

@@ -123,7 +123,7 @@ func TestRecordsAreSteppedOverBySize(t *testing.T) {
 func TestNumbers(t *testing.T) {
 	c := jfrwrite.New()
 	c.DeclareEvent("demo.E", "byte b", "short s", "int i", "long l", "short us @Unsigned", "int ui @Unsigned", "int padded")
-	c.Event("demo.E", 0, -1, -1, -1, math.MinInt64, -1, -1, encoded{0x85, 0x80, 0x80, 0})
+	c.Event("demo.E", 0, -1, -1, -1, int64(math.MinInt64), -1, -1, encoded{0x85, 0x80, 0x80, 0})
 	expect(t, c.Bytes(), []string{"demo.E{b=-1 s=-1 i=-1 l=-9223372036854775808 us=65535 ui=4294967295 padded=5}"})
 }
 
@@ -146,7 +146,7 @@ func TestKeys(t *testing.T) {
 	c.Constant("demo.Name", 1<<40, "earliest")
 	c.Checkpoint()
 	c.Constant("demo.Name", 1<<40, "again")
-	c.Event("demo.E", 0, list{-1, 1 << 40, 0, 5})
+	c.Event("demo.E", 0, list{-1, int64(1 << 40), 0, 5})
 	first := c.Bytes()
 	expect(t, first, []string{`demo.E{names=["minus one" "earliest" null undefined]}`})
 
@@ -181,7 +181,7 @@ func TestEachChunkHasItsOwnClock(t *testing.T) {
 func TestSentinelsComeBeforeUnits(t *testing.T) {
 	c := jfrwrite.New()
 	c.DeclareEvent("demo.E", "long none @Timespan(MILLISECONDS)", "long ever @Timespan(MILLISECONDS)", "int length", "float share", "long rate @DataAmount(BITS) @Frequency")
-	c.Event("demo.E", 0, math.MinInt64, math.MaxInt64, math.MinInt32, math.NaN(), 8)
+	c.Event("demo.E", 0, int64(math.MinInt64), int64(math.MaxInt64), math.MinInt32, math.NaN(), 8)
 	chunk := mustRead(t, c.Bytes()).chunks[0]
 	event := chunk.EventsOf(chunk.Type("demo.E")).At(0)
 	for name, missing := range map[string]bool{"none": true, "ever": false, "length": true, "share": true, "rate": false} {

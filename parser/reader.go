@@ -71,7 +71,8 @@ func (r *Reader) ReadChunk(info ChunkInfo, buf []byte) (*Chunk, error) {
 }
 
 // All walks the chunks in the file's order, with an error in place of each that
-// cannot be read. It reuses one buffer: a chunk is valid until the next step.
+// cannot be read. It reuses one buffer: a chunk and its events are valid
+// until the next step, and read as nonsense after it. To keep events, use [Recording.Events].
 func (r *Reader) All() iter.Seq2[*Chunk, error] {
 	return func(yield func(*Chunk, error) bool) {
 		var largest int64

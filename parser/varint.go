@@ -7,8 +7,8 @@ import (
 
 // The functions that walk bytes take a position and return the next one. They
 // return bad when the bytes run out, and return it again when they are given
-// it, so a caller checks once, after its last read.
-const bad = 1 << 40
+// it, so a caller checks once, after its last read. It lies past any chunk, and fits an int of 32 bits.
+const bad = MaxChunkSize + MaxChunkSize/2
 
 const continuationBits = 0x8080808080808080
 

@@ -72,8 +72,17 @@ func IsWrapped(f File) (bool, error) {
 // recording at all; otherwise it wraps [ErrLimit] or an error from f.Data, or
 // it is the one that visit returned.
 func Walk(f File, visit func(name string, recording io.Reader) error) (warnings []string, err error) {
+	return walk(f, &exactReader{r: io.NewSectionReader(f.Data, 0, f.Size), left: f.Size}, visit)
+}
+
+// WalkStream is [Walk] for a stream, whose size is not known.
+func WalkStream(name string, stream io.Reader, visit func(name string, recording io.Reader) error) (warnings []string, err error) {
+	return walk(File{Name: name}, stream, visit)
+}
+
+func walk(f File, content io.Reader, visit func(name string, recording io.Reader) error) (warnings []string, err error) {
 	w := &walker{file: f, visit: visit}
-	w.stream(f.Name, &source{w}, 0)
+	w.stream(f.Name, &source{w: w, content: content}, 0)
 	switch {
 	case w.fatal != nil:
 		return w.warnings, w.fatal

@@ -156,26 +156,26 @@ func (w *walker) nothingFound() verdict {
 }
 
 // A source reads the file itself.
-type source struct{ w *walker }
+type source struct {
+	w       *walker
+	content io.Reader
+}
 
 func (s *source) Read(p []byte) (int, error) {
 	w := s.w
 	if w.fatal != nil {
 		return 0, w.fatal
 	}
-	if w.consumed >= w.file.Size {
-		return 0, io.EOF
+	n, err := s.content.Read(p)
+	w.consumed += int64(n)
+	if n > 0 && w.file.Progress != nil {
+		w.file.Progress(w.consumed)
 	}
-	p = p[:min(int64(len(p)), w.file.Size-w.consumed)]
-	if n, err := w.file.Data.ReadAt(p, w.consumed); n < len(p) {
+	if err != nil && err != io.EOF { //nolint:errorlint // Read returns a bare io.EOF.
 		w.fatal = fmt.Errorf("reading %s: %w", w.file.Name, err)
 		return 0, w.fatal
 	}
-	w.consumed += int64(len(p))
-	if w.file.Progress != nil {
-		w.file.Progress(w.consumed)
-	}
-	return len(p), nil
+	return n, err
 }
 
 // A layer reads what a wrapper holds. It applies the limits on size, and turns
