@@ -3,7 +3,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 MODULES := . $(patsubst %/go.mod,%,$(wildcard */go.mod))
 WASM := GOOS=js GOARCH=wasm
 
-.PHONY: site site-dev test bench lint dist clean
+.PHONY: site site-dev test test-race test-32 bench lint dist clean
 
 # The whole product, in one file.
 site:
@@ -18,8 +18,18 @@ site-dev:
 # Every test, those in the browser too. PAGE=file tests a page that is already built.
 test:
 	go test ./...
+	cd apicheck && go test -count=1 ./...
 	cd bench && go test ./...
 	browser=$$(scripts/find-browser) && cd e2e && CHROMIUM="$$browser" PAGE="$(abspath $(PAGE))" go test -count=1 -timeout 20m ./...
+
+# The native tests again, without those that run the JDK or read the corpus. Needs a C compiler.
+test-race:
+	go test -race -short -timeout 20m ./...
+
+# The public packages, where an int has 32 bits. An x86-64 Linux machine can also run their tests so.
+test-32:
+	GOOS=linux GOARCH=arm go vet ./parser/...
+	[ "$$(go env GOOS)/$$(go env GOARCH)" != linux/amd64 ] || GOARCH=386 go test -short ./parser/...
 
 # Measures the page beside its peers: docs/performance.md. Needs npm, and JDK25 set to the home of a JDK 25.
 # BENCH holds flags, such as BENCH='-rows open,memory -runs 9'; -help lists them.

@@ -10,16 +10,17 @@ permissions:
 jobs:
   release:
     runs-on: ubuntu-latest
-    timeout-minutes: 50
+    timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-go@v6
+      - uses: actions/setup-go@v7
         with:
-          go-version-file: go.mod
+          go-version: "1.26" # its latest patch, where go.mod names the oldest
           cache: false
       - run: .ci/run
+      - run: .ci/release
       - run: make dist VERSION="$GITHUB_REF_NAME"
       - name: Attach the page, the archives and their checksums
         env:
