@@ -23,8 +23,11 @@ func Ask[A any](ctx context.Context, s *Session, question protocol.Question[A]) 
 	return result.(A), nil
 }
 
-// Answer is [Ask] for a question that arrives encoded, and encodes its answer.
+// Answer is [Ask] for the page: the question arrives encoded, and the answer is encoded with its secrets masked.
 func (s *Session) Answer(ctx context.Context, request protocol.Request) ([]byte, error) {
+	if request.Name == reflect.TypeFor[protocol.RevealSecret]().Name() {
+		return s.marks.Reveal(request.Body)
+	}
 	h, err := handlerOf(request.Name)
 	if err != nil {
 		return nil, err
@@ -33,8 +36,13 @@ func (s *Session) Answer(ctx context.Context, request protocol.Request) ([]byte,
 	if err := protocol.Unmarshal(request.Body, question.Interface()); err != nil {
 		return nil, err
 	}
+	s.marks.Restore(question.Interface())
 	defer s.slots.BeginQuestion()()
-	result, err := h.answer(ctx, s.slots, question.Elem().Interface())
+	open := s.slots
+	result, err := h.answer(ctx, open, question.Elem().Interface())
+	if err == nil {
+		result, err = s.marks.Mask(ctx, open, question.Elem().Interface(), result)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -110,6 +110,7 @@ func (s *Session) Export(ctx context.Context, export protocol.Export, out io.Wri
 
 // ExportWith is [Session.Export] for a format that the page does not carry.
 func (s *Session) ExportWith(ctx context.Context, write Exporter, export protocol.Export, out io.Writer) error {
+	s.marks.Restore(&export)
 	export, err := withinCut(s.slots, export)
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/jfrscope/jfrscope/internal/analysis/masking"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/project"
 	"github.com/jfrscope/jfrscope/internal/protocol"
@@ -20,6 +21,7 @@ type Session struct {
 	staged  *store.Recording
 	scratch Scratch
 	project project.Project
+	marks   masking.Marks
 }
 
 // NewSession returns a session with nothing open, which unpacks into memory.

@@ -39,8 +39,8 @@ var (
 func forms() []rule {
 	return []rule{
 		{hints: nameHints, find: afterName},
-		// scheme://user:password@host. Digits alone before a slash are a port.
-		{hints: "://", find: matching(`://[^\s/:\["]*:(?:(\d+|\d*[^\d\s/;,?"][^\s/"]*)@|([^\d\s/@"][^\s@":]*)@[\w-]+[\w.-]*(?:[:/\s]|$))`)},
+		// scheme://user:password@host. Digits alone before a slash are a port. JSON may escape the slashes.
+		{hints: `:// :\/\/`, find: matching(`:\\?/\\?/[^\s/:\["]*:(?:(\d+|\d*[^\d\s/;,?"][^\s/"]*)@|([^\d\s/@"][^\s@":]*)@[\w-]+[\w.-]*(?:[:/\s]|$))`)},
 		// Signed URLs and OAuth, whose parameters have names that are harmless elsewhere.
 		{hints: "?sig &sig ?key &key ?code &code -signature", find: matching(`(?i:[?&](?:sig|signature|key|code)|-signature)=([\w%+/=.~-]{16,})`)},
 		{hints: "jdbc:oracle:", find: matching(`(?i:jdbc:oracle:)\w+:[^\s/@:]+/(?:"([^"]+)"|([^\s@/]+))@`)},

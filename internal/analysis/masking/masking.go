@@ -25,12 +25,16 @@ type Marks struct {
 	numbers map[string]int
 }
 
-// Reveal returns the secret behind a mark.
-func (m *Marks) Reveal(q protocol.RevealSecret) (protocol.RevealedSecret, error) {
-	if m.secret(q.Number) == "" {
-		return protocol.RevealedSecret{}, errors.New("this secret is not from a recording that is open")
+// Reveal answers an encoded [protocol.RevealSecret].
+func (m *Marks) Reveal(question []byte) ([]byte, error) {
+	var q protocol.RevealSecret
+	if err := protocol.Unmarshal(question, &q); err != nil {
+		return nil, err
 	}
-	return protocol.RevealedSecret{Text: m.secret(q.Number)}, nil
+	if m.secret(q.Number) == "" {
+		return nil, errors.New("this secret is not from a recording that is open")
+	}
+	return protocol.Marshal(protocol.RevealedSecret{Text: m.secret(q.Number)}), nil
 }
 
 func (m *Marks) secret(number int) string {
@@ -64,7 +68,10 @@ func (m *Marks) Restore(message any) {
 		if isFilter {
 			restored = inLiterals(restored, restore)
 		}
-		text.SetString(restore("", restored))
+		restored = restore("", restored)
+		if restored != text.String() {
+			text.SetString(restored)
+		}
 	})
 }
 

@@ -67,6 +67,9 @@ func (s *Shell) commands(text string) (all []app.Command) {
 	if a.Recording != nil {
 		add("Compare with a baseline", "", s.choosers[protocol.Baseline].Click)
 		add("Close the recording", "", s.closeRecording)
+		if a.ShowsSecrets() {
+			add("Mask the secrets again", "", a.MaskSecrets)
+		}
 		for mode, option := range timeModes {
 			add("Show times: "+option.Label, "", func() { a.Clock.Mode = units.TimeMode(mode) })
 		}
