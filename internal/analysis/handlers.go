@@ -8,7 +8,9 @@ import (
 	"github.com/jfrscope/jfrscope/internal/analysis/printout"
 	"github.com/jfrscope/jfrscope/internal/analysis/profile"
 	"github.com/jfrscope/jfrscope/internal/analysis/query"
+	"github.com/jfrscope/jfrscope/internal/analysis/requests"
 	"github.com/jfrscope/jfrscope/internal/analysis/share"
+	"github.com/jfrscope/jfrscope/internal/analysis/stackchart"
 	"github.com/jfrscope/jfrscope/internal/analysis/tables"
 	"github.com/jfrscope/jfrscope/internal/analysis/threads"
 	"github.com/jfrscope/jfrscope/internal/analysis/timeline"
@@ -27,6 +29,12 @@ var handlers = []handler{
 	handle(threads.EventLike),
 	handle(threads.TimeSplit),
 	handle(threads.LongestEvents),
+	handle(threads.Pools),
+	handle(threads.Stuck),
+	handle(stackchart.Chart),
+	handle(stackchart.StartUp),
+	handle(requests.Breakdown),
+	handle(requests.Detail),
 	handle(events.Count),
 	handle(events.Describe),
 	handle(events.List),

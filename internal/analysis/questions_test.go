@@ -86,6 +86,7 @@ func (e *examiner) askThreads(info *protocol.Recording, selection protocol.Selec
 	for _, row := range ask(e, protocol.Lanes{List: list, Count: 4, Range: span, Buckets: 100}).Rows {
 		ask(e, protocol.FindLane{List: list, Thread: row.Thread, Name: row.Name})
 		ask(e, protocol.PoolThreads{List: list, Pool: row.Name})
+		ask(e, protocol.StackChart{Selection: selection, Thread: row.Thread, Columns: 100, Restore: true, Search: "run"})
 		ask(e, protocol.TimeSplit{Thread: row.Thread, Range: span})
 		ask(e, protocol.EventAt{Selection: selection, Thread: row.Thread, At: span.From, Reach: 1e9})
 		ask(e, protocol.EventAt{Selection: selection, Thread: row.Thread, At: span.From, Step: 1})

@@ -2,50 +2,69 @@ package protocol
 
 import "slices"
 
-// A State is what a thread was doing. Where two overlap, the earlier one here counts.
-type State uint8
+// A Figure is something that is summed for each thread. The first ones are the time in each State, up to Idle.
+type Figure uint8
 
-// The states. Those before Running are measured by events; Running, OffCPU and InNative
-// are estimated, by letting each sample stand for its period.
+// The other figures.
 const (
-	GCPause State = iota
-	Safepoint
-	AllocationStall
-	Blocked
-	FileIO
-	SocketIO
-	Sleeping
-	Waiting
-	Parked
-	Running
-	OffCPU
-	InNative
-	Unexplained // no event and no sample
-	States      // how many there are
-
-	// Span is no state: it marks the application's own events, which lie over the states.
-	Span = States
+	IdleFigure    = Figure(Idle)
+	WorkingFigure = iota + IdleFigure // the time in all states before Idle
+	HeldFigure                        // how long it held a monitor that another thread waited for
+	SpansFigure
+	FigureCount
 )
 
-// IsSampled reports whether time in the state is an estimate.
-func (s State) IsSampled() bool { return s >= Running && s < Unexplained }
+// FigureOf returns the figure for the time in a state. Native code counts as running.
+func FigureOf(state State) Figure {
+	if state == InNative {
+		return Figure(Running)
+	}
+	return Figure(state)
+}
+
+// IsWork reports whether a figure is a part of WorkingFigure.
+func (f Figure) IsWork() bool { return f < IdleFigure }
+
+// Figures are those of a thread or a pool.
+type Figures struct{ Values, Estimated [FigureCount]int64 }
+
+// Add adds to one figure.
+func (f *Figures) Add(figure Figure, value int64, estimated bool) {
+	f.Values[figure] += value
+	if estimated {
+		f.Estimated[figure] += value
+	}
+}
+
+// Spent returns a figure that is a time.
+func (f *Figures) Spent(figure Figure) Spent {
+	return Spent{Time: f.Values[figure], Measured: f.Values[figure] - f.Estimated[figure]}
+}
+
+// A Basis says how a stretch of a thread's time is known.
+type Basis uint8
+
+// The bases.
+const (
+	FromEvent  Basis = iota
+	FromSample       // it is the time that a sample stands for
+	Unfinished       // the recording began or ended during the wait, which a thread dump or samples show
+	Inferred         // such a wait is taken to be like the others of its pool
+)
 
 // A ThreadOrder sorts threads. Figures sort largest first.
 type ThreadOrder uint8
 
-// The orders. Add a State to ByStateTime to sort by the time in it.
+// The orders. Add a Figure to ByFigure to sort by it.
 const (
-	ByInterest ThreadOrder = iota // lock contention, then samples, I/O and any other sign of life
+	Busiest ThreadOrder = iota // by working time
 	ByThreadName
 	ByThreadStart
-	BySamples
-	ByHeld
-	BySpans
-	ByStateTime
+	ByFigure
 )
 
 // A ThreadList says which rows to list. The threads of a pool stand under a row for
-// the pool, which starts open if it is small or there is a search.
+// the pool, which starts open if it is small and did some work, or if there is a search.
 type ThreadList struct {
 	Selection  Selection // of one JVM; its Threads do not narrow the list
 	OnlyActive bool      // leave out threads with nothing recorded in the range
@@ -73,11 +92,7 @@ type ThreadRow struct {
 	Open    bool
 	InPool  bool
 	Life    Range // as far as it is recorded
-
-	Time    [Running]Nanos // the sum of its events of each state, cut to the range
-	Samples int64          // that found it running
-	Spans   int64
-	Held    Nanos // how long it held a monitor that another thread waited for
+	Figures
 }
 
 // Lanes asks for a window of a list of threads and, unless Buckets is zero, their pictures.
@@ -94,16 +109,16 @@ type LaneWindow struct {
 	First, Total int // rows
 	Threads      int // in the whole list, open or not
 	Rows         []ThreadRow
-	Largest      ThreadRow // the largest of each figure in the whole list
-	Notes        []string  // what the lanes rest on; the first is about samples
-	Filtered     bool      // Selection.Where applies to some of their events
+	Largest      Figures  // the largest of each figure in the whole list
+	Notes        []string // what the lanes rest on
+	Filtered     bool     // Selection.Where applies to some of their events
 
 	Range   Range
 	Buckets int
 	Lanes   []Lane   // by row
 	Pauses  []Mark   // of all threads
 	Labels  []string // of bars and holds
-	Spans   []string // the types in the band of spans
+	Spans   []string // what the band of spans shows
 }
 
 // LaneLevels is the height of a lane, in the units of a Mark.
@@ -128,6 +143,7 @@ func (m Mark) Parts() (from, to int, state State, level int) {
 type Bar struct {
 	From, To Nanos
 	State    State
+	Basis    Basis
 	Label    int32 // an index into LaneWindow.Labels; the first is empty
 }
 
@@ -164,118 +180,3 @@ type PoolThreads struct {
 
 // ThreadSet is some threads.
 type ThreadSet struct{ Threads []ThreadID }
-
-// Contention asks for the class of monitor that threads were blocked on longest.
-type Contention struct {
-	Expects[Convoy]
-	Selection Selection
-}
-
-// A Convoy is the waiting for one class of monitor. Blocked is zero if there was none.
-type Convoy struct {
-	Monitor string
-	Blocked Nanos // summed over threads
-	Threads int
-	Range   Range // holds nearly all of it
-	Holder  Holder
-}
-
-// A Holder is the thread that held a monitor for the largest part of some waiting, summed over the waiters.
-// It is inferred from the previous owners of all who queued there.
-type Holder struct {
-	Thread ThreadID // NoThread if it is not known
-	Name   string
-	Share  float64
-}
-
-// Mostly reports whether the thread held the monitor for most of the waiting.
-// Where threads take turns, one is still first, and it is not to blame.
-func (h Holder) Mostly() bool { return h.Share > 0.5 }
-
-// A ThreadEvent is an event, in brief.
-type ThreadEvent struct {
-	Ref        EventRef
-	Type       string
-	State      State // Unexplained if it stands for none
-	Start, End Nanos
-	JVM        JVMID
-	Thread     ThreadID
-	ThreadName string
-	Subject    string // the monitor's class, the path, the host, or the first text field
-
-	Previous     ThreadID // the monitor's previous owner
-	PreviousName string
-	Holder       Holder
-}
-
-// EventAt asks for an event of one thread's lane.
-type EventAt struct {
-	Expects[FoundEvent]
-	Selection Selection
-	Thread    ThreadID
-	At, Reach Nanos // the event nearest to At, and no further from it than Reach
-	Spans     bool  // look in the band of spans instead of among the states
-	// With a Step of 1 or -1: the next or previous event of either band, counted
-	// from At, or from After if that is set.
-	Step  int
-	After *ThreadEvent
-}
-
-// EventLike asks for the event of a type that lasts for just about a range.
-type EventLike struct {
-	Expects[FoundEvent]
-	Selection Selection
-	Type      string
-}
-
-// FoundEvent has a nil Event if there is none.
-type FoundEvent struct {
-	Event *ThreadEvent
-	Stack []Frame // the innermost frames
-}
-
-// TimeSplit asks where one thread's time went during a range.
-type TimeSplit struct {
-	Expects[TimeParts]
-	Slot   Slot
-	JVM    JVMID
-	Thread ThreadID // without one, only pauses are known
-	Range  Range
-}
-
-// TimeParts parts a range by state. The parts add up to its length.
-type TimeParts struct {
-	Parts   [States]Nanos
-	Causes  []Cause // the largest, longest first
-	Samples int64   // behind Running
-	Notes   []string
-}
-
-// A Cause is the time in one state that went to one monitor, path, host or operation.
-type Cause struct {
-	State   State
-	Subject string
-	Time    Nanos
-	Events  int
-	Holder  Holder
-}
-
-// LongestEvents asks for the longest events of each type, or of one.
-type LongestEvents struct {
-	Expects[LongestList]
-	Selection Selection
-	Type      string
-	PerType   int
-	// Own asks for the events of the selected threads alone, those with no duration too.
-	Own bool
-}
-
-// LongestList has the application's own types first, then the others by their longest event.
-type LongestList struct{ Types []LongestOfType }
-
-// LongestOfType has the longest events first.
-type LongestOfType struct {
-	Type   string
-	Count  int64
-	Events []ThreadEvent
-}

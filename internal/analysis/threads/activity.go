@@ -1,74 +1,25 @@
-// Package threads answers what threads were doing: their lanes, their totals, and
-// where the time of one event went.
+// Package threads answers what threads were doing: their lanes and totals, their
+// pools, which of them are stuck, and where the time of one request went.
 //
-// Every answer is one scan of the store's columns. Only two things are decoded and
-// kept: who held monitors, and when threads began and ended. Time with no event and no
-// sample has no state; it is never taken for running.
+// The states come from package threadtime, as those of every other view do. This package
+// adds who held monitors, when threads began and ended, and the pauses of the whole JVM.
 package threads
 
 import (
 	"context"
-	"slices"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/query"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/analysis/threadtime"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
-const monitorEnter = "jdk.JavaMonitorEnter"
-
-// A source is an event type whose duration is time in one state.
-type source struct {
-	name  string
-	state protocol.State
-}
-
-var waits = []source{
-	{monitorEnter, protocol.Blocked},
-	{"jdk.ZAllocationStall", protocol.AllocationStall},
-	{"jdk.FileRead", protocol.FileIO},
-	{"jdk.FileWrite", protocol.FileIO},
-	{"jdk.FileForce", protocol.FileIO},
-	{"jdk.SocketRead", protocol.SocketIO},
-	{"jdk.SocketWrite", protocol.SocketIO},
-	{"jdk.ThreadSleep", protocol.Sleeping},
-	{"jdk.JavaMonitorWait", protocol.Waiting},
-	{"jdk.ThreadPark", protocol.Parked},
-}
-
-// isSpan reports whether a type's events are drawn in the band of spans.
-func isSpan(t *protocol.EventType) bool {
-	return t.Count > 0 && t.HasThread && t.HasDuration && (t.Custom || t.Name == "jdk.MethodTrace" || t.Name == "jdk.VirtualThreadPinned")
-}
-
-func spans(rec *store.Recording) (sources []source) {
-	for i := range rec.Info.Types {
-		t := &rec.Info.Types[i]
-		if span := (source{t.Name, protocol.Span}); isSpan(t) && !slices.Contains(sources, span) {
-			sources = append(sources, span)
-		}
-	}
-	return sources
-}
-
-// An interval is the time that one event accounts for: its duration, or a sample's period.
-type interval struct {
-	from, to protocol.Nanos
-	thread   protocol.ThreadID
-	row      int32
-	state    protocol.State
-}
-
-// A visitor gets some events of one batch. It may not keep the slice.
-type visitor func(b *store.Batch, intervals []interval) error
-
-// A reader turns the events of a selection into intervals. Its first error sticks.
+// A reader reads one selection. Its first error sticks.
 type reader struct {
 	ctx       context.Context //nolint:containedctx // a reader lives only within one question
 	rec       *store.Recording
 	selection protocol.Selection
 	err       error
-	intervals []interval
 }
 
 func newReader(ctx context.Context, open store.Slots, selection protocol.Selection) (*reader, error) {
@@ -86,37 +37,15 @@ func (r *reader) narrow(thread protocol.ThreadID) {
 }
 
 func (r *reader) scan(scope store.Scope, visit func(*store.Batch) error) {
-	if r.err == nil {
+	if r.err == nil && len(scope.Types) > 0 {
 		r.err = query.Scan(r.ctx, r.rec, scope, visit)
 	}
 }
 
-// events visits the events of sources that have a thread.
-func (r *reader) events(sources []source, visit visitor) {
-	for _, s := range sources {
-		r.scan(store.Scope{Selection: r.selection, Types: []string{s.name}}, func(b *store.Batch) error {
-			if b.Thread == nil || b.Duration == nil {
-				return nil
-			}
-			intervals := r.room(b)
-			for i, row := range b.Rows {
-				intervals[i] = interval{b.Start[row], b.Start[row] + b.Duration[row], b.Thread[row], row, s.state}
-			}
-			return visit(b, intervals)
-		})
+func (r *reader) walk(visit func(*threadtime.Slice)) {
+	if r.err == nil {
+		r.err = query.WalkTime(r.ctx, r.rec, r.selection, visit)
 	}
-}
-
-func (r *reader) room(b *store.Batch) []interval {
-	r.intervals = slices.Grow(r.intervals[:0], len(b.Rows))
-	return r.intervals[:len(b.Rows)]
-}
-
-// all visits what the lanes of threads show: waits, samples and spans.
-func (r *reader) all(visit visitor) {
-	r.events(waits, visit)
-	r.samples(visit)
-	r.events(spans(r.rec), visit)
 }
 
 const (
@@ -125,29 +54,31 @@ const (
 	vmOperation = "jdk.ExecuteVMOperation"
 )
 
-var pauseSources = []source{
-	{gcPause, protocol.GCPause}, {collection, protocol.GCPause}, {vmOperation, protocol.Safepoint}, {"jdk.SafepointBegin", protocol.Safepoint},
+// A pause is a time when all of the JVM's threads were stopped. Pauses nest.
+type pause struct {
+	from, to protocol.Nanos
+	state    protocol.State
+	ref      protocol.EventRef
 }
 
-// pauseFields are what pauseLength needs.
-var pauseFields = []string{"sumOfPauses", "safepoint"}
-
-// pauses visits the times when all of the JVM's threads were stopped.
-func (r *reader) pauses(visit visitor) {
-	everyone := protocol.Selection{JVM: r.selection.JVM, Range: r.selection.Range}
-	for _, s := range pauseSources {
-		scope := store.Scope{Selection: everyone, Types: []string{s.name}, Fields: pauseFields}
-		scope.Skip = func(c *store.Chunk, name string) bool { return name == collection && c.Count(gcPause) > 0 }
-		r.scan(scope, func(b *store.Batch) error {
-			intervals := r.room(b)[:0]
-			for _, row := range b.Rows {
-				if length := pauseLength(b, row); length > 0 {
-					intervals = append(intervals, interval{from: b.Start[row], to: b.Start[row] + length, row: row, state: s.state})
-				}
-			}
-			return visit(b, intervals)
-		})
+func (r *reader) pauses(visit func(pause)) {
+	scope := store.Scope{
+		Selection: protocol.Selection{JVM: r.selection.JVM, Range: r.selection.Range},
+		Types:     []string{gcPause, collection, vmOperation, "jdk.SafepointBegin"}, Fields: []string{"sumOfPauses", "safepoint"},
+		Skip: func(c *store.Chunk, name string) bool { return name == collection && c.Count(gcPause) > 0 },
 	}
+	r.scan(scope, func(b *store.Batch) error {
+		state := protocol.Safepoint
+		if name := b.Type.ModernName; name == gcPause || name == collection {
+			state = protocol.GCPause
+		}
+		for _, row := range b.Rows {
+			if length := pauseLength(b, row); length > 0 {
+				visit(pause{b.Start[row], b.Start[row] + length, state, b.Ref(row)})
+			}
+		}
+		return nil
+	})
 }
 
 // pauseLength is zero for a concurrent collection, whose pauses have no known place.
@@ -165,20 +96,4 @@ func pauseLength(b *store.Batch, row int32) protocol.Nanos {
 		}
 	}
 	return length
-}
-
-// decodeOnce hands over all events of each batch of some types that is not yet in done.
-// A question that is cancelled halfway thus leaves its work to the next.
-func (r *reader) decodeOnce(done map[protocol.EventRef]bool, types []string, visit func(*store.Batch, store.Events)) {
-	r.scan(store.Scope{Types: types}, func(b *store.Batch) error {
-		if done[b.Ref(0)] {
-			return nil
-		}
-		events, err := b.Events()
-		done[b.Ref(0)] = err == nil
-		if err == nil {
-			visit(b, events)
-		}
-		return err
-	})
 }

@@ -1,35 +1,40 @@
 package threads
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
-	"strconv"
+	"time"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
-	"github.com/jfrscope/jfrscope/internal/javaname"
+	"github.com/jfrscope/jfrscope/internal/analysis/threadtime"
+	"github.com/jfrscope/jfrscope/internal/analysis/timeparts"
 	"github.com/jfrscope/jfrscope/internal/protocol"
-	"github.com/jfrscope/jfrscope/parser"
 )
 
-// briefFrames is how much of a stack comes with an event.
-const briefFrames = 32
+// sliceReach is how far from a moment slices are read. A walk cuts those that reach further.
+const sliceReach = protocol.Nanos(5 * time.Minute)
 
-// A choice keeps the event with the lowest rank.
+// A choice keeps what has the lowest rank: a slice, a span, a pause, or else any event.
 type choice struct {
 	rank  [4]int64
-	ref   protocol.EventRef
 	found bool
+	slice threadtime.Slice
+	span  span
+	pause pause
+	ref   protocol.EventRef
 }
 
-func (c *choice) offer(b *store.Batch, row int32, rank [4]int64) {
-	if !c.found || slices.Compare(rank[:], c.rank[:]) < 0 {
-		*c = choice{rank, b.Ref(row), true}
+// beats reports whether a rank is the lowest so far. If so, it forgets what it had.
+func (c *choice) beats(rank [4]int64) bool {
+	better := !c.found || slices.Compare(rank[:], c.rank[:]) < 0
+	if better {
+		*c = choice{rank: rank, found: true}
 	}
+	return better
 }
 
-// EventAt finds the event that a lane shows at a moment, or the next one in either direction.
+// EventAt finds what a lane shows at a moment, or the next event in either direction.
 func EventAt(ctx context.Context, open store.Slots, q protocol.EventAt) (protocol.FoundEvent, error) {
 	r, err := newReader(ctx, open, q.Selection)
 	if err != nil {
@@ -39,54 +44,67 @@ func EventAt(ctx context.Context, open store.Slots, q protocol.EventAt) (protoco
 	if q.Step != 0 {
 		return r.found(r.step(q))
 	}
-	r.selection.Range = protocol.Range{From: q.At - q.Reach, To: q.At + q.Reach + 1}
 	var best choice
-	nearest := func(b *store.Batch, intervals []interval) error {
-		for _, p := range intervals {
-			distance, length := max(p.from-q.At, q.At-p.to, 0), p.to-p.from
-			if p.state.IsSampled() {
-				length = max(b.Start[p.row]-q.At, q.At-b.Start[p.row])
-			} else if length <= 2*q.Reach && p.state > protocol.Safepoint {
-				distance = 0 // it is drawn wider than it is, and over what lies around it
-			}
-			best.offer(b, p.row, [4]int64{distance, int64(p.state), length})
+	isNearest := func(from, to protocol.Nanos, state protocol.State) bool {
+		distance := max(from-q.At, q.At-to, 0)
+		if distance > q.Reach {
+			return false
 		}
-		return nil
+		if to-from <= 2*q.Reach && state > protocol.Safepoint {
+			distance = 0 // it is drawn wider than it is, and over what lies around it
+		}
+		return best.beats([4]int64{distance, int64(state), to - from})
 	}
-	switch {
-	case q.Thread == protocol.NoThread:
-		r.pauses(nearest)
-	case q.Spans:
-		r.events(spans(r.rec), nearest)
-	default:
-		r.events(waits, nearest)
-		r.samples(nearest)
-		r.pauses(nearest)
+	if q.Thread != protocol.NoThread && !q.Spans {
+		r.selection.Range = protocol.Range{From: q.At - q.Reach - sliceReach, To: q.At + q.Reach + sliceReach}
+		r.walk(func(s *threadtime.Slice) {
+			if isNearest(s.From, s.To, timeparts.State(s.Activity)) {
+				best.slice = *s
+			}
+		})
 	}
-	return r.found(best)
+	r.selection.Range = protocol.Range{From: q.At - q.Reach, To: q.At + q.Reach + 1}
+	if q.Spans {
+		r.spans(func(s *span) {
+			if isNearest(s.from, s.to, protocol.Span) {
+				best.span, best.ref = *s, s.ref
+			}
+		})
+	} else {
+		r.pauses(func(p pause) {
+			if isNearest(p.from, p.to, p.state) {
+				best.pause, best.ref = p, p.ref
+			}
+		})
+	}
+	return r.found(&best)
 }
 
 // step orders events by their start, and those that start together by their place in the file.
-func (r *reader) step(q protocol.EventAt) (best choice) {
+func (r *reader) step(q protocol.EventAt) *choice {
 	place := func(start protocol.Nanos, ref protocol.EventRef) [4]int64 {
 		sign := int64(q.Step)
 		return [4]int64{sign * start, sign * int64(ref.Chunk), sign * int64(ref.Part), sign * int64(ref.Row)}
 	}
 	last := [4]int64{int64(q.Step) * q.At, math.MinInt64}
 	if q.After != nil {
-		last = place(q.After.Start, q.After.Ref)
+		last = place(q.After.At, q.After.Ref)
 	}
+	var best choice
+	isNext := func(rank [4]int64) bool { return slices.Compare(rank[:], last[:]) > 0 && best.beats(rank) }
 	r.selection.Range = protocol.Range{}
-	r.all(func(b *store.Batch, intervals []interval) error {
-		for _, p := range intervals {
-			// A sample in native code mostly repeats the event that it falls in.
-			if rank := place(b.Start[p.row], b.Ref(p.row)); p.state != protocol.InNative && slices.Compare(rank[:], last[:]) > 0 {
-				best.offer(b, p.row, rank)
-			}
+	r.walk(func(s *threadtime.Slice) {
+		if s.Evidence <= threadtime.Sampled && isNext(place(s.At, s.Event)) {
+			best.slice = *s
 		}
-		return nil
 	})
-	return best
+	types, _ := SpanTypes(r.rec)
+	r.spanEvents(types, func(s *span) {
+		if isNext(place(s.from, s.ref)) {
+			best.span, best.ref = *s, s.ref
+		}
+	})
+	return &best
 }
 
 // EventLike finds the event of a type whose ends are nearest to those of the selected range.
@@ -101,110 +119,11 @@ func EventLike(ctx context.Context, open store.Slots, q protocol.EventLike) (pro
 	r.scan(scope, func(b *store.Batch) error {
 		for _, row := range b.Rows {
 			early, late := b.Start[row]-want.From, b.End(row)-want.To
-			best.offer(b, row, [4]int64{max(early, -early) + max(late, -late)})
+			if best.beats([4]int64{max(early, -early) + max(late, -late)}) {
+				best.ref = b.Ref(row)
+			}
 		}
 		return nil
 	})
-	return r.found(best)
-}
-
-func (r *reader) found(best choice) (found protocol.FoundEvent, err error) {
-	if r.err != nil || !best.found {
-		return found, r.err
-	}
-	event, b := r.describe(best.ref)
-	if r.err != nil {
-		return found, r.err
-	}
-	if err := b.Need(true); err != nil {
-		return found, err
-	}
-	stack := r.rec.Stacks.Frames(b.StackAt(best.ref.Row))
-	return protocol.FoundEvent{Event: &event, Stack: stack[:min(len(stack), briefFrames)]}, nil
-}
-
-// describe returns an event in brief, and its batch.
-func (r *reader) describe(ref protocol.EventRef) (event protocol.ThreadEvent, b *store.Batch) {
-	if r.err != nil {
-		return event, nil
-	}
-	b, r.err = r.rec.BatchOf(r.ctx, ref)
-	if r.err != nil {
-		return event, nil
-	}
-	event = protocol.ThreadEvent{
-		Ref: ref, Type: b.Type.ModernName, Start: b.Start[ref.Row], End: b.End(ref.Row), JVM: b.Chunk.JVM, Thread: b.ThreadAt(ref.Row),
-	}
-	if event.Thread != protocol.NoThread {
-		event.ThreadName = b.ThreadName(event.Thread)
-	}
-	event.State = r.stateOf(b, ref.Row)
-	if event.State.IsSampled() || r.err != nil {
-		return event, b
-	}
-	var events store.Events
-	events, r.err = b.Events()
-	if r.err == nil {
-		event.Subject = subject(events, ref.Row)
-	}
-	if event.State == protocol.Blocked {
-		m := r.monitors()
-		if e := m.at(ref); e != nil && e.previous != protocol.NoThread {
-			event.Previous, event.PreviousName, event.Holder = e.previous, b.ThreadName(e.previous), m.holder(r.rec, e)
-		}
-	}
-	return event, b
-}
-
-func (r *reader) stateOf(b *store.Batch, row int32) protocol.State {
-	for _, s := range slices.Concat(waits, pauseSources, samplers, spans(r.rec)) {
-		if s.name != b.Type.ModernName {
-			continue
-		}
-		var states []store.LabelID
-		switch {
-		case s.state <= protocol.Safepoint:
-			r.err = b.Need(false, pauseFields...)
-			if r.err != nil || pauseLength(b, row) == 0 {
-				return protocol.Unexplained
-			}
-		case s.state.IsSampled():
-			states, r.err = sampleStates(b, s)
-			if states != nil {
-				return r.sampledState(states[row])
-			}
-		}
-		return s.state
-	}
-	return protocol.Unexplained
-}
-
-// subject returns what an event is about.
-func subject(events store.Events, row int32) string {
-	event := events.At(int(row)).Value()
-	if class := cmp.Or(events.Type.Field("monitorClass"), events.Type.Field("parkedClass"), events.Type.Field("loadedClass")); class != nil {
-		return javaname.Class(event.Get(class).Field("name").Text())
-	}
-	if method := event.Field("method"); method.Kind() == parser.Struct {
-		return javaname.Method(method.Field("type").Field("name").Text(), method.Field("name").Text())
-	}
-	if port := events.Type.Field("port"); port != nil && events.Type.Field("host") != nil {
-		return cmp.Or(event.Field("host").Text(), event.Field("address").Text()) + ":" + strconv.FormatInt(event.Get(port).Int(), 10)
-	}
-	for _, value := range event.Fields() {
-		if value.Kind() == parser.String && value.Text() != "" {
-			return shorten(value.Text())
-		}
-	}
-	return ""
-}
-
-func shorten(text string) string {
-	const longest = 200
-	for at := range text {
-		if at > longest {
-			return text[:at] + "…"
-		}
-	}
-	return text
+	return r.found(&best)
 }

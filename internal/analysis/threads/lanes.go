@@ -3,11 +3,11 @@ package threads
 import (
 	"cmp"
 	"context"
-	"slices"
-	"sort"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/query"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/analysis/threadtime"
+	"github.com/jfrscope/jfrscope/internal/analysis/timeparts"
 	"github.com/jfrscope/jfrscope/internal/pace"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
@@ -20,30 +20,30 @@ const (
 
 // Lanes returns a window of a list of threads, with a picture of each row.
 func Lanes(ctx context.Context, open store.Slots, q protocol.Lanes) (window protocol.LaneWindow, err error) {
-	r, l, err := openList(ctx, open, q.List)
+	l, err := openList(ctx, open, q.List)
 	if err != nil {
 		return window, err
 	}
 	first := min(max(q.First, 0), len(l.rows))
 	rows := l.rows[first:min(first+max(q.Count, 0), len(l.rows))]
 	window = protocol.LaneWindow{First: first, Total: len(l.rows), Threads: l.threads, Largest: l.largest}
-	for _, s := range slices.Concat(waits, samplers, spans(r.rec)) {
-		if s.state == protocol.Span {
-			window.Spans = append(window.Spans, s.name)
-		}
-		window.Filtered = window.Filtered || r.selection.Where != "" && query.Applies(r.rec, r.selection, s.name)
+	types, own := SpanTypes(l.rec)
+	window.Filtered = query.Applies(l.rec, l.selection, append(threadtime.EventTypes(), types...)...)
+	window.Spans = types
+	if !own && l.list.spans {
+		window.Spans = append(types, "Entry point")
 	}
 	if q.Buckets > 0 {
 		rows = rows[:min(len(rows), maxLanes)]
-		r.selection.Range = q.Range.Or(r.rec.Info.Span())
-		r.selection.Range.To = max(r.selection.Range.To, r.selection.Range.From+1)
-		newPainter(r, &window, min(q.Buckets, maxBuckets)).paint(rows)
+		l.selection.Range = q.Range.Or(l.rec.Info.Span())
+		l.selection.Range.To = max(l.selection.Range.To, l.selection.Range.From+1)
+		newPainter(l.reader, &window, min(q.Buckets, maxBuckets)).paint(rows, l.pools)
 	}
 	for _, row := range rows {
-		window.Rows = append(window.Rows, row.describe())
+		window.Rows = append(window.Rows, l.describeRow(row))
 	}
-	window.Notes = r.notes()
-	return window, r.err
+	window.Notes = l.notes()
+	return window, l.err
 }
 
 // A laneBuilder gathers the picture of one row.
@@ -51,108 +51,106 @@ type laneBuilder struct {
 	protocol.Lane
 	poolSize int
 	covers   [protocol.Span + 1]coverage
-	barred   coverage // by the bars of states
-	sampled  []bool   // by bucket: it has its entry in Samples
 }
 
-// owners are the builders of a thread and of its pool, as far as they are in the window.
-type owners struct {
-	own, pool *laneBuilder
-	hasIO     bool
-}
+// owners are the lanes of a thread and of its pool, as far as they are in the window. Each is one more than an index.
+type owners struct{ own, pool uint16 }
 
 type painter struct {
 	*reader
 	grid
 	window   *protocol.LaneWindow
-	monitors *monitors
-	owners   []owners // by ThreadID
+	holders  *holders
+	builders []laneBuilder // the first is unused
+	owners   []owners      // by ThreadID
 	labels   map[string]int32
 }
 
 func newPainter(r *reader, window *protocol.LaneWindow, buckets int) *painter {
 	window.Range, window.Buckets, window.Labels = r.selection.Range, buckets, []string{""}
 	return &painter{
-		reader: r, grid: newGrid(window.Range, buckets), window: window, monitors: r.monitors(),
+		reader: r, grid: newGrid(window.Range, buckets), window: window, holders: r.holders(),
 		owners: make([]owners, r.rec.Threads.Len()), labels: map[string]int32{"": 0},
 	}
 }
 
-func (p *painter) paint(rows []*row) {
-	builders := make([]laneBuilder, len(rows))
+func (p *painter) paint(rows []row, pools []pool) {
+	p.builders = make([]laneBuilder, len(rows)+1)
 	for i, row := range rows {
-		builders[i].poolSize = len(row.poolThreads)
-		if row.poolThreads == nil {
-			p.owners[row.thread].own = &builders[i]
+		lane := uint16(i + 1)
+		if row.thread != protocol.NoThread {
+			p.owners[row.thread].own = lane
+			continue
 		}
-		for _, thread := range row.poolThreads {
-			p.owners[thread.thread].pool = &builders[i]
-			p.owners[thread.thread].hasIO = thread.time[protocol.FileIO]+thread.time[protocol.SocketIO] > 0
+		p.builders[lane].poolSize = len(pools[row.pool].threads)
+		for _, thread := range pools[row.pool].threads {
+			p.owners[thread].pool = lane
 		}
 	}
-	p.all(p.add)
-	for _, i := range p.monitors.around(p.Range) {
-		p.addHold(&p.monitors.entries[i])
-	}
-	for i := 0; i < len(builders) && p.err == nil; i++ {
-		p.window.Lanes = append(p.window.Lanes, p.finish(&builders[i]))
+	p.walk(p.addSlice)
+	p.spans(p.addSpan)
+	p.holds(p.addHold)
+	for i := 1; i < len(p.builders) && p.err == nil; i++ {
+		p.window.Lanes = append(p.window.Lanes, p.finish(&p.builders[i]))
 		p.err = pace.Step(p.ctx)
 	}
 	p.paintPauses()
 }
 
-func (p *painter) add(b *store.Batch, intervals []interval) error {
-	for i := range intervals {
-		interval := &intervals[i]
-		if int(interval.thread) >= len(p.owners) {
-			continue
-		}
-		// Samples in native code mostly repeat a thread's I/O events, and a pool would count it twice.
-		of := &p.owners[interval.thread]
-		if of.pool != nil && (interval.state != protocol.InNative || !of.hasIO) {
-			of.pool.covers[interval.state].add(&p.grid, interval.from, interval.to)
-		}
-		own := of.own
-		if own == nil {
-			continue
-		}
-		switch wide := interval.to-interval.from >= p.wideFrom; {
-		case wide && interval.state.IsSampled():
-			own.covers[interval.state].add(&p.grid, interval.from, interval.to)
-			p.addSample(own, b.Start[interval.row], interval.state)
-		case wide && len(own.Bars) < 2*p.buckets:
-			p.addBar(own, b, interval)
-		default:
-			own.covers[interval.state].add(&p.grid, interval.from, interval.to)
-		}
+// add covers a stretch in a thread's lanes. If that is wide enough for a bar of its own, it returns the lane to put that in.
+func (p *painter) add(thread protocol.ThreadID, state protocol.State, from, to protocol.Nanos) *laneBuilder {
+	of := p.owners[thread]
+	if of.pool != 0 {
+		p.builders[of.pool].covers[state].add(&p.grid, from, to)
 	}
+	if of.own == 0 {
+		return nil
+	}
+	own := &p.builders[of.own]
+	if to-from >= p.wideFrom && len(own.Bars) < 2*p.buckets {
+		return own
+	}
+	own.covers[state].add(&p.grid, from, to)
 	return nil
 }
 
-// addSample leaves out time off the CPU, where one event can be a long run of samples.
-func (p *painter) addSample(s *laneBuilder, at protocol.Nanos, state protocol.State) {
-	if s.sampled == nil {
-		s.sampled = make([]bool, p.buckets+1)
+func (p *painter) addSlice(s *threadtime.Slice) {
+	state := timeparts.State(s.Activity)
+	lane := p.add(s.Thread, state, s.From, s.To)
+	if lane == nil {
+		return
 	}
-	if bucket := p.position(at) / whole; state != protocol.OffCPU && at >= p.From && at < p.To && !s.sampled[bucket] {
-		s.sampled[bucket], s.Samples = true, append(s.Samples, protocol.Bar{From: at, To: at, State: state})
+	bar := protocol.Bar{From: s.From, To: s.To, State: state, Basis: basisOf(s)}
+	if !s.Idle && s.State.IsWait() {
+		label := s.Part()
+		if holder := p.holders.of(s); holder.Name != "" {
+			label += ", held by " + holder.Name
+		}
+		bar.Label = p.label(label)
+	}
+	lane.Bars = append(lane.Bars, bar)
+	if bar.Basis == protocol.FromSample && !s.Idle && s.At >= s.From && s.At <= s.To {
+		lane.Samples = append(lane.Samples, protocol.Bar{From: s.At, To: s.At, State: state})
 	}
 }
 
-func (p *painter) addBar(s *laneBuilder, b *store.Batch, interval *interval) {
-	label := ""
-	if interval.state == protocol.Span {
-		label = b.Type.ModernName
-	} else {
-		s.barred.add(&p.grid, interval.from, interval.to)
+func basisOf(s *threadtime.Slice) protocol.Basis {
+	switch {
+	case s.Evidence == threadtime.Unfinished:
+		return protocol.Unfinished
+	case s.Evidence == threadtime.Inferred:
+		return protocol.Inferred
+	case s.Evidence == threadtime.Sampled && !s.State.IsPause():
+		return protocol.FromSample
+	default:
+		return protocol.FromEvent
 	}
-	if e := p.monitors.at(b.Ref(interval.row)); e != nil {
-		label = p.monitors.shortClass(e.class)
-		if holder := p.monitors.holder(p.rec, e); holder.Name != "" {
-			label += ", held by " + holder.Name
-		}
+}
+
+func (p *painter) addSpan(s *span) {
+	if lane := p.add(s.thread, protocol.Span, s.from, s.to); lane != nil {
+		lane.Bars = append(lane.Bars, protocol.Bar{From: s.from, To: s.to, State: protocol.Span, Label: p.label(s.label())})
 	}
-	s.Bars = append(s.Bars, protocol.Bar{From: interval.from, To: interval.to, State: interval.state, Label: p.label(label)})
 }
 
 func (p *painter) label(text string) int32 {
@@ -164,110 +162,23 @@ func (p *painter) label(text string) int32 {
 	return index
 }
 
-// addHold leaves the monitor's class in the place of the label, for finish to replace.
-func (p *painter) addHold(e *entry) {
-	if int(e.previous) >= len(p.owners) || p.owners[e.previous] == (owners{}) || p.Clip(e.heldFrom, e.to) == 0 {
+func (p *painter) addHold(h hold) {
+	lane := cmp.Or(p.owners[h.thread].own, p.owners[h.thread].pool)
+	if lane == 0 {
 		return
 	}
-	s := cmp.Or(p.owners[e.previous].own, p.owners[e.previous].pool)
+	s, label := &p.builders[lane], p.label(h.class)
 	// Holds are joined only across gaps that are small on the screen and beside the
 	// holds: a thread that often holds a monitor briefly must not seem to hog it.
 	if last := len(s.Holds) - 1; last >= 0 {
 		before := &s.Holds[last]
-		if gap := e.heldFrom - before.To; gap < min(p.wideFrom, (e.to-e.heldFrom)/4) && before.Label == e.class {
-			before.From, before.To = min(before.From, e.heldFrom), e.to
+		if gap := h.from - before.To; gap < min(p.wideFrom, (h.to-h.from)/4) && before.Label == label {
+			before.From, before.To = min(before.From, h.from), h.to
 			return
 		}
 		if before.To-before.From < p.wideFrom/8 || last > 2*p.buckets {
 			s.Holds = s.Holds[:last] // too thin to draw
 		}
 	}
-	s.Holds = append(s.Holds, protocol.Bar{From: e.heldFrom, To: e.to, State: protocol.Blocked, Label: e.class})
-}
-
-func (p *painter) finish(s *laneBuilder) protocol.Lane {
-	// What counts where states overlap is drawn last, and so is the inner of two spans.
-	sort.Slice(s.Bars, func(i, j int) bool {
-		a, b := &s.Bars[i], &s.Bars[j]
-		return a.State > b.State || a.State == b.State && (a.From < b.From || a.From == b.From && a.To > b.To)
-	})
-	for i := range s.Holds {
-		s.Holds[i].Label = p.label(p.monitors.shortClass(s.Holds[i].Label))
-	}
-	var present []protocol.State
-	for state := range s.covers {
-		s.covers[state].sum()
-		if s.covers[state] != nil && protocol.State(state) != protocol.Span {
-			present = append(present, protocol.State(state))
-		}
-	}
-	s.barred.sum()
-	full, step := int64(whole), 2
-	if s.poolSize > 0 {
-		s.Peak, step = p.peak(s, present), 1
-		full *= int64(s.Peak)
-	}
-	// A restless lane gets wider columns, which bounds the time to draw it.
-	for width := 1; ; width *= 2 {
-		if t := p.trace(s, present, width, full, step); t.count <= max(p.buckets*3/4, leastMarks) {
-			s.Marks = t.all()
-			return s.Lane
-		}
-	}
-}
-
-func (p *painter) trace(s *laneBuilder, present []protocol.State, width int, full int64, step int) *markList {
-	t, shares := &markList{}, make([]int64, len(present))
-	for first := 0; first < p.buckets; first += width {
-		count := min(width, p.buckets-first)
-		if s.covers[protocol.Span].mean(first, count) > 0 {
-			t.add(first, first+count, protocol.Span, protocol.LaneLevels)
-		}
-		left := full - s.barred.mean(first, count)
-		for i, state := range present {
-			shares[i] = s.covers[state].mean(first, count)
-			if state.IsSampled() {
-				shares[i] = max(min(shares[i], left), 0) // an estimate gets only what is not accounted for
-			}
-			left -= shares[i]
-		}
-		t.stack(first, first+count, present, shares, full, step)
-	}
-	return t
-}
-
-// peak returns the most threads of a pool that were in a known state at once.
-func (p *painter) peak(s *laneBuilder, present []protocol.State) int {
-	most := int64(1)
-	for bucket := range p.buckets {
-		sum := int64(0)
-		for _, state := range present {
-			sum += s.covers[state][bucket]
-		}
-		most = max(most, sum)
-	}
-	return min(int((most+whole-1)/whole), s.poolSize)
-}
-
-// paintPauses gives each mark the height of its share of the bucket.
-func (p *painter) paintPauses() {
-	var covers [protocol.Safepoint + 1]coverage
-	p.pauses(func(_ *store.Batch, intervals []interval) error {
-		for _, interval := range intervals {
-			covers[interval.state].add(&p.grid, interval.from, interval.to)
-		}
-		return nil
-	})
-	covers[protocol.GCPause].sum()
-	covers[protocol.Safepoint].sum()
-	var t markList
-	for bucket := range p.buckets {
-		for state := range covers {
-			if share := min(covers[state].mean(bucket, 1), whole); share > 0 {
-				t.add(bucket, bucket+1, protocol.State(state), int((share*protocol.LaneLevels+whole-1)/whole))
-				break
-			}
-		}
-	}
-	p.window.Pauses = t.all()
+	s.Holds = append(s.Holds, protocol.Bar{From: h.from, To: h.to, State: protocol.Blocked, Label: label})
 }

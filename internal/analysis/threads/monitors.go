@@ -2,6 +2,7 @@ package threads
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"sort"
 	"strings"
@@ -16,6 +17,8 @@ import (
 // thread that made them all wait. So the waits for one monitor are put in the order
 // in which they ended. From the end of one to the end of the next, the monitor counts
 // as held by the later one's previous owner.
+
+const monitorEnter = "jdk.JavaMonitorEnter"
 
 // An entry is one wait for a monitor.
 type entry struct {
@@ -33,30 +36,38 @@ type monitors struct {
 	first   map[protocol.EventRef]int // the entry of each batch's first row
 	classes []string
 	classOf map[string]int32
-	byEnd   []int32        // all entries, once they are linked
+	byEnd   []int32        // all entries
 	longest protocol.Nanos // of the waits; no hold is longer
-	done    map[protocol.EventRef]bool
 }
 
 // monitors returns every wait for a monitor. After an error there are none.
 func (r *reader) monitors() *monitors {
 	type key struct{}
-	m := store.Memo(r.rec, key{}, func() *monitors {
-		return &monitors{first: map[protocol.EventRef]int{}, classOf: map[string]int32{}, done: map[protocol.EventRef]bool{}}
-	})
-	if m.byEnd == nil {
-		r.decodeOnce(m.done, []string{monitorEnter}, m.add)
-	}
 	if r.err != nil {
 		return &monitors{}
 	}
-	if m.byEnd == nil {
+	m, err := store.Remember(r.ctx, r.rec, key{}, func(ctx context.Context) (*monitors, error) {
+		m := &monitors{first: map[protocol.EventRef]int{}, classOf: map[string]int32{}}
+		err := r.rec.Scan(ctx, store.Scope{Types: []string{monitorEnter}}, m.add)
 		m.link()
+		return m, err
+	})
+	if err != nil {
+		r.err = err
+		return &monitors{}
 	}
 	return m
 }
 
-func (m *monitors) add(b *store.Batch, events store.Events) {
+// add takes in all waits of a batch, the first time that it meets the batch.
+func (m *monitors) add(b *store.Batch) error {
+	if _, known := m.first[b.Ref(0)]; known {
+		return nil
+	}
+	events, err := b.Events()
+	if err != nil {
+		return err
+	}
 	m.first[b.Ref(0)] = len(m.entries)
 	byEntry := map[int]int32{}
 	for row := range events.Len() {
@@ -72,6 +83,7 @@ func (m *monitors) add(b *store.Batch, events store.Events) {
 			thread: b.ThreadAt(int32(row)), previous: events.ThreadOf(event.Field("previousOwner")), jvm: b.Chunk.JVM,
 		})
 	}
+	return nil
 }
 
 func (m *monitors) class(name string) int32 {
@@ -131,10 +143,9 @@ func (m *monitors) around(r protocol.Range) []int32 {
 }
 
 // shortClass returns a monitor's class without its package.
-func (m *monitors) shortClass(index int32) string {
-	class := m.classes[index]
-	return class[strings.LastIndexByte(class, '.')+1:]
-}
+func (m *monitors) shortClass(index int32) string { return withoutPackage(m.classes[index]) }
+
+func withoutPackage(class string) string { return class[strings.LastIndexByte(class, '.')+1:] }
 
 // holder returns who held the monitor for most of one wait.
 func (m *monitors) holder(rec *store.Recording, e *entry) protocol.Holder {

@@ -3,36 +3,40 @@ package threads
 import (
 	"strings"
 
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 )
 
-// notes says how running was sampled, and which waits could not have been recorded.
+var waitTypes = []string{
+	monitorEnter, "jdk.FileRead", "jdk.FileWrite", "jdk.FileForce", "jdk.SocketRead", "jdk.SocketWrite",
+	"jdk.ThreadSleep", "jdk.JavaMonitorWait", "jdk.ThreadPark",
+}
+
+// notes says what is estimated, and which waits could not have been recorded.
 func (r *reader) notes() []string {
 	if r.err != nil {
 		return nil
 	}
-	settings, err := r.rec.Settings(r.ctx, r.selection)
-	notes := []string{r.samplingNote()}
-	if err != nil {
-		r.err = err
+	var settings store.Settings
+	settings, r.err = r.rec.Settings(r.ctx, r.selection)
+	notes := []string{"Time between recorded waits is estimated from samples"}
+	if r.rec.Count(r.selection.JVM, store.SampleTypes...) == 0 {
+		notes[0] = "No samples show when threads ran"
 	}
 	thresholds := map[protocol.Nanos]string{} // with their spelling
 	var off []string
-	throttled := false
-	for _, s := range waits {
-		switch {
-		case s.state == protocol.AllocationStall:
-		case settings.Get(s.name, "enabled") == "false":
-			off = append(off, strings.TrimPrefix(s.name, "jdk."))
-		case settings.Get(s.name, "threshold") != "":
-			thresholds[settings.Span(s.name, "threshold")] = units.Setting(settings.Get(s.name, "threshold"))
-			throttled = throttled || strings.Contains(settings.Get(s.name, "throttle"), "/")
-		}
-	}
 	var highest protocol.Nanos
-	for threshold := range thresholds {
-		highest = max(highest, threshold)
+	throttled := false
+	for _, name := range waitTypes {
+		switch {
+		case settings.Get(name, "enabled") == "false":
+			off = append(off, strings.TrimPrefix(name, "jdk."))
+		case settings.Get(name, "threshold") != "":
+			thresholds[settings.Span(name, "threshold")] = units.Setting(settings.Get(name, "threshold"))
+			highest = max(highest, settings.Span(name, "threshold"))
+			throttled = throttled || strings.Contains(settings.Get(name, "throttle"), "/")
+		}
 	}
 	if highest > 0 && len(thresholds) == 1 {
 		notes = append(notes, "waits under "+thresholds[highest]+" are not recorded")
@@ -46,20 +50,4 @@ func (r *reader) notes() []string {
 		notes = append(notes, "turned off: "+strings.Join(off, ", "))
 	}
 	return notes
-}
-
-func (r *reader) samplingNote() string {
-	for _, c := range r.rec.Chunks {
-		sampler := runningSampler(c)
-		if sampler == "" || sampler == nativeSample || !c.BelongsTo(r.selection.JVM) || !r.selection.Range.Overlaps(c.Span.From, c.Span.To) {
-			continue
-		}
-		if sampler == cpuTimeSample {
-			return "Running is estimated from CPU-time samples"
-		}
-		period, err := r.period(c, sampler)
-		r.err = err
-		return "Running is estimated from samples, at " + units.Duration(period) + " each"
-	}
-	return "No samples show when threads ran"
 }

@@ -44,7 +44,7 @@ func laneOf(tb testing.TB, window protocol.LaneWindow, name string) protocol.Lan
 	return window.Lanes[i]
 }
 
-// A script writes a recording of ten seconds, in which a sample stands for 10 ms.
+// A script writes a recording of ten seconds, in which a sample stands for 20 ms.
 type script struct{ *jfrwrite.Chunk }
 
 func newScript() script {
@@ -53,7 +53,7 @@ func newScript() script {
 	const length, thread = jfrwrite.Duration, jfrwrite.EventThread
 	c.DeclareEvent(monitorEnter, length, thread, "*java.lang.Class monitorClass", "*java.lang.Thread previousOwner", "long address")
 	for _, name := range []string{"jdk.FileRead", "jdk.SocketRead", "jdk.ThreadSleep", "jdk.ThreadPark", gcPause, "app.Request"} {
-		c.DeclareEvent(name, length, thread, "String about")
+		c.DeclareEvent(name, length, thread, "String path", jfrwrite.StackTrace)
 	}
 	c.DeclareEvent(vmOperation, length, thread, "boolean safepoint")
 	c.DeclareEvent(collection, length, "long sumOfPauses @Timespan(TICKS)")
@@ -63,7 +63,23 @@ func newScript() script {
 }
 
 func (s script) did(thread, eventType string, from, to int64, about string) {
-	s.Event(eventType, from, to-from, s.Thread(thread), about)
+	s.Event(eventType, from, to-from, s.Thread(thread), about, s.Stack(inTask))
+}
+
+// inTask is a stack in which any wait is work.
+const inTask = "org.apache.catalina.core.StandardWrapperValve.invoke;app.Cart.doGet;app.Cart.load"
+
+func (s script) idled(thread string, from, to int64) {
+	const forTask = "java.util.concurrent.ThreadPoolExecutor.getTask;java.util.concurrent.LinkedBlockingQueue.take"
+	s.Event("jdk.ThreadPark", from, to-from, s.Thread(thread), "", s.Stack(forTask))
+}
+
+func partsOf(split protocol.TimeParts) (parts [protocol.States]int64) {
+	for _, cause := range split.Causes {
+		parts[cause.State] += cause.Time
+	}
+	parts[protocol.Unexplained] = split.Unexplained
+	return parts
 }
 
 func (s script) blocked(thread string, from, to int64, previous string, address int) {
@@ -77,42 +93,46 @@ func (s script) open(tb testing.TB) store.Slots {
 
 func TestSplitCountsEachMomentOnce(t *testing.T) {
 	s := newScript()
-	s.did("t", "jdk.SocketRead", 900*ms, 1100*ms, "db") // began before the range
-	s.did("t", "jdk.ThreadPark", 1020*ms, 1080*ms, "")  // inside the read
+	s.did("t", "jdk.FileRead", 900*ms, 1100*ms, "/db") // began before the range
+	s.did("t", "jdk.ThreadPark", 1020*ms, 1080*ms, "") // inside the read
 	s.blocked("t", 1200*ms, 1600*ms, "owner", 1)
-	s.did("VM", gcPause, 1300*ms, 1350*ms, "young")
-	s.Event(vmOperation, 1299*ms, 52*ms, s.Thread("VM"), true)
+	s.did("VM", gcPause, 1550*ms, 1650*ms, "young") // half of it in the wait
+	s.Event(vmOperation, 1549*ms, 103*ms, s.Thread("VM"), true)
 	s.Event(vmOperation, 1800*ms, 50*ms, s.Thread("VM"), false) // stops nobody
-	s.Sample(1198*ms, "t", "A.work")                            // its period ends at the block
-	s.Sample(1700*ms, "t", "A.work")
-	s.Sample(2002*ms, "t", "A.later")
+	s.Sample(1700*ms, "t", inTask)
+	s.idled("t", 1900*ms, 2500*ms)
 	s.did("other", "jdk.ThreadSleep", 0, 3000*ms, "")
 	open := s.open(t)
 
 	got := ask(t, TimeSplit, open, protocol.TimeSplit{Thread: threadNamed(t, open, "t"), Range: protocol.Range{From: 1000 * ms, To: 2000 * ms}})
 	want := [protocol.States]int64{
-		protocol.SocketIO: 100 * ms, protocol.Blocked: 348 * ms, protocol.GCPause: 50 * ms, protocol.Safepoint: 2 * ms,
-		protocol.Running: 17 * ms, protocol.Unexplained: 483 * ms,
+		protocol.FileIO: 100 * ms, protocol.Blocked: 400 * ms, protocol.GCPause: 50 * ms, protocol.Safepoint: 2 * ms,
+		protocol.Running: 20 * ms, protocol.Idle: 100 * ms, protocol.Unexplained: 328 * ms,
 	}
-	if got.Parts != want || got.Samples != 2 {
-		t.Errorf("got %v from %d samples, want %v", got.Parts, got.Samples, want)
+	if partsOf(got) != want {
+		t.Errorf("got %v, want %v", partsOf(got), want)
 	}
-	if c := got.Causes; len(c) != 4 || c[0].Subject != "app.Lock" || c[0].Holder.Name != "owner" || c[1].Subject != "db" || c[2].Subject != "young" {
+	if c := got.Causes; c[0].Name != "lock Lock" || c[0].Holder.Name != "owner" || c[1].Name != "file /db" {
 		t.Errorf("causes: %+v", c)
 	}
 }
 
 func TestSplitEqualsAMillisecondByMillisecondCount(t *testing.T) {
-	types := []source{{gcPause, protocol.GCPause}, waits[2], waits[5], waits[7], waits[9]}
 	for seed := range uint64(40) {
 		random, s := rand.New(rand.NewPCG(seed, 1)), newScript()
 		states := slices.Repeat([]protocol.State{protocol.Unexplained}, 300)
-		for range 1 + random.IntN(25) {
-			what, from := types[random.IntN(len(types))], random.Int64N(250)
+		for i := range 2 + random.IntN(25) {
+			from := random.Int64N(250)
 			to := from + random.Int64N(40)
-			s.did("t", what.name, from*ms, to*ms, strconv.Itoa(random.IntN(2)))
+			eventType, state := gcPause, protocol.GCPause
+			if i%2 == 0 {
+				eventType, state = "jdk.FileRead", protocol.FileIO
+			}
+			s.did("t", eventType, from*ms, to*ms, strconv.Itoa(random.IntN(2)))
 			for at := from; at < to; at++ {
-				states[at] = min(states[at], what.state)
+				if states[at] != protocol.FileIO {
+					states[at] = state
+				}
 			}
 		}
 		var want [protocol.States]int64
@@ -120,8 +140,9 @@ func TestSplitEqualsAMillisecondByMillisecondCount(t *testing.T) {
 			want[state] += ms
 		}
 		open := s.open(t)
-		if got := ask(t, TimeSplit, open, protocol.TimeSplit{Thread: threadNamed(t, open, "t"), Range: protocol.Range{From: 50 * ms, To: 200 * ms}}); got.Parts != want {
-			t.Fatalf("seed %d: got %v, want %v", seed, got.Parts, want)
+		question := protocol.TimeSplit{Thread: threadNamed(t, open, "t"), Range: protocol.Range{From: 50 * ms, To: 200 * ms}}
+		if got := partsOf(ask(t, TimeSplit, open, question)); got != want {
+			t.Fatalf("seed %d: got %v, want %v", seed, got, want)
 		}
 	}
 }
@@ -130,8 +151,8 @@ func TestAConcurrentCollectionIsNoPause(t *testing.T) {
 	s := newScript()
 	s.Event(collection, 100*ms, 200*ms, 3*ms)
 	s.Event(collection, 500*ms, 40*ms, 40*ms)
-	if got := ask(t, TimeSplit, s.open(t), protocol.TimeSplit{Range: protocol.Range{To: 1000 * ms}}); got.Parts[protocol.GCPause] != 40*ms {
-		t.Errorf("got %v", got.Parts)
+	if got := ask(t, TimeSplit, s.open(t), protocol.TimeSplit{Range: protocol.Range{To: 1000 * ms}}); partsOf(got)[protocol.GCPause] != 40*ms {
+		t.Errorf("got %v", got)
 	}
 }
 
@@ -150,7 +171,7 @@ func TestTheHolderIsWhoMadeTheQueueWait(t *testing.T) {
 	}
 	held := map[string]int64{}
 	for _, row := range ask(t, Lanes, open, protocol.Lanes{Count: 99}).Rows {
-		held[row.Name] = row.Held
+		held[row.Name] = row.Values[protocol.HeldFigure]
 	}
 	if held["slow"] != 500*ms || held["a"] != ms || held["b"] != ms || held["c"] != 0 || held["later"] != 10*ms {
 		t.Errorf("held: %v", held)
@@ -199,7 +220,7 @@ func TestANameOfSeveralThreadsLeadsToAllOfThem(t *testing.T) {
 	s.did("other", "jdk.FileRead", 0, ms, "")
 	for key := 900; key < 903; key++ {
 		s.Constant("java.lang.Thread", int64(key), "db", key, "db", key)
-		s.Event("jdk.FileRead", 0, ms, key, "")
+		s.Event("jdk.FileRead", 0, ms, key, "", 0)
 	}
 	open := s.open(t)
 	place := ask(t, FindLane, open, protocol.FindLane{Name: "db"})
@@ -232,7 +253,9 @@ func TestLanesFromHoursToMicroseconds(t *testing.T) {
 		t.Errorf("under the mark: %+v", found.Event)
 	}
 	near := ask(t, Lanes, open, protocol.Lanes{Count: 9, Buckets: 500, Range: protocol.Range{From: at - 1000, To: at + 4000}})
-	if bars := laneOf(t, near, "t").Bars; !slices.Contains(bars, protocol.Bar{From: at, To: at + 2000, State: protocol.FileIO}) {
+	if bars := laneOf(t, near, "t").Bars; !slices.ContainsFunc(bars, func(b protocol.Bar) bool {
+		return b.From == at && b.To == at+2000 && near.Labels[b.Label] == "file short"
+	}) {
 		t.Errorf("five microseconds: %+v", bars)
 	}
 }
@@ -240,9 +263,9 @@ func TestLanesFromHoursToMicroseconds(t *testing.T) {
 func TestARestlessLaneKeepsItsOneBlockInFewMarks(t *testing.T) {
 	s, random := newScript(), rand.New(rand.NewPCG(1, 1))
 	for at := int64(0); at < 10_000*ms; at += 10 * ms {
-		s.did("t", []string{"jdk.ThreadPark", "jdk.FileRead", "jdk.SocketRead"}[random.IntN(3)], at, at+random.Int64N(10*ms), "")
+		s.did("t", []string{"jdk.ThreadSleep", "jdk.FileRead", "jdk.SocketRead"}[random.IntN(3)], at, at+random.Int64N(10*ms), "")
 	}
-	s.blocked("t", 7001*ms, 7001*ms+1, "owner", 1)
+	s.blocked("t", 7010*ms-1, 7010*ms, "owner", 1)
 	marks := laneOf(t, ask(t, Lanes, s.open(t), protocol.Lanes{Count: 9, Buckets: 500}), "t").Marks
 	if from, to, state, _ := marks[len(marks)-1].Parts(); len(marks) > 500 || state != protocol.Blocked || from > 350 || to <= 350 {
 		t.Errorf("%d marks, the last of state %d from %d to %d", len(marks), state, from, to)
@@ -265,11 +288,11 @@ func TestPositionsStayOnTheGrid(t *testing.T) {
 func TestOnlySamplesMakeAThreadRunning(t *testing.T) {
 	s := newScript()
 	s.Event("jdk.ThreadStart", 2000*ms, s.Thread("parent"), s.Thread("t"))
-	s.Sample(3005*ms, "t", "A.work")
+	s.Sample(3010*ms, "t", "A.work")
 	s.Sample(4005*ms, "t", "A.work")
 	s.did("t", "jdk.ThreadSleep", 4000*ms, 5000*ms, "") // an event beats an estimate
 	window := ask(t, Lanes, s.open(t), protocol.Lanes{Count: 9, Buckets: 1000})
-	if marks := laneOf(t, window, "t").Marks; !slices.Equal(marks, []protocol.Mark{protocol.NewMark(300, 301, protocol.Running, protocol.LaneLevels)}) {
+	if marks := laneOf(t, window, "t").Marks; !slices.Equal(marks, []protocol.Mark{protocol.NewMark(300, 302, protocol.Running, protocol.LaneLevels)}) {
 		t.Errorf("marks: %+v", marks)
 	}
 	if rows := window.Rows; len(rows) != 2 || rows[0].Life.From != 2000*ms || rows[1].Name != "parent" || rows[1].Life.From != 0 {
@@ -295,7 +318,7 @@ func TestAThreadMayLiveSeveralTimes(t *testing.T) {
 func TestSteppingVisitsEveryEventOnce(t *testing.T) {
 	s := newScript()
 	s.did("t", "jdk.ThreadSleep", 300*ms, 400*ms, "4")
-	s.did("t", "jdk.FileRead", 100*ms, 100*ms, "1")
+	s.did("t", "jdk.FileRead", 90*ms, 100*ms, "1")
 	s.did("t", "jdk.FileRead", 100*ms, 110*ms, "2")
 	s.did("t", "app.Request", 100*ms, 500*ms, "3")
 	s.did("other", "jdk.FileRead", 200*ms, 210*ms, "x")
@@ -316,8 +339,8 @@ func TestListOrdersAndPools(t *testing.T) {
 	s.did("worker-10", "jdk.FileRead", 0, 30*ms, "")
 	s.did("worker-2", "jdk.FileRead", 0, 10*ms, "")
 	s.did("Zed", "jdk.FileRead", 5000*ms, 5035*ms, "")
-	s.did("alone-1", "jdk.ThreadSleep", 0, 9000*ms, "")
-	open, byFile := s.open(t), protocol.ByStateTime+protocol.ThreadOrder(protocol.FileIO)
+	s.idled("alone-1", 0, 9000*ms)
+	open, byFile := s.open(t), protocol.ByFigure+protocol.ThreadOrder(protocol.FileIO)
 	early := protocol.Selection{Range: protocol.Range{To: 1000 * ms}}
 	for _, c := range []struct {
 		list protocol.ThreadList
@@ -326,7 +349,7 @@ func TestListOrdersAndPools(t *testing.T) {
 		{protocol.ThreadList{Order: protocol.ByThreadName}, []string{"alone-1", "worker-2", "worker-10", "Zed"}},
 		{protocol.ThreadList{Order: byFile}, []string{"Zed", "worker-10", "worker-2", "alone-1"}},
 		{protocol.ThreadList{Order: byFile, Reversed: true}, []string{"alone-1", "worker-2", "worker-10", "Zed"}},
-		{protocol.ThreadList{Pools: true}, []string{"worker-*", "worker-2", "worker-10", "Zed", "alone-1"}},
+		{protocol.ThreadList{Pools: true}, []string{"worker-*", "worker-10", "worker-2", "Zed", "alone-1"}},
 		{protocol.ThreadList{Pools: true, Toggled: []string{"worker-*"}}, []string{"worker-*", "Zed", "alone-1"}},
 		{protocol.ThreadList{Pools: true, Search: "KER-1"}, []string{"worker-10"}},
 		{protocol.ThreadList{Selection: early, OnlyActive: true}, []string{"worker-10", "worker-2", "alone-1"}},
@@ -338,6 +361,48 @@ func TestListOrdersAndPools(t *testing.T) {
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%+v: got %v, want %v", c.list, got, c.want)
 		}
+	}
+}
+
+func TestAPoolsNameKeepsTheNumbersThatItsThreadsShare(t *testing.T) {
+	for want, names := range map[string][]string{
+		"http-nio-8080-exec-*": {"http-nio-8080-exec-1", "http-nio-8080-exec-12", "http-nio-8080-exec-1"},
+		"job-*":                {"job-3f2b8c1e-abcd-4e6f-9a0b-c1d2e3f4a5b6", "job-0a2b8c1e-abcd-4e6f-9a0b-c1d2e3f4a5bf"},
+	} {
+		s := newScript()
+		for _, name := range names {
+			s.did(name, "jdk.FileRead", 0, ms, "")
+		}
+		row := ask(t, Lanes, s.open(t), protocol.Lanes{List: protocol.ThreadList{Pools: true}, Count: 1}).Rows[0]
+		if row.Name != want || row.Threads != 2 {
+			t.Errorf("got %q of %d threads, want %q", row.Name, row.Threads, want)
+		}
+	}
+}
+
+func TestAPoolIsFullOnlyWhileNoThreadIsIdle(t *testing.T) {
+	s := newScript()
+	for _, worker := range []string{"worker-1", "worker-2", "worker-3"} {
+		s.idled(worker, 0, 2000*ms)
+		s.did(worker, "jdk.FileRead", 2000*ms, 5000*ms, "/slow")
+	}
+	s.idled("worker-1", 5000*ms, 10_000*ms)
+	s.did("worker-2", "jdk.ThreadSleep", 5000*ms, 10_000*ms, "")
+	s.did("worker-3", "jdk.ThreadSleep", 5000*ms, 10_000*ms, "")
+	s.idled("spare-1", 0, 10_000*ms)
+	s.idled("spare-2", 0, 10_000*ms)
+	s.did("loner", "jdk.FileRead", 0, 10_000*ms, "")
+	pools := ask(t, Pools, s.open(t), protocol.Pools{}).Pools
+	if len(pools) != 1 || pools[0].Name != "worker-*" || pools[0].Time != 19_000*ms {
+		t.Fatalf("got %+v", pools)
+	}
+	pool := pools[0]
+	if !slices.Equal(pool.Full, []protocol.Range{{From: 2000 * ms, To: 5000 * ms}}) || pool.FullThreads != 3 ||
+		pool.FullPart.Name != "file /slow" || pool.FullPart.Time != 9000*ms || pool.FullSite != "Cart.load:1" {
+		t.Errorf("got %+v", pool)
+	}
+	if last := len(pool.Working) - 1; math.Abs(pool.Working[last]-2)+math.Abs(pool.Idle[last]-1)+math.Abs(pool.Alive[last]-3) > 1e-6 {
+		t.Errorf("at the end, %v work and %v are idle, of %v", pool.Working[last], pool.Idle[last], pool.Alive[last])
 	}
 }
 

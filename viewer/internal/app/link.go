@@ -54,6 +54,7 @@ type ShowThreads struct {
 	LaneName string // if the id is not known
 	Span     protocol.Range
 	Event    string
+	Entry    string // in place of Event: Span is a call of this entry point
 }
 
 func (l ShowView) target() (string, Narrow)    { return l.ID, l.Narrow }

@@ -3,9 +3,7 @@ package threads
 import (
 	"math"
 
-	"github.com/jfrscope/jfrscope/internal/javaname"
 	"github.com/jfrscope/jfrscope/internal/protocol"
-	"github.com/jfrscope/jfrscope/internal/units"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
@@ -28,33 +26,23 @@ func (l *lanes) listen(picture *ui.Node) *ui.Node {
 		l.pointer.row = l.rowAtY(e.Y)
 		l.pointer.onSpans = l.hasSpans() && e.Y-l.rowY(l.pointer.row) >= spansTop
 	}
-	return l.attach(&l.brush, picture, locate).On(ui.ContextMenu, func(e *ui.Event) { l.openMenu(l.rowAtY(e.Y), e) })
+	return l.follow(l.brush.AttachPanning(l.view.app, picture, l.axis), locate).
+		On(ui.ContextMenu, func(e *ui.Event) { l.openMenu(l.rowAtY(e.Y), e) })
 }
 
-// listenOnRuler lets the plain wheel zoom, as there is nothing to scroll.
 func (l *lanes) listenOnRuler(ruler *ui.Node) *ui.Node {
-	ruler.On(ui.Wheel, func(e *ui.Event) { e.Mod = e.Mod || !isSideways(e) })
-	return l.attach(&l.headBrush, ruler, func(*ui.Event) { l.pointer.row = onRuler })
+	return l.follow(l.headBrush.AttachRuler(l.view.app, ruler, l.axis), func(*ui.Event) { l.pointer.row = onRuler })
 }
 
-func isSideways(e *ui.Event) bool { return e.Shift || math.Abs(e.DeltaX) > math.Abs(e.DeltaY) }
-
-func (l *lanes) attach(brush *widget.Brush, node *ui.Node, locate func(*ui.Event)) *ui.Node {
-	a := l.view.app
-	return brush.Attach(a, node, l.axis).
-		On(ui.PointerMove, locate).
+// follow keeps track of the pointer over a node, and acts on a click that was no drag.
+func (l *lanes) follow(node *ui.Node, locate func(*ui.Event)) *ui.Node {
+	return node.On(ui.PointerMove, locate).
 		On(ui.PointerDown, func(e *ui.Event) { l.pointer.pressX = e.X }).
 		On(ui.Click, func(e *ui.Event) {
 			const slack = 3
 			locate(e)
 			if math.Abs(e.X-l.pointer.pressX) <= slack {
 				l.click(l.axis.At(e.X))
-			}
-		}).
-		On(ui.Wheel, func(e *ui.Event) {
-			if !e.Mod && isSideways(e) {
-				e.Outcome = ui.Outcome{Consumed: true}
-				widget.Pan(a, (e.DeltaX+e.DeltaY)/max(l.axis.Width, 1))
 			}
 		})
 }
@@ -178,81 +166,4 @@ func (l *lanes) step(row *protocol.ThreadRow, direction int) {
 			l.pointer.stepped, v.Shown = event, event
 		}
 	})
-}
-
-// tooltip describes what is under the pointer.
-func (l *lanes) tooltip() {
-	v, a := l.view, l.view.app
-	row, brush := rowAt(l.window, l.pointer.row), &l.brush
-	if l.pointer.row == onRuler {
-		brush = &l.headBrush
-	}
-	if l.pointer.onName && row != nil && a.Menu == nil {
-		scope := "the whole recording"
-		if r := v.list().Selection.Range; !r.IsAll() {
-			scope = a.Clock.Range(r)
-		}
-		a.Tooltip(l.pointer.pageX, l.pointer.pageY, widget.Tip(row.Name, append(v.figures(row), "In", scope)...))
-		return
-	}
-	if !brush.Over || a.Dragging || a.Menu != nil {
-		return
-	}
-	moment := a.Clock.TimeWithin(a.Hover.At, l.axis.PerPixel())
-	question, ok := l.eventUnder(a.Hover.At)
-	if !ok {
-		if row != nil {
-			peak := l.window.Lanes[l.pointer.row-l.window.First].Peak
-			a.Tooltip(brush.PageX, brush.PageY, widget.Tip(row.Name, "At", moment, "Full height", units.Plural(int64(peak), "thread")+" of "+units.Count(int64(row.Threads))))
-		}
-		return
-	}
-	found := l.hovered.Ask(a, question)
-	if asked, _ := l.hovered.Answered.(protocol.EventAt); found == nil || asked.Thread != question.Thread {
-		return
-	}
-	if found.Event != nil {
-		a.Tooltip(brush.PageX, brush.PageY, l.eventTip(found))
-	} else if row != nil && !l.pointer.onSpans {
-		what := "Nothing recorded"
-		if a.Hover.At < row.Life.From {
-			what = "Not started yet"
-		} else if a.Hover.At > row.Life.To {
-			what = "Ended"
-		}
-		a.Tooltip(brush.PageX, brush.PageY, widget.Tip(what, "Thread", row.Name, "At", moment, "Holding", l.holding()))
-	}
-}
-
-// holding returns the monitor that the thread under the pointer kept others waiting for.
-func (l *lanes) holding() string {
-	if rowAt(l.window, l.pointer.row) != nil {
-		for _, hold := range l.window.Lanes[l.pointer.row-l.window.First].Holds {
-			if at := l.view.app.Hover.At; at >= hold.From && at <= hold.To {
-				return l.window.Labels[hold.Label] + ", while others waited"
-			}
-		}
-	}
-	return ""
-}
-
-func (l *lanes) eventTip(found *protocol.FoundEvent) *ui.Node {
-	const mostFrames = 6
-	event, length, holder := found.Event, "", ""
-	if event.End > event.Start {
-		length = units.Duration(event.End - event.Start)
-	}
-	if event.Holder.Thread != event.Previous {
-		holder = event.Holder.Name
-	}
-	tip := widget.Tip(title(event), "Thread", event.ThreadName, "At", l.clock.TimeWithin(event.Start, min(l.axis.PerPixel(), 1e6)), "Duration", length,
-		"Previous owner", event.PreviousName, "Held longest by", holder, "Holding", l.holding())
-	stack, shown := ui.Div("tip-stack"), 0
-	for _, frame := range found.Stack {
-		if !frame.Hidden && shown < mostFrames {
-			stack.Add(widget.Name(javaname.Method(frame.Class, frame.Method)))
-			shown++
-		}
-	}
-	return tip.Add(ui.If(shown > 0, stack))
 }

@@ -12,6 +12,8 @@ import (
 )
 
 const (
+	chartIcon widget.Icon = "M2.5 4h11M2.5 8h5M10 8h3.5M2.5 12h2.5M10 12h2"
+
 	bucketWidth = 2
 	rowBlock    = 8       // rows are asked for in blocks, so that not every scroll is a question
 	tallest     = 4 << 20 // browsers cap an element's height; a taller list scrolls to scale
@@ -119,7 +121,9 @@ func (l *lanes) rows() *ui.Node {
 			rows.Add(ui.Div("lane"))
 			continue
 		}
-		node := placeInTree(row, ui.Div("lane", v.nameNode(row))).Role("treeitem").State("aria-selected", v.isSelected(row)).
+		// The keyboard has a key for this, and a tree's item may hold no control.
+		opener := ui.Div("lane-opener", chartIcon.Render()).Tip("Open its stack chart (C)").OnClick(func() { v.openChart(row.Thread) })
+		node := placeInTree(row, ui.Div("lane", v.nameNode(row).Add(ui.If(row.Threads == 0, opener)))).Role("treeitem").State("aria-selected", v.isSelected(row)).
 			ClassIf(l.brush.Over && l.pointer.row == index, "hovered").
 			On(ui.Click, func(e *ui.Event) { l.clickName(index, e) }).
 			On(ui.PointerMove, func(e *ui.Event) {
@@ -188,17 +192,17 @@ func legend(window *protocol.LaneWindow) *ui.Node {
 		}
 		holds = holds || lane.Holds != nil
 	}
-	for _, state := range append(readingOrder[:], protocol.Span) {
-		label := looks[state].label
+	for _, state := range readingOrder {
+		label := looks[state].Label
 		if state == protocol.Span && len(window.Spans) == 1 {
 			label = window.Spans[0]
 		}
 		if shown[state] {
-			node.Add(widget.Swatch(looks[state].color, label))
+			node.Add(widget.Swatch(looks[state].Color, label))
 		}
 		if state == protocol.Blocked && holds {
 			node.Add(widget.Swatch(holdColor, "Holding the monitor").ClassIf(true, "outlined"))
 		}
 	}
-	return node.Add(widget.Swatch(looks[protocol.Unexplained].color, "Nothing recorded"))
+	return node.Add(widget.Swatch(looks[protocol.Unexplained].Color, "Nothing recorded"))
 }

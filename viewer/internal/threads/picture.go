@@ -21,9 +21,13 @@ const (
 	stateInk  paint.Color = "var(--state-ink)"
 )
 
-// guesses are for the period of a sample, close up, where its moment is drawn in the full colour.
-var guesses = [...]paint.Color{
-	looks[protocol.Running].color.Mix(looks[protocol.Unexplained].color, 0.6), "", looks[protocol.InNative].color.Mix(looks[protocol.Unexplained].color, 0.5),
+// colorOf pales the time that no event measured. A notch in it marks a sample's own moment.
+func colorOf(bar protocol.Bar) paint.Color {
+	color := looks[bar.State].Color
+	if bar.State != protocol.Idle && (bar.Basis == protocol.FromSample || bar.Basis == protocol.Inferred) {
+		return color.Mix(paint.Background, 0.36)
+	}
+	return color
 }
 
 func band(state protocol.State) (top, height float64) {
@@ -86,7 +90,7 @@ func (l *lanes) draw(c *paint.List) {
 		from, to, state, level := mark.Parts()
 		x, width := scale.extent(from, to)
 		c.Alpha(0.14 + 0.5*float64(level)/protocol.LaneLevels)
-		c.Rect(x, 0, width, min(c.Height, l.rowY(l.window.Total)), looks[state].color)
+		c.Rect(x, 0, width, min(c.Height, l.rowY(l.window.Total)), looks[state].Color)
 	}
 	c.Alpha(1)
 }
@@ -100,7 +104,7 @@ func (l *lanes) drawRuler(c *paint.List) {
 	for _, mark := range l.window.Pauses {
 		from, to, state, _ := mark.Parts()
 		x, width := scale.extent(from, to)
-		c.Rect(x, c.Height-pausesHeight, width, pausesHeight, looks[state].color)
+		c.Rect(x, c.Height-pausesHeight, width, pausesHeight, looks[state].Color)
 	}
 }
 
@@ -112,12 +116,7 @@ func (p *picture) extent(from, to protocol.Nanos) (left, width float64) {
 
 func (p *picture) drawLane(c *paint.List, row *protocol.ThreadRow, lane *protocol.Lane, y float64) {
 	if x, width := p.extent(row.Life.From, row.Life.To); width >= 0 {
-		c.Rect(x, y+statesTop, width, statesHeight, looks[protocol.Unexplained].color)
-	}
-	// Estimates go under the bars, whose edges are exact, and all else over them.
-	p.drawMarks(c, lane, y, true)
-	for _, sample := range lane.Samples {
-		c.Rect(p.axis.X(sample.From)-1, y+statesTop, 2, statesHeight, looks[sample.State].color)
+		c.Rect(x, y+statesTop, width, statesHeight, looks[protocol.Unexplained].Color)
 	}
 	for i, bar := range lane.Bars {
 		free := bar.To // its label ends where a span within it begins
@@ -126,25 +125,23 @@ func (p *picture) drawLane(c *paint.List, row *protocol.ThreadRow, lane *protoco
 		}
 		p.drawBar(c, bar, free, y)
 	}
-	p.drawMarks(c, lane, y, false)
+	for _, sample := range lane.Samples {
+		c.Rect(p.axis.X(sample.From)-1, y+statesTop+statesHeight-4, 2, 4, looks[sample.State].Color.Mix(paint.Ink, 0.3))
+	}
+	p.drawMarks(c, lane, y)
 	p.drawHolds(c, lane.Holds, y)
 }
 
-func (p *picture) drawMarks(c *paint.List, lane *protocol.Lane, y float64, estimates bool) {
+func (p *picture) drawMarks(c *paint.List, lane *protocol.Lane, y float64) {
 	scale := p.scale(c)
 	for _, mark := range lane.Marks {
 		from, to, state, level := mark.Parts()
-		if state.IsSampled() != estimates {
-			continue
-		}
-		color, top, height := looks[state].color, statesTop+statesHeight-float64(level), float64(level)
+		top, height := statesTop+statesHeight-float64(level), float64(level)
 		if state == protocol.Span {
 			top, height = spansTop+3, spansHeight-6
-		} else if estimates && lane.Samples != nil && state != protocol.OffCPU {
-			color = guesses[state-protocol.Running]
 		}
 		x, width := scale.extent(from, to)
-		c.Rect(x, y+top, width, height, color)
+		c.Rect(x, y+top, width, height, looks[state].Color)
 	}
 }
 
@@ -154,7 +151,10 @@ func (p *picture) drawBar(c *paint.List, bar protocol.Bar, free protocol.Nanos, 
 		return
 	}
 	top, height := band(bar.State)
-	c.Rect(x, y+top, width, height, looks[bar.State].color)
+	c.Rect(x, y+top, width, height, colorOf(bar))
+	if bar.State == protocol.Idle {
+		return
+	}
 	c.Rect(x, y+top, 0, height, paint.Background) // parts it from an equal neighbour
 	const leastForText = 44
 	if _, room := p.extent(bar.From, free); room >= leastForText {
@@ -164,14 +164,21 @@ func (p *picture) drawBar(c *paint.List, bar protocol.Bar, free protocol.Nanos, 
 
 // barLabel returns the longest label that fits. A stump of a name would be only noise.
 func (p *picture) barLabel(c *paint.List, bar protocol.Bar, room float64) string {
-	name, state := p.window.Labels[bar.Label], looks[bar.State].label
+	name, state := p.window.Labels[bar.Label], looks[bar.State].Label
 	shortest := state
 	if bar.State == protocol.Span {
 		shortest = name[strings.LastIndexAny(name, "./")+1:]
 	}
 	name = cmp.Or(name, state)
 	monitor, _, _ := strings.Cut(name, ", ")
-	for _, label := range [...]string{name + " · " + units.Duration(bar.To-bar.From), name, monitor, shortest} {
+	length := units.Duration(bar.To - bar.From)
+	switch bar.Basis {
+	case protocol.Unfinished:
+		length = "no end recorded"
+	case protocol.FromSample, protocol.Inferred:
+		length = "≈ " + length
+	}
+	for _, label := range [...]string{name + " · " + length, name, monitor, shortest} {
 		if c.TextWidth(label, paint.Small) <= room {
 			return label
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
+	"github.com/jfrscope/jfrscope/viewer/internal/timebar"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
 )
@@ -18,47 +19,60 @@ type column struct {
 	unit                protocol.Unit
 }
 
+func figure(label, sortsBy, tip string, figure protocol.Figure) column {
+	return column{label, sortsBy, tip, protocol.ByFigure + protocol.ThreadOrder(figure), protocol.Duration}
+}
+
 func timeIn(state protocol.State, sortsBy string) column {
-	return column{looks[state].label, sortsBy, "", protocol.ByStateTime + protocol.ThreadOrder(state), protocol.Duration}
+	return figure(looks[state].Label, sortsBy, "", protocol.FigureOf(state))
 }
 
 var columns = [...]column{
 	{"Thread", "name", "", protocol.ByThreadName, protocol.Plain},
-	{"Samples", "samples", "Samples that found the thread running", protocol.BySamples, protocol.Count},
-	timeIn(protocol.Blocked, "time blocked"),
-	{"Blocking", "time blocking", "How long it held a monitor that another thread waited for", protocol.ByHeld, protocol.Duration},
-	timeIn(protocol.Parked, "time parked"),
-	timeIn(protocol.Waiting, "time waiting"),
-	timeIn(protocol.Sleeping, "time asleep"),
+	figure("Working", "working time", "All its time but the idle and the unexplained", protocol.WorkingFigure),
+	timeIn(protocol.Running, "time running"),
+	timeIn(protocol.Blocked, "time at locks"),
+	figure("Blocking", "time blocking", "How long it held a monitor that another thread waited for", protocol.HeldFigure),
+	timeIn(protocol.PoolWait, "time at pools"),
+	timeIn(protocol.SocketIO, "time on the network"),
 	timeIn(protocol.FileIO, "file I/O"),
-	timeIn(protocol.SocketIO, "socket I/O"),
-	{"Spans", "spans", "The application’s own events, traced methods, and pinning", protocol.BySpans, protocol.Count},
+	timeIn(protocol.OtherThreads, "time waiting for threads"),
+	timeIn(protocol.Sleeping, "time asleep"),
+	timeIn(protocol.Waiting, "other waits"),
+	timeIn(protocol.GCPause, "time in GC pauses"),
+	timeIn(protocol.Idle, "idle time"),
+	{
+		"Spans", "spans", "The application’s own events or, without any, the calls of its entry points",
+		protocol.ByFigure + protocol.ThreadOrder(protocol.SpansFigure), protocol.Count,
+	},
 	{"Started", "start", "Empty for a thread that is older than the recording", protocol.ByThreadStart, protocol.Instant},
 }
 
-func (c *column) isFigure() bool { return c.order >= protocol.BySamples }
+func (c *column) isFigure() bool { return c.order >= protocol.ByFigure }
+
+func (c *column) figure() protocol.Figure { return protocol.Figure(c.order - protocol.ByFigure) }
 
 // value is missing where nothing was recorded, so that the figures stand out.
 func (c *column) value(row *protocol.ThreadRow) protocol.Value {
-	var n int64
-	switch c.order {
-	case protocol.ByThreadName:
+	n := row.Life.From
+	switch {
+	case c.order == protocol.ByThreadName:
 		return protocol.TextValue(row.Name)
-	case protocol.ByThreadStart:
-		n = row.Life.From
-	case protocol.BySamples:
-		n = row.Samples
-	case protocol.ByHeld:
-		n = row.Held
-	case protocol.BySpans:
-		n = row.Spans
-	default:
-		n = row.Time[c.order-protocol.ByStateTime]
+	case c.isFigure():
+		n = row.Values[c.figure()]
 	}
 	if n == 0 {
 		return protocol.Value{}
 	}
 	return protocol.IntValue(n)
+}
+
+// text writes a value, with a mark if it is an estimate.
+func (c *column) text(clock units.Clock, row *protocol.ThreadRow) string {
+	if c.unit == protocol.Duration {
+		return timebar.Amount(row.Spent(c.figure()))
+	}
+	return clock.Format(c.value(row), c.unit)
 }
 
 // figures returns a row's labels and values in turns.
@@ -67,8 +81,8 @@ func (v *view) figures(row *protocol.ThreadRow) (facts []string) {
 		facts = append(facts, "Threads", units.Count(int64(row.Threads)))
 	}
 	for i := 1; i < len(columns); i++ {
-		if value := columns[i].value(row); value.Kind != protocol.Missing {
-			facts = append(facts, columns[i].label, v.app.Clock.Format(value, columns[i].unit))
+		if c := &columns[i]; c.value(row).Kind != protocol.Missing {
+			facts = append(facts, c.label, c.text(v.app.Clock, row))
 		}
 	}
 	return facts
@@ -133,7 +147,11 @@ func (v *view) withThreads(row *protocol.ThreadRow, use func([]protocol.ThreadID
 		use([]protocol.ThreadID{row.Thread})
 		return
 	}
-	app.AskOnce(v.app, protocol.PoolThreads{List: v.list(), Pool: row.Name}, func(set *protocol.ThreadSet) {
+	list := v.list()
+	if v.Tab == poolsTab {
+		list = protocol.ThreadList{Selection: protocol.Selection{JVM: list.Selection.JVM}, Pools: true}
+	}
+	app.AskOnce(v.app, protocol.PoolThreads{List: list, Pool: row.Name}, func(set *protocol.ThreadSet) {
 		slices.Sort(set.Threads)
 		use(set.Threads)
 	})
@@ -165,25 +183,30 @@ func (v *view) selectThreads(threads []protocol.ThreadID) {
 	v.app.SelectThreads("", slices.Compact(threads), nil)
 }
 
+// goWith selects a row's threads, and follows a link.
+func (v *view) goWith(row *protocol.ThreadRow, link app.Link) {
+	v.withThreads(row, func(threads []protocol.ThreadID) {
+		v.app.SelectThreads(row.Name, threads, nil)
+		v.app.Go(link)
+	})
+}
+
 // menu returns the ways onward from a row.
 func (v *view) menu(row *protocol.ThreadRow) []app.Command {
-	a := v.app
 	narrowed := func(label string, link app.Link) app.Command {
-		return app.Command{Label: label, Run: func() {
-			v.withThreads(row, func(threads []protocol.ThreadID) {
-				a.SelectThreads(row.Name, threads, nil)
-				a.Go(link)
-			})
-		}}
+		return app.Command{Label: label, Run: func() { v.goWith(row, link) }}
 	}
 	commands := []app.Command{
 		narrowed("Select only "+row.Name, app.ShowView{ID: Entry.ID}),
 		narrowed("Show its profile", app.ShowProfile{}),
+		narrowed("Show its requests", app.ShowView{ID: "requests"}),
 		narrowed("Show its events", app.ShowEvents{}),
 		narrowed("Show its longest events", app.ShowView{ID: Entry.ID, Section: sections[longestTab]}),
 	}
 	if row.Threads == 0 {
-		commands = append(commands, app.Command{Label: "Where did its time go?", Run: func() { v.explainThread(row) }})
+		commands = append(commands,
+			app.Command{Label: "Open its stack chart", Hint: "C", Run: func() { v.openChart(row.Thread) }},
+			app.Command{Label: "Where did its time go?", Hint: "Y", Run: func() { v.explainThread(row) }})
 	}
 	return commands
 }

@@ -1,5 +1,5 @@
-// Package threads is the Threads view: a lane per thread, their totals as a table,
-// the longest events, and why one of them was slow.
+// Package threads is the Threads view: a lane per thread, its stack chart, their pools, those that are stuck,
+// their totals as a table, the longest events, and why one request was slow.
 package threads
 
 import (
@@ -9,6 +9,7 @@ import (
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
 	"github.com/jfrscope/jfrscope/viewer/internal/eventpane"
+	"github.com/jfrscope/jfrscope/viewer/internal/stackchart"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
 )
@@ -23,12 +24,15 @@ var Entry = app.Entry{
 
 const (
 	lanesTab = iota
+	chartTab
+	poolsTab
+	stuckTab
 	totalsTab
 	longestTab
 )
 
 // sections are the tabs, as links name them.
-var sections = []string{"lanes", "totals", "longest"}
+var sections = []string{"lanes", "stack-chart", "pools", "stuck", "totals", "longest"}
 
 // state is what Back undoes.
 type state struct {
@@ -39,6 +43,7 @@ type state struct {
 	OnlyActive  bool
 	Toggled     []string
 	LongestType string
+	Chart       stackchart.Options
 
 	Shown     *protocol.ThreadEvent // in the pane
 	Explained *protocol.ThreadEvent // in the drawer; without a Type, it is a stretch of one thread's time
@@ -47,31 +52,42 @@ type state struct {
 type view struct {
 	app *app.App
 	state
-	search  widget.Search
-	lanes   lanes
-	totals  totals
-	longest longest
-	why     why
-	pane    eventpane.Pane
-	convoy  app.Query[protocol.Convoy]
-	matches app.Query[protocol.LaneWindow]
+	search   widget.Search
+	lanes    lanes
+	totals   totals
+	longest  longest
+	why      why
+	pane     eventpane.Pane
+	chart    chart
+	pools    pools
+	stuck    stuck
+	headline headline
+	matches  app.Query[protocol.LaneWindow]
 }
 
 func newView(a *app.App) app.View {
-	v := &view{app: a, state: state{Pools: true}, pane: eventpane.Pane{InThreads: true}}
+	v := &view{app: a, state: state{Pools: true, Chart: stackchart.Options{Restore: true}}, pane: eventpane.Pane{InThreads: true}}
 	v.lanes.view = v
 	a.Track(&v.state)
 	return v
 }
 
 func (v *view) Render() *ui.Node {
-	toolbar := widget.Toolbar(widget.Tabs("Show", v.Tab, func(tab int) { v.Tab = tab }, "Lanes", "Totals", "Longest events"), widget.Spacer())
+	tabs := widget.Tabs("Show", v.Tab, func(tab int) { v.Tab = tab }, "Lanes", "Stack chart", "Pools", "Stuck", "Totals", "Longest events")
+	toolbar := widget.Toolbar(tabs, widget.Spacer())
 	drawer := v.why.render(v) // first, so that Esc closes the pane before it
 	var content *ui.Node
 	switch v.Tab {
 	case lanesTab:
 		toolbar.Add(v.sortMenu()).Add(v.listControls()...)
-		content = ui.Div("fill", v.headline(), v.lanes.render())
+		content = ui.Div("fill", v.headline.render(v), v.lanes.render())
+	case chartTab:
+		content = v.chart.Render(v.app, &v.Chart)
+		toolbar.Add(v.chart.controls(v)...)
+	case poolsTab:
+		content = v.pools.render(v)
+	case stuckTab:
+		content = v.stuck.render(v)
 	case totalsTab:
 		toolbar.Add(v.listControls()...)
 		content = v.totals.render(v)
@@ -84,7 +100,7 @@ func (v *view) Render() *ui.Node {
 
 func (v *view) listControls() []*ui.Node {
 	return []*ui.Node{
-		widget.Checkbox("Pools", &v.Pools).Tip("Group threads whose names differ only in their numbers"),
+		widget.Checkbox("Group", &v.Pools).Tip("Group the threads of each pool: those whose names differ only in their numbers"),
 		widget.Checkbox("Only active", &v.OnlyActive).Tip("Leave out threads with nothing recorded in the selected range"),
 		v.search.Render(v.app, "Search threads", &v.Text),
 	}
@@ -113,7 +129,7 @@ func (v *view) sortMenu() *ui.Node {
 func (v *view) list() protocol.ThreadList {
 	a := v.app
 	list := protocol.ThreadList{
-		Selection: protocol.Selection{JVM: a.OneJVM().JVM, Where: a.Selection.Where},
+		Selection: protocol.Selection{JVM: a.OneJVM().JVM, Where: a.Selection.Where, During: a.Selection.During},
 		Search:    v.Text, Pools: v.Pools, OnlyActive: v.OnlyActive, Toggled: v.Toggled,
 	}
 	column := &columns[v.Sort.Column]
@@ -126,6 +142,11 @@ func (v *view) list() protocol.ThreadList {
 	return list
 }
 
+// wholeJVM returns the selected range of all the threads of one JVM.
+func (v *view) wholeJVM() protocol.Selection {
+	return protocol.Selection{JVM: v.app.OneJVM().JVM, Range: v.app.Selection.Range}
+}
+
 func (v *view) toggle(pool string) {
 	list := protocol.ThreadList{Toggled: v.Toggled}
 	list.Toggle(pool)
@@ -134,15 +155,18 @@ func (v *view) toggle(pool string) {
 
 func (v *view) details() *ui.Node {
 	event := v.Shown
-	if event == nil {
+	switch {
+	case event == nil && v.Tab == chartTab:
+		return v.chart.Details(v.app)
+	case event == nil:
 		return nil
 	}
 	return v.pane.Render(v.app, event.Ref, func() { v.Shown = nil }, v.owners(event))
 }
 
-// open shows an event: a request in the drawer, and a wait or a sample in the pane.
+// open shows a wait or a sample in the pane, and in the drawer a request or a wait that has no event.
 func (v *view) open(event *protocol.ThreadEvent) {
-	if event != nil && event.State == protocol.Span && event.End > event.Start {
+	if event != nil && (event.Type == "" || event.State == protocol.Span && event.End > event.Start) {
 		v.explain(event)
 	} else {
 		v.Shown = event
@@ -212,6 +236,11 @@ func (v *view) follow(link app.ShowThreads) {
 		v.zoomTo(link.Span.From, link.Span.To)
 	}
 	v.reveal(link.Lane, link.LaneName)
+	if link.Entry != "" {
+		v.explain(&protocol.ThreadEvent{
+			State: protocol.Span, Entry: link.Entry, Thread: link.Lane, ThreadName: link.LaneName, Start: link.Span.From, End: link.Span.To,
+		})
+	}
 	if link.Event == "" {
 		return
 	}

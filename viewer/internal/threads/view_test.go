@@ -39,7 +39,7 @@ func TestALinkToAnEventExplainsIt(t *testing.T) {
 	span := protocol.Range{From: wait.Start, To: wait.Start + wait.Duration}
 	page.Find("Search threads").Enter("main")
 	page.Do(func() { page.App.Go(app.ShowThreads{LaneName: wait.Thread, Span: span, Event: "jdk.JavaMonitorEnter"}) })
-	wantText(t, page.Find(".why-verdict"), "mostly blocked on Shop$Ledger")
+	wantText(t, page.Find(".why-verdict"), "mostly waiting for the lock Shop$Ledger")
 	wantText(t, page.Find(".cursor"), wait.Thread)
 	if r := page.App.Selection.Range; r.From > span.From || r.To < span.To || r.Length() > 2*span.Length() {
 		t.Errorf("selected %v for %v", r, span)

@@ -2,30 +2,27 @@ package threads
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/jfrscope/jfrscope/internal/paint"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
 	"github.com/jfrscope/jfrscope/viewer/internal/flame"
+	"github.com/jfrscope/jfrscope/viewer/internal/timebar"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
 )
 
 // why is the drawer that answers "Why was this slow?".
 type why struct {
-	split  app.Query[protocol.TimeParts]
-	own    eventTable
-	graph  flame.Graph
-	chosen *protocol.State // whose stacks the graph shows; nil is the largest part
+	split app.Query[protocol.TimeParts]
+	own   eventTable
+	graph flame.Graph
 
 	event *protocol.ThreadEvent
 	of    protocol.Selection // the event's thread and time
 }
-
-// alwaysListed are the parts that the legend has even if they are empty: that there was no pause is an answer too.
-var alwaysListed = []protocol.State{protocol.Running, protocol.Blocked, protocol.Parked, protocol.GCPause, protocol.Unexplained}
 
 // reset forgets the answers, which must never stand under another event's name.
 func (w *why) reset() {
@@ -34,7 +31,6 @@ func (w *why) reset() {
 	w.own.table.Reset()
 	w.graph.Query.Forget()
 	w.graph.Reset()
-	w.chosen = nil
 }
 
 func (w *why) render(v *view) *ui.Node {
@@ -63,48 +59,44 @@ func (w *why) render(v *view) *ui.Node {
 func (w *why) head(v *view, dismiss func()) *ui.Node {
 	event, heading := w.event, "Where did the time go?"
 	facts := []string{units.Duration(event.End - event.Start), event.ThreadName, v.app.Clock.Range(w.of.Range)}
-	if event.Type != "" {
+	switch {
+	case event.Type != "":
 		heading, facts = "Why was this slow?", slices.Insert(facts, 0, strings.TrimSpace(event.Type+" "+event.Subject))
+	case event.Entry != "":
+		heading, facts = "Why was this slow?", slices.Insert(facts, 0, event.Entry)
 	}
 	about := strings.Join(slices.DeleteFunc(facts, func(fact string) bool { return fact == "" }), " · ")
 	return ui.Div("why-head", ui.Tag("h2", "", heading), ui.Span("why-about", about).Tip(about),
 		ui.Button("link", "Show in its lane", func() { v.showInLane(event) }),
+		ui.If(event.Thread != protocol.NoThread, ui.Button("link", "Stack chart", func() {
+			v.zoomTo(event.Start, event.End)
+			v.openChart(event.Thread)
+			dismiss()
+		})),
 		ui.If(event.Type != "", ui.Button("link", "Fields", func() { v.Shown = event })),
 		widget.IconButton(widget.CloseIcon, "Close “"+heading+"”", dismiss))
 }
 
 func (w *why) bar(split *protocol.TimeParts) *ui.Node {
-	bar, legend := ui.Div("why-bar").State("aria-hidden", true), ui.El("ul", "legend why-parts")
-	length := w.of.Range.Length()
-	for _, state := range readingOrder {
-		part, look := split.Parts[state], &looks[state]
-		noIO := state == protocol.FileIO && part+split.Parts[protocol.SocketIO] == 0
-		if part == 0 && !noIO && !slices.Contains(alwaysListed, state) {
-			continue
+	const mostParts = 7
+	var known protocol.Spent
+	var segments []timebar.Segment
+	for i := range split.Causes {
+		cause := &split.Causes[i]
+		segment := timebar.Of(&cause.TimePart, cause.Spent)
+		if cause.State == protocol.Idle {
+			segment.Label = cause.Phrase
 		}
-		label, amount := look.label, units.Duration(part)
-		switch {
-		case noIO:
-			label, amount = "I/O", units.Missing
-		case part == 0:
-			amount = units.Missing
-		case state.IsSampled():
-			amount = "≈ " + amount
-		}
-		lines := []string{look.label + ": " + amount + " (" + units.Share(part, length) + ")"}
-		for _, cause := range split.Causes {
-			if cause.State == state && cause.Subject != "" {
-				lines = append(lines, units.Duration(cause.Time)+"  "+cause.Subject+strings.ReplaceAll(heldBy(cause.Holder), "`", ""))
-			}
-		}
-		tip := strings.Join(lines, "\n")
-		legend.Add(ui.El("li", "", widget.Swatch(look.color, label+" "), ui.Span("why-amount", amount)).ClassIf(part == 0, "none").Tip(tip))
-		if part > 0 {
-			share := strconv.FormatFloat(1000*float64(part)/float64(length), 'f', 2, 64)
-			bar.Add(ui.Div("").Style("flex-grow", share).Style("background", string(look.color)).Tip(tip))
-		}
+		segments = append(segments, segment)
+		known.Add(cause.Spent)
 	}
-	return ui.Div("why-split", bar, legend)
+	segments = timebar.Largest(segments, known, mostParts)
+	if rest := split.Unexplained; rest > 0 {
+		unexplained := protocol.Spent{Time: rest, Measured: rest}
+		segments = append(segments, timebar.Segment{Spent: unexplained, Label: "unexplained", Color: paint.Grid})
+	}
+	length := w.of.Range.Length()
+	return ui.Div("why-split time-summary", timebar.Bar(segments, length), timebar.Legend(segments, length))
 }
 
 var ownColumns = []widget.Column{
@@ -142,35 +134,12 @@ func (w *why) narrow() app.Narrow {
 	return app.Narrow{Range: w.of.Range, Thread: w.event.Thread, ThreadName: w.event.ThreadName}
 }
 
-// stacks shows the flame graph of one part of the time.
+// stacks shows the Time profile of the thread, with its idle time if that is most of it.
 func (w *why) stacks(a *app.App, split *protocol.TimeParts) *ui.Node {
-	var options []widget.Option
-	shown := protocol.Running
-	for _, state := range readingOrder {
-		if state == protocol.Running || split.Parts[state] > 0 && looks[state].profile != "" {
-			options = append(options, widget.Option{Value: strconv.Itoa(int(state)), Label: looks[state].label})
-			if split.Parts[state] > split.Parts[shown] {
-				shown = state
-			}
-		}
-	}
-	if w.chosen != nil {
-		shown = *w.chosen
-	}
-	kind := looks[shown].profile
-	menu := widget.Select("Stacks while", strconv.Itoa(int(shown)), func(value string) {
-		state, _ := strconv.Atoi(value)
-		chosen := protocol.State(state)
-		w.chosen = &chosen
-		w.graph.Reset()
-	}, options...)
+	idle := len(split.Causes) > 0 && split.Causes[0].State == protocol.Idle
 	graph := w.graph.Render(a, flame.Options{
-		Label: "The thread’s stacks", Spec: protocol.ProfileSpec{Selection: w.of, Kind: kind}, NoLegend: true,
+		Label: "The thread’s stacks", Spec: protocol.ProfileSpec{Selection: w.of, Kind: "time", MyCode: true, Idle: idle}, NoLegend: true,
 		Empty: ui.Tag("p", "why-empty", "No stack was recorded in this time."),
 	})
-	if tree := w.graph.Query.Answer(); tree != nil {
-		kind = tree.Summary.Kind
-	}
-	return ui.Div("why-stacks", ui.Div("heading", ui.Tag("h2", "", "Stacks while"), menu, widget.Spacer(),
-		a.Link("Open in Profile", app.ShowProfile{Narrow: w.narrow(), Kind: kind})), graph)
+	return ui.Div("why-stacks", widget.Heading("Its stacks, by time", a.Link("Open in Profile", app.ShowProfile{Narrow: w.narrow(), Kind: "time"})), graph)
 }

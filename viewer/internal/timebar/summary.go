@@ -1,0 +1,64 @@
+package timebar
+
+import (
+	"slices"
+
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/units"
+	"github.com/jfrscope/jfrscope/viewer/internal/ui"
+	"github.com/jfrscope/jfrscope/viewer/internal/widget"
+)
+
+// Summary returns the sentence, the bar and the legend of all working time. open is called with a part that is clicked.
+func Summary(b *protocol.TimeBreakdown, open func(part string)) *ui.Node {
+	const mostParts = 6
+	segments := make([]Segment, len(b.Parts))
+	for i := range b.Parts {
+		part := &b.Parts[i]
+		segments[i] = Of(&part.TimePart, part.Spent)
+		segments[i].Open = func() { open(part.Name) }
+	}
+	segments = Largest(segments, b.Spent, mostParts)
+	return ui.Div("time-summary", widget.Prose("time-sentence", Sentence(b)), Bar(segments, b.Time), Legend(segments, b.Time))
+}
+
+// Sentence says where most working time went, and how busy the threads were. It is [widget.Prose].
+func Sentence(b *protocol.TimeBreakdown) string {
+	if len(b.Parts) == 0 {
+		return "No thread is known to have worked in this selection."
+	}
+	text := "Working threads spent " + Share(b.Parts[0].Spent, b.Time) + " of their time " + b.Parts[0].Phrase
+	if first := slices.IndexFunc(b.Cells, func(cell protocol.TimeCell) bool { return cell.Part == 0 }); first >= 0 {
+		text += Mostly(&b.Cells[first], &b.Parts[0])
+	}
+	return text + ". On average, " + Working(b.Time, b.Recorded) + "."
+}
+
+// Working says how many threads some working time comes to.
+func Working(time, over protocol.Nanos) string {
+	if time < over/200 {
+		return "hardly any thread was working"
+	}
+	return Threads(time, over) + " threads were working"
+}
+
+// Mostly names the site of a cell if that has most of a dependency's time, as the end of a sentence about it.
+func Mostly(cell *protocol.TimeCell, part *protocol.PartTime) string {
+	if !part.Dependency || cell.Site == "" || cell.SiteTime <= part.Time/2 {
+		return ""
+	}
+	return ", mostly at " + Code(cell.Site)
+}
+
+// Share writes an amount as a part of a total, for a sentence.
+func Share(spent protocol.Spent, total protocol.Nanos) string {
+	if spent.IsEstimate() && spent.Time < total {
+		return "about " + units.Share(spent.Time, total)
+	}
+	return units.Share(spent.Time, total)
+}
+
+// Caution returns the note that there is too little to go on, or nil.
+func Caution(b *protocol.TimeBreakdown) *ui.Node {
+	return ui.If(b.Caution != "", widget.Prose("time-caution", b.Caution).Role("note"))
+}
