@@ -10,6 +10,7 @@ import (
 	"github.com/jfrscope/jfrscope/viewer/internal/jvm"
 	"github.com/jfrscope/jfrscope/viewer/internal/overview"
 	"github.com/jfrscope/jfrscope/viewer/internal/profile"
+	"github.com/jfrscope/jfrscope/viewer/internal/requests"
 	"github.com/jfrscope/jfrscope/viewer/internal/savecopy"
 	"github.com/jfrscope/jfrscope/viewer/internal/threads"
 )
@@ -19,6 +20,8 @@ import (
 func views() []app.Entry {
 	return []app.Entry{
 		overview.Entry,
+
+		requests.Entry,
 
 		profile.Entry,
 
