@@ -1,5 +1,5 @@
 // Package overview is the view that a recording opens on: what is wrong, how the
-// JVM fared, and where the CPU went, on one screen.
+// JVM fared, and where the time went, on one screen.
 package overview
 
 import (
@@ -25,6 +25,7 @@ type view struct {
 	findingsState
 	figures            panel.Figures
 	cpu, heap, threads panel.Chart
+	time               app.Query[protocol.TimeBreakdown]
 	graph              flame.Graph
 	kinds              app.Query[protocol.ProfileKindList]
 	counts             app.Query[protocol.Groups]
@@ -40,10 +41,12 @@ const chartHeight = 92 // and that of a blank one, in view-overview.css
 
 func (v *view) Render() *ui.Node {
 	a := v.app
-	profile := v.profile()
+	time := v.askTime()
+	profile := v.profile(time)
 	return ui.Div("overview-frame", ui.Div("overview",
 		ui.Div("overview-side", v.findings(), v.ownEvents()),
 		ui.Div("overview-main",
+			v.workingTime(time),
 			v.figures.Render(a, "key-figures"),
 			ui.Div("overview-charts", v.chart(&v.cpu, "cpu"), v.chart(&v.heap, "heap"), v.chart(&v.threads, "threads")),
 			profile)))
@@ -53,7 +56,8 @@ func (v *view) Render() *ui.Node {
 func (v *view) chart(c *panel.Chart, id string) *ui.Node {
 	node := c.Render(v.app, id, chartHeight)
 	if answer := c.Answer(); answer != nil && !slices.ContainsFunc(answer.Series, hasReadings) {
-		return c.Show(ui.Div("chart blank", ui.Div("chart-head", ui.Tag("h2", "", answer.Title)), widget.Prose("muted", cmp.Or(answer.Empty, "Nothing was recorded in this selection."))))
+		why := widget.Prose("muted", cmp.Or(answer.Empty, "Nothing was recorded in this selection."))
+		return c.Show(ui.Div("chart blank", ui.Div("chart-head", ui.Tag("h2", "", answer.Title)), why))
 	}
 	return node
 }
@@ -62,41 +66,13 @@ func hasReadings(s protocol.PanelSeries) bool {
 	return s.Shape != protocol.LimitSeries && slices.ContainsFunc(s.Values, func(v float64) bool { return !math.IsNaN(v) })
 }
 
-// profile shows CPU samples, or in a recording without any, the first kind that it has.
-func (v *view) profile() *ui.Node {
-	a := v.app
-	kind := protocol.ProfileKind{ID: "cpu", Label: "CPU"}
-	if tree := v.graph.Query.Answer(); tree != nil {
-		a.Footer(tree.Summary.Notes...)
-		if tree.Summary.Kind != kind.ID {
-			kind = protocol.ProfileKind{ID: tree.Summary.Kind}
-			if list := v.kinds.Ask(a, protocol.ProfileKinds{JVM: a.Selection.JVM}); list != nil {
-				if i := slices.IndexFunc(list.Kinds, func(k protocol.ProfileKind) bool { return k.ID == kind.ID }); i >= 0 {
-					kind = list.Kinds[i]
-				}
-			}
-		}
-	}
-	title := cmp.Or(kind.Label, "Stacks") + " profile"
-	return ui.El("section", "overview-profile",
-		widget.Heading(title, a.Link("Open in Profile", app.ShowProfile{Kind: kind.ID})),
-		v.graph.Render(a, flame.Options{
-			Label: title, Spec: protocol.ProfileSpec{Selection: a.Selection},
-			Empty: v.noSamples(),
-		}))
-}
-
-func (v *view) noSamples() *ui.Node {
-	if s := v.app.Selection; s.Range.IsAll() && !s.HasThreads() && s.Where == "" {
-		return widget.Empty("No samples were recorded", "To see where the time goes, record with `settings=profile`.")
-	}
-	return widget.Empty("No samples in this selection", "Widen the selection, or record with `settings=profile`.")
-}
-
 // ownEvents lists the application's event types that have events.
 func (v *view) ownEvents() *ui.Node {
 	a := v.app
-	q := protocol.Aggregate{Selection: a.Selection, Events: a.OwnTypes(), GroupBy: []string{"eventType"}, Measures: []protocol.Measure{{}, {Op: protocol.OpMax, Path: "duration"}}}
+	q := protocol.Aggregate{
+		Selection: a.Selection, Events: a.OwnTypes(), GroupBy: []string{"eventType"},
+		Measures: []protocol.Measure{{}, {Op: protocol.OpMax, Path: "duration"}},
+	}
 	if q.Events == nil {
 		return nil
 	}
