@@ -90,7 +90,7 @@ func (k *kind) parts(rec *store.Recording, selected protocol.JVMID) (parts []par
 				break
 			}
 			for _, s := range family {
-				if rec.Count(jvm, s.event) > 0 {
+				if rec.Count(jvm, s.event) > 0 && (s.needs == "" || rec.Count(jvm, s.needs) > 0) {
 					parts = append(parts, part{source: s, jvm: jvm})
 				}
 			}

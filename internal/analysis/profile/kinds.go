@@ -28,6 +28,7 @@ type kind struct {
 // A source is one event type of a kind.
 type source struct {
 	event  string
+	needs  string // another type, without whose events these mean nothing
 	weight string // an integer field, byDuration, or empty to count events
 	chosen bool   // the user picked the weight
 	leaf   string
@@ -53,6 +54,7 @@ const (
 	errorsOnce
 	uncountedErrors
 	lastBatch
+	neverFreed
 )
 
 func only(sources ...source) [][]source { return [][]source{sources} }
@@ -122,6 +124,12 @@ var kinds = []kind{
 		measures: "Bytes from malloc and its kin, freed since or not. Datadog's samples are scaled up; async-profiler's are a lower bound.",
 		enable:   "Record with async-profiler's --nativemem.",
 		families: only(source{event: "profiler.Malloc", weight: "size", rule: sizeTimesWeight}),
+	},
+	{
+		id: "unfreed", label: "Unfreed native memory", unit: protocol.Bytes, noun: "allocation",
+		measures: "Bytes from the sampled calls to malloc that were not freed by the end of the recording. It is a lower bound.",
+		enable:   "Record with async-profiler's --nativemem, and without --nofree.",
+		families: only(source{event: "profiler.Malloc", needs: "profiler.Free", weight: "size", rule: neverFreed}),
 	},
 	{
 		id: "lock", label: "Monitor contention", unit: protocol.Duration, noun: "wait", leaf: "monitor class",

@@ -35,6 +35,8 @@ func (w *weigher) prepare(ctx context.Context, p part, scope *store.Scope) (adju
 		return w.keepUncountedErrors(ctx, p.jvm)
 	case lastBatch:
 		return w.keepLastBatch(ctx, p, scope)
+	case neverFreed:
+		return w.keepUnfreed(ctx, p, scope)
 	default:
 		return nil, nil //nolint:nilnil // most sources need no adjusting
 	}
