@@ -7,10 +7,11 @@ import (
 )
 
 func competingProcesses(p *rule.Probe) rule.Outcome {
-	jvm, machine, lacking := cpuLoad(p)
-	if lacking != "" {
-		return rule.CannotTell(lacking)
+	load := loads.Of(p)
+	if load.readings < fewestReadings {
+		return tooFewReadings
 	}
+	jvm, machine := load.jvm, load.machine
 	from, to := p.LongestRun(len(jvm), func(i int) bool { return machine[i] >= busy && machine[i]-jvm[i] >= 0.3 })
 	when := p.Stretch(from, to, len(jvm))
 	if !lasts(p, when) {
@@ -18,6 +19,9 @@ func competingProcesses(p *rule.Probe) rule.Outcome {
 	}
 	own, all := rule.Mean(jvm[from:to]), rule.Mean(machine[from:to])
 	return rule.Found(protocol.Warning, p.During(when), "Other processes used %s of a busy machine's CPU", units.Percent(all-own)).
-		Because("For %s the machine was %s busy, and the JVM had %s. Its pauses and waits are longer for that.", units.Duration(when.Length()), units.Percent(all), units.Percent(own)).
-		Try("Move the other work away, or reserve processors for the JVM.").See(rule.EventsOf("CPULoad", ""), rule.EnvironmentView)
+		Because("For %s the machine was %s busy, and the JVM had %s. Its pauses and waits are longer for that.",
+			units.Duration(when.Length()), units.Percent(all), units.Percent(own)).
+		WithChart(p.Level("CPU of the machine", protocol.Fraction, machine, 0)).
+		Try("Move the other work away, or reserve processors for the JVM.").
+		See(rule.EventsOf("CPULoad", ""), rule.EnvironmentView)
 }

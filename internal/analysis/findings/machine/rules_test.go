@@ -27,6 +27,13 @@ func TestRules(t *testing.T) {
 		{Name: "spike of CPU", Write: load(0.95, 0.99, 4), Want: ruletest.Want{"cpu-saturation": "ruled-out"}},
 		{Name: "throttled", Write: throttled(300), Want: ruletest.Want{"container-throttling": "critical.*60.0%.*300 of 500"}},
 		{Name: "hardly throttled", Write: throttled(20), Want: ruletest.Want{"container-throttling": "ruled-out"}},
+		{Name: "a full cpuset on a large host", Write: func(c *jfrwrite.Chunk) {
+			load(0.12, 0.2, 60)(c)
+			c.DeclareEvent("jdk.CPUInformation", "int hwThreads")
+			c.DeclareEvent("jdk.ContainerConfiguration", "long effectiveCpuCount")
+			c.Event("jdk.CPUInformation", 0, 16)
+			c.Event("jdk.ContainerConfiguration", 0, 2)
+		}, Want: ruletest.Want{"cpu-saturation": "warning: The JVM used 96.0% of its 2 processors"}},
 	})
 }
 

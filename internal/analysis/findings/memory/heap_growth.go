@@ -1,91 +1,111 @@
 package memory
 
 import (
-	"cmp"
-	"time"
+	"slices"
 
-	"github.com/jfrscope/jfrscope/internal/analysis/filter"
 	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
 	"github.com/jfrscope/jfrscope/internal/analysis/javaheap"
-	"github.com/jfrscope/jfrscope/internal/analysis/profile"
-	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
-	"github.com/jfrscope/jfrscope/parser"
+)
+
+var (
+	gcRoots         = protocol.Need{Setting: "path-to-gc-roots", Value: "true"}
+	oldObjectStacks = protocol.Need{Event: "jdk.OldObjectSample", Setting: "stackTrace", Value: "true"}
 )
 
 func heapGrowth(p *rule.Probe) rule.Outcome {
-	all := p.Collections()
-	floor := javaheap.HeapFloor(all)
-	points := floor.Points
-	if len(points) < 4 {
-		return rule.CannotTell("Needs four collections with jdk.GCHeapSummary.")
+	e, all := exhausted.Of(p), p.Collections()
+	if e.vain != nil {
+		// Once a leak has filled the heap, the floor is flat, or falls as requests fail.
+		all = all[:1+slices.IndexFunc(all, func(c javaheap.Collection) bool { return c.Event == e.vain[0].Event })]
 	}
-	first, middle, last := points[0], points[len(points)/2], points[len(points)-1]
-	growth := last.Bytes - first.Bytes
-	slope := func(a, b javaheap.FloorPoint) float64 { return rule.Ratio(b.Bytes-a.Bytes, b.At-a.At) }
-	if growth < max(8*rule.MiB, first.Bytes/10) {
-		return rule.RuledOut("The heap after collections went from %s to %s.", units.Bytes(first.Bytes), units.Bytes(last.Bytes))
+	floor := floorOf(all)
+	rise := floor.Rise
+	// Data that is loaded in a moment, and then crowds the heap for long, is no leak.
+	loaded := rise.Span().Length() < 3*rule.Second || rise.Span().Length() < min(rule.Minute, e.span.Length()/3)
+	if !floor.steady || loaded {
+		return noGrowth(p, rise, e.vain != nil)
 	}
-	// A JVM that warms up levels off; a leak goes on.
-	if early, late := slope(first, middle), slope(middle, last); !floor.Rising || early <= 0 || late < early/3 || early < late/5 {
-		return rule.RuledOut("The heap after collections went from %s to %s, but not at an even rate.", units.Bytes(first.Bytes), units.Bytes(last.Bytes))
+	limit := p.HeapLimit()
+	filled := e.vain != nil && e.span.From-rise.To.At < rise.Span().Length()/2 && 2*rise.To.Value > e.lowest
+	s := suspectOf(p, rise.Span())
+	// Without collections of the old generation, or a path to a GC root, what looks alive may be garbage.
+	lasting := p.Age(rise.From.At) >= 5*rule.Minute && rise.Span().Length() >= rule.Minute || 5*rise.Growth() >= limit && limit > 0
+	leaks := filled || (s.isSteady() || floor.proven && lasting) && rise.TimeTo(limit) < 48*rule.Hour
+	o := rule.Found(rule.Grade(leaks, filled), onward(p, rise), growthTitle(&s, rise, filled)).WithChart(heapChart(p))
+	if filled {
+		rise.To = rule.Reading{At: e.vain[0].End, Value: e.vain[0].After.Int()}
+		o = rising(o, "The heap after collections", rise).Because("Then collections could free next to nothing of its %s.", units.Bytes(limit))
+		o = e.ending(o).Explains("heap-exhausted")
+		o.Range = p.During(protocol.Range{From: rise.From.At, To: e.span.To})
+	} else {
+		o = headingFor(rising(o, "The heap after collections", rise), rise, limit, "its limit")
 	}
-	survivors := p.Weighed("leak", rule.Ask{GroupBy: rule.By("stackTrace.appFrame", "object|objectClass"), Limit: 1,
-		Measures: rule.Measures(rule.Measure(protocol.OpMin, "allocationTime"), rule.Measure(protocol.OpMax, "allocationTime"))})
-	suspect := survivors.Top()
-	if suspect.Key(0).Kind == protocol.Missing { // without stacks, objects of one class need have nothing in common
-		suspect = rule.Row{}
+	if s.isSteady() {
+		o = s.describe(p, o)
 	}
-	steadySuspect := suspect.Events >= 5 && 3*suspect.Events >= survivors.Total.Events && suspect.Int(2)-suspect.Int(1) >= (last.At-first.At)/2
-	limit := p.Latest("GCHeapConfiguration", "maxSize").Int()
-	hoursLeft := float64(limit-last.Bytes) / floor.PerHour
-	leaks := (steadySuspect || floor.Proven && p.Age(first.At) >= 5*rule.Minute && last.At-first.At >= rule.Minute) && hoursLeft < 48
-	o := rule.Found(rule.Grade(leaks, leaks && floor.Proven && rule.Ratio(last.Bytes, limit) >= 0.9), protocol.Range{}, "The heap after collections grew by %s", units.Bytes(growth)).
-		Because("It rose steadily from %s to %s in %s, or %s an hour.", units.Bytes(first.Bytes), units.Bytes(last.Bytes), units.Duration(last.At-first.At), units.Bytes(int64(floor.PerHour)))
-	if leaks && hoursLeft > 0 {
-		o = o.Because("At that rate it reaches its limit of %s in %s.", units.Bytes(limit), units.Duration(int64(hoursLeft*float64(time.Hour))))
+	if !floor.proven && !filled && s.field == "" {
+		o = o.Because("The old generation was hardly collected, so some of this may be garbage.").CostsAs(0, "")
 	}
-	if suspect.Events >= 2 {
-		o = o.Because("%s of the %s sampled objects that stayed alive are %s from %s.", units.Count(suspect.Events), units.Count(survivors.Total.Events), rule.Name(suspect.Key(1)), rule.Method(suspect.Key(0)))
-	}
-	advice := "See what keeps these objects alive; a recording with path-to-gc-roots=true names the field."
-	field, held, searched := holdingField(p, suspect.Where)
-	if reachable := held >= 2 && 2*held >= survivors.Total.Events; !floor.Proven && !reachable {
-		o = o.Because("The old generation was hardly collected, so some of this may be garbage.")
-	}
-	if held >= 2 {
-		o = o.Because("%s keeps %s of the sampled objects alive.", rule.Quoted(field), units.Count(held))
-		advice = rule.Say("Put a bound on %s, or remove what is no longer needed from it.", rule.ShortMethod(protocol.TextValue(field)))
-	} else if searched {
-		advice = "See what keeps these objects alive: select one under Leaks for its path to the GC root."
-	}
-	return o.Try(advice+" A cache that is still filling looks the same.").See(rule.LeaksView, rule.FlameGraph("leak"))
+	return growthAdvice(o, &s, filled)
 }
 
-// holdingField returns the field that keeps most of some leak candidates alive,
-// and how many. It also reports whether the JVM searched for paths to GC roots.
-func holdingField(p *rule.Probe, where string) (field string, held int64, searched bool) {
-	candidates, err := filter.Parse(p.Rec, where)
-	p.Keep(err)
-	counts := map[string]int64{}
-	p.Keep(profile.Source(p.Ctx, p.Rec, protocol.ProfileSpec{Selection: p.Selection, Kind: "leak"}).Scan(func(b *store.Batch, _ func(int32) int64) error {
-		events, err := b.Events()
-		err = cmp.Or(err, candidates.Keep(b))
-		if err != nil {
-			return err
-		}
-		for _, row := range b.Rows {
-			sample := events.At(int(row))
-			searched = searched || sample.Field("root").Kind() == parser.Struct
-			if holder := javaheap.HoldingField(sample); holder != "" {
-				counts[holder]++
-				if counts[holder] > held {
-					field, held = holder, counts[holder]
-				}
-			}
-		}
-		return nil
-	}))
-	return field, held, searched
+func noGrowth(p *rule.Probe, rise rule.Rise, exhausted bool) rule.Outcome {
+	switch {
+	case !p.Records("jdk.GCHeapSummary"):
+		return p.Lacks("jdk.GCHeapSummary")
+	case exhausted:
+		return rule.CannotTell("The heap was full, which hides any leak. Record from the JVM's start.", gcRoots)
+	case rise == rule.Rise{}:
+		return rule.CannotTell("There are too few collections to show a trend. Record for longer.")
+	default:
+		return rule.RuledOut("Collections brought the heap down to %s, with no steady rise of 8 MiB and 10%% in %s.",
+			units.Bytes(rise.To.Value), units.Duration(rise.Span().Length()))
+	}
+}
+
+func growthTitle(s *suspect, rise rule.Rise, filled bool) string {
+	subject := "The heap"
+	switch {
+	case s.isSteady() && s.field != "":
+		subject = rule.ShortMethod(protocol.TextValue(s.field))
+	case s.isSteady() && s.site.Weight > 0 && filled:
+		return "Objects from " + s.site.Method() + " piled up until the heap ran out"
+	case s.isSteady() && s.site.Weight > 0:
+		return "The heap grows by " + rate(rise) + ", with objects from " + s.site.Method()
+	case filled:
+		return "The heap grew steadily until it ran out"
+	}
+	if filled {
+		return subject + " grew until the heap ran out"
+	}
+	if s.field != "" && s.isSteady() {
+		return subject + " keeps growing, and the heap by " + rate(rise)
+	}
+	return subject + " grows by " + rate(rise)
+}
+
+func growthAdvice(o rule.Outcome, s *suspect, filled bool) rule.Outcome {
+	switch {
+	case s.isSteady() && s.field != "":
+		o = o.Try("Put a bound on %s, or remove what is no longer needed from it.", rule.ShortMethod(protocol.TextValue(s.field)))
+	case s.searched:
+		o = o.Try("See what keeps the objects alive: select one under Leaks for its path to the GC root.")
+	case s.of == 0:
+		o = o.Try("To see what leaks, record with settings=profile,path-to-gc-roots=true and dump while the JVM lives, "+
+			"or use -XX:+HeapDumpOnOutOfMemoryError.").Needing(gcRoots, oldObjectStacks)
+	default:
+		o = o.Try("See what keeps the objects alive: a recording with settings=profile,path-to-gc-roots=true names the field.").
+			Needing(gcRoots, oldObjectStacks)
+	}
+	if filled {
+		o = o.Try("A larger heap only puts the end off, unless this is a cache that needs the room.")
+	} else {
+		o = o.Try("A cache that is still filling looks the same.")
+	}
+	if s.site.Weight > 0 {
+		return o.See(rule.LeaksView, s.site.In("leak", "Flame graph"))
+	}
+	return o.See(rule.LeaksView, rule.MemoryView)
 }

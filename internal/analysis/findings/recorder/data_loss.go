@@ -16,5 +16,6 @@ func dataLoss(p *rule.Probe) rule.Outcome {
 	}
 	return rule.Found(protocol.Warning, p.Around(lost.Span), "The recorder dropped %s of events", units.Bytes(lost.Int(0))).
 		Because("Its buffers overflowed %s, so every count and total may be too low.", rule.Times(lost.Events)).
-		Try("Record fewer events, or give the recorder more room: raise memorysize in -XX:FlightRecorderOptions from its default of 10m.").See(rule.EventsOf("DataLoss", ""))
+		Try("Record fewer events, or give the recorder more room: raise memorysize in -XX:FlightRecorderOptions from its default of 10m.").
+		See(rule.EventsOf("DataLoss", "")).Remark()
 }

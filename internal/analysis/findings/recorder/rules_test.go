@@ -3,6 +3,7 @@ package recorder
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
 	"github.com/jfrscope/jfrscope/internal/analysis/findings/ruletest"
@@ -31,6 +32,20 @@ func TestRules(t *testing.T) {
 		}, Want: ruletest.Want{"data-loss": "warning.*3.00 KiB"}},
 		{Name: "lost samples", Write: sampled(100), Want: ruletest.Want{"lost-samples": "warning: 33.3%"}},
 		{Name: "few lost samples", Write: sampled(2), Want: ruletest.Want{"lost-samples": "ruled-out"}},
+		{Fixture: fixture.SteadyAgain, Want: ruletest.Want{"recorder-pauses": "ruled-out", "event-flood": "ruled-out"}},
+		{Fixture: fixture.MemoryRecorder, Want: ruletest.Want{"recorder-pauses": `warning: The recorder's counts of objects.*jdk.ObjectCount`}},
+		{Fixture: fixture.MemoryHistogram, Want: ruletest.Want{"recorder-pauses": "ruled-out"}},
+		{Name: "async-profiler at its limit", Write: profiled("8"), Want: ruletest.Want{"truncated-stacks": `warning: 100%.*-j 32`}},
+		{Name: "async-profiler within its limit", Write: profiled("2048"), Want: ruletest.Want{"truncated-stacks": "ruled-out"}},
+		{Name: "async-profiler with an unknown limit", Write: profiled(""), Want: ruletest.Want{"truncated-stacks": "cannot-tell"}},
+		{Name: "a flood", Write: func(c *jfrwrite.Chunk) {
+			profiled("")(c)
+			c.Duration = 2 * time.Second
+			c.DeclareEvent("shop.Step", jfrwrite.StackTrace)
+			for i := range 44_000 {
+				c.Event("shop.Step", i, 0)
+			}
+		}, Want: ruletest.Want{"event-flood": "info: The recorder wrote 22,000 events of shop.Step a second"}},
 	})
 }
 
@@ -50,5 +65,18 @@ func sampled(lost int) func(*jfrwrite.Chunk) {
 			c.Event("jdk.CPUTimeSample", i, false)
 		}
 		c.Event("jdk.CPUTimeSamplesLost", rule.Second, lost)
+	}
+}
+
+// profiled writes stacks of eight frames, with async-profiler's settings.
+func profiled(limit string) func(*jfrwrite.Chunk) {
+	return func(c *jfrwrite.Chunk) {
+		recording := c.DeclareEvent("jdk.ActiveRecording")
+		c.DeclareEvent("jdk.ActiveSetting", "long id", "String name", "String value")
+		c.Event("jdk.ActiveSetting", 0, recording.ID, "event", "cpu")
+		c.Event("jdk.ActiveSetting", 0, recording.ID, "jstackdepth", limit)
+		for i := range int64(rule.FewSamples) {
+			c.Sample(i, "main", "A.main"+strings.Repeat(";A.descend", 7))
+		}
 	}
 }

@@ -1,42 +1,62 @@
 package recorder
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
-	"github.com/jfrscope/jfrscope/internal/analysis/profile"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 )
 
+// deepest is the most frames that HotSpot records, and what async-profiler records unless told otherwise.
+const deepest = 2048
+
 func truncatedStacks(p *rule.Probe) rule.Outcome {
-	samples := p.Weighed("cpu", rule.Ask{Measures: rule.Measures(rule.CountOf("stackTrace.truncated = true"))}).All()
-	share := rule.Ratio(samples.Int(1), samples.Events)
-	if samples.Events < rule.FewSamples {
-		return rule.CannotTell(rule.Say("Needs %s CPU samples, and has %s.", units.Count(rule.FewSamples), units.Count(samples.Events)))
-	} else if share < 0.05 {
+	samples := p.Sampled("cpu")
+	all := samples.Total()
+	if all < rule.FewSamples {
+		return rule.CannotTell(rule.Say("It takes %s CPU samples, and there are %s.", units.Count(rule.FewSamples), units.Count(all)))
+	}
+	// async-profiler never marks a stack as truncated, so one that has all the frames it may have counts.
+	profiler := p.Settings.Get("jdk.ActiveRecording", "engine") != "" || p.Settings.Get("jdk.ActiveRecording", "event") != ""
+	limit, _ := strconv.Atoi(p.Settings.Get("jdk.ActiveRecording", "jstackdepth"))
+	if profiler && limit == 0 {
+		return rule.CannotTell("async-profiler does not mark truncated stacks, and this version does not record their limit.")
+	}
+	depth := 0
+	truncated := samples.Only(func(stack store.StackID) bool {
+		frames := depthOf(p.Rec, stack)
+		cut := p.Rec.Stacks.IsTruncated(stack) || profiler && frames >= limit
+		if cut {
+			depth = cmp.Or(depth, frames)
+		}
+		return cut
+	}).Total()
+	share := rule.Ratio(truncated, all)
+	if share < 0.05 {
 		return rule.RuledOut("%s of the CPU samples are truncated.", units.Percent(share))
 	}
-	return rule.Found(rule.Grade(share >= 0.25, false), protocol.Range{}, "%s of the CPU samples have truncated stacks", units.Percent(share)).
-		Because("%s of %s lost their outer frames. Self times are right, but the totals of outer methods are too low.", units.Count(samples.Int(1)), units.Plural(samples.Events, "stack")).
-		Try(deeperStacks(p)).See(rule.CPUProfile)
+	o := rule.Found(rule.Grade(share >= 0.25, false), protocol.Range{}, "%s of the CPU samples have truncated stacks", units.Percent(share)).
+		Because("%s of %s lost their outer frames.", units.Count(truncated), units.Plural(all, "stack")).
+		Because("Self times are right, but the totals of outer methods are too low, and findings may miss the application's code.").
+		See(rule.CPUProfile).Remark()
+	switch {
+	case profiler:
+		return o.Try("Give async-profiler -j %s.", strconv.Itoa(4*limit))
+	case depth >= deepest:
+		return o.Try("The JVM records no deeper stacks than these. Read the inverted graph, which truncation does not harm.")
+	}
+	option := "-XX:FlightRecorderOptions=stackdepth=" + strconv.Itoa(min(max(4*depth, 512), deepest))
+	return o.Try("Start the JVM with %s.", option).Needing(protocol.Need{JVMOption: option})
 }
 
-// deeperStacks advises a depth well above the one that cut the stacks.
-func deeperStacks(p *rule.Probe) string {
-	const deepest = 2048 // that HotSpot records
-	depth := 0
-	p.Keep(profile.Source(p.Ctx, p.Rec, protocol.ProfileSpec{Selection: p.Selection, Kind: "cpu"}).Scan(func(b *store.Batch, _ func(int32) int64) error {
-		for i := 0; i < len(b.Rows) && depth == 0; i++ {
-			if stack := b.StackAt(b.Rows[i]); p.Rec.Stacks.IsTruncated(stack) {
-				depth = len(p.Rec.Stacks.Frames(stack)) - 1
-			}
+func depthOf(rec *store.Recording, stack store.StackID) (depth int) {
+	for ; stack != store.NoStack; stack = rec.Stacks.Nodes[stack].Parent {
+		if rec.Stacks.Nodes[stack].Method != store.TruncatedMethod {
+			depth++
 		}
-		return nil
-	}))
-	if depth >= deepest {
-		return "The JVM records no deeper stacks than these. Read the inverted graph, which truncation does not harm."
 	}
-	return rule.Say("Start the JVM with -XX:FlightRecorderOptions:stackdepth=%s.", strconv.Itoa(min(max(4*depth, 512), deepest)))
+	return depth
 }

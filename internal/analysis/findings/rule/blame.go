@@ -71,6 +71,15 @@ func (s *Stacks) Only(keep func(store.StackID) bool) *Stacks {
 	return kept
 }
 
+// Map moves each stack's weight to another stack, such as one of its callers.
+func (s *Stacks) Map(to func(store.StackID) store.StackID) *Stacks {
+	moved := new(Stacks)
+	for _, stack := range s.order {
+		moved.Add(to(stack), s.weights[stack])
+	}
+	return moved
+}
+
 // Total returns the sum of all weights.
 func (s *Stacks) Total() (total int64) {
 	for _, weight := range s.weights {
@@ -110,6 +119,14 @@ func (p *Probe) Blame(stacks *Stacks) Blame {
 	return worst
 }
 
+// Under returns those of the stacks that a blame's method is to blame for.
+func (p *Probe) Under(stacks *Stacks, b Blame) *Stacks {
+	code := p.Origin()
+	return stacks.Only(func(stack store.StackID) bool {
+		return code.Place(code.Site(stack).Frame).AnyLine() == b.Place.AnyLine()
+	})
+}
+
 // StacksOf counts the events that match a filter, by stack.
 func (p *Probe) StacksOf(events []string, where string) *Stacks {
 	p.declare(Ask{Events: events, Where: where})
@@ -127,19 +144,30 @@ func (p *Probe) StacksOf(events []string, where string) *Stacks {
 func (p *Probe) Sampled(kinds ...string) *Stacks {
 	stacks := new(Stacks)
 	for _, kind := range kinds {
-		source := p.Source(kind)
-		scan := source.Scan
-		if source.ScanFolded != nil {
-			scan = source.ScanFolded
-		}
-		p.Keep(scan(func(b *store.Batch, _ func(int32) int64) error {
-			for _, row := range b.Rows {
-				stacks.Add(b.StackAt(row), b.Count(row))
-			}
-			return nil
-		}))
+		p.scan(kind, func(b *store.Batch, row int32, _ int64) { stacks.Add(b.StackAt(row), b.Count(row)) })
 	}
 	return stacks
+}
+
+// Weights sums a kind of profile by stack.
+func (p *Probe) Weights(kind string) *Stacks {
+	stacks := new(Stacks)
+	p.scan(kind, func(b *store.Batch, row int32, weight int64) { stacks.Add(b.StackAt(row), weight) })
+	return stacks
+}
+
+func (p *Probe) scan(kind string, visit func(b *store.Batch, row int32, weight int64)) {
+	source := p.Source(kind)
+	scan := source.Scan
+	if source.ScanFolded != nil {
+		scan = source.ScanFolded
+	}
+	p.Keep(scan(func(b *store.Batch, weight func(int32) int64) error {
+		for _, row := range b.Rows {
+			visit(b, row, weight(row))
+		}
+		return nil
+	}))
 }
 
 // Through returns a test for the stacks that pass through a method whose name, such

@@ -149,7 +149,7 @@ func (o Outcome) Remark() Outcome {
 	return o
 }
 
-// A tie joins a finding to those of another rule, if their times overlap.
+// A tie joins a finding to those of another rule, if they share half of the shorter one's time.
 type tie struct {
 	id          string
 	toCause     bool

@@ -9,6 +9,7 @@ import (
 
 	"github.com/jfrscope/jfrscope/internal/analysis/javaheap"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/analysis/threadtime"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 )
@@ -117,6 +118,22 @@ var collections = Shared(func(p *Probe) []javaheap.Collection {
 // Collections returns the garbage collections in the range, by their start.
 func (p *Probe) Collections() []javaheap.Collection { return collections.Of(p.AllThreads()) }
 
+var heapLimit = Shared(func(p *Probe) int64 {
+	limit := p.Latest("GCHeapConfiguration", "maxSize")
+	if !limit.IsNumber() && p.JVM.Collector != "ZGC" { // ZGC reserves far more addresses than it may use
+		limit = p.Latest("GCHeapSummary", "heapSpace.reservedSize")
+	}
+	return max(limit.Int(), 0)
+})
+
+// HeapLimit returns -Xmx, or zero if that is unknown.
+func (p *Probe) HeapLimit() int64 { return heapLimit.Of(p.AllThreads()) }
+
+// Processors returns how many the JVM may use, or zero if that is unknown.
+func (p *Probe) Processors() int64 {
+	return cmp.Or(max(p.Latest("ContainerConfiguration", "effectiveCpuCount").Int(), 0), p.Latest("CPUInformation", "hwThreads").Int())
+}
+
 // Has reports whether the JVM wrote an event of one of the types, at any time.
 func (p *Probe) Has(types ...string) bool { return p.Rec.Count(p.Selection.JVM, types...) > 0 }
 
@@ -159,6 +176,20 @@ func (p *Probe) PerSecond(count int64) float64 {
 
 // ShareOfTime divides by the recorded time.
 func (p *Probe) ShareOfTime(time protocol.Nanos) float64 { return Ratio(time, p.Recorded(p.Span)) }
+
+var threadTime = Shared(func(p *Probe) threadtime.Summary {
+	sum, err := threadtime.Summarise(p.Ctx, p.Rec, p.Selection)
+	p.Keep(err)
+	return sum
+})
+
+// ThreadTime adds up what the selected threads did.
+func (p *Probe) ThreadTime() threadtime.Summary { return threadTime.Of(p) }
+
+// ShareOfWork returns the share of the working time that threads lost in a way which their samples and waits do not show.
+func (p *Probe) ShareOfWork(lost protocol.Nanos) float64 {
+	return Ratio(lost, lost+p.ThreadTime().Working)
+}
 
 // Ratio is zero if there is no whole.
 func Ratio(part, whole int64) float64 {

@@ -95,11 +95,12 @@ func (t tie) holds(cause, symptom *card, whole protocol.Range) bool {
 		return false
 	}
 	when := symptom.Range.Or(whole)
-	shared := cause.Range.Or(whole).Clip(when.From, when.To)
+	during := cause.Range.Or(whole)
+	shared := during.Clip(when.From, when.To)
 	if t.excuses {
 		return 2*shared >= when.Length()
 	}
-	return shared > 0
+	return 2*shared >= min(when.Length(), during.Length())
 }
 
 // settle makes a card as grave as the worst that is under it, so that no fault hides under a remark.

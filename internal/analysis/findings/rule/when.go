@@ -33,7 +33,7 @@ func (p *Probe) During(r protocol.Range) protocol.Range {
 
 // Around widens the time of a single event, so that what led up to it is in view.
 func (p *Probe) Around(r protocol.Range) protocol.Range {
-	margin := max(r.Length()/4, 50*Millisecond)
+	margin := min(max(r.Length()/4, 50*Millisecond), Second)
 	return p.During(protocol.Range{From: r.From - margin, To: r.To + margin})
 }
 

@@ -2,6 +2,7 @@ package rule
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/javaname"
@@ -60,3 +61,12 @@ func Times(n int64) string {
 }
 
 func Rate(perSecond float64) string { return units.Number(perSecond, protocol.Count) + " a second" }
+
+// SizeOption writes a size as a JVM option takes it, rounded up to a multiple of 16 MiB: "256m".
+func SizeOption(bytes int64) string {
+	const step = 16 * MiB
+	return strconv.FormatInt((bytes+step-1)/step*step/MiB, 10) + "m"
+}
+
+// LargerCodeCache is the size to advise for a code cache that is too small: twice as much, and at least the default.
+func LargerCodeCache(size int64) string { return SizeOption(min(max(2*size, 240*MiB), 2048*MiB)) }

@@ -20,6 +20,7 @@ func deoptimizationStorm(p *rule.Probe) rule.Outcome {
 		return rule.RuledOut("%s, at most %s at one place.", units.Plural(places.Total.Events, "deoptimisation"), units.Count(top.Events))
 	}
 	return rule.Found(protocol.Warning, p.Around(top.Span), "%s was deoptimised %s", cmp.Or(rule.ShortMethod(top.Key(0)), "A method"), rule.Times(top.Events)).
+		About(rule.Method(top.Key(0))).
 		Because("Compiled code keeps falling back to the interpreter in %s, line %s, for the reason %s.", rule.Method(top.Key(0)), strconv.FormatInt(top.Key(1).Int(), 10), rule.Name(top.Key(2))).
 		Try("Try the latest update of the JDK, since the JIT should learn after a few times. Until then, rewrite that line or exclude the method with -XX:CompileCommand.").
 		See(rule.InSection(rule.VMView, "deoptimizations-by-site"), rule.EventsOf("Deoptimization", "", "method", "reason"))

@@ -2,44 +2,108 @@ package vm
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 )
 
-// Collections have rules of their own.
-const notACollection = `safepoint = true and not (operation ~ Collect or operation ~ GC or operation ~ G1 or operation ~ CMS or operation ~ Shenandoah)`
+// A knownOperation is a kind of VM operation, with the Java methods that ask for it.
+type knownOperation struct {
+	names        []string
+	what, advice string
+	methods      []string
+}
+
+var diagnosticCommands = []string{"com.sun.management.internal.DiagnosticCommandImpl.", "sun.management.DiagnosticCommandImpl."}
+
+var knownOperations = []knownOperation{
+	{
+		[]string{"GC_HeapInspection"}, "Class histograms",
+		"A histogram walks the whole heap. Take them far less often, or only by hand.", diagnosticCommands,
+	},
+	{
+		[]string{"HeapDumper"}, "Heap dumps", "Take heap dumps only from an instance that serves no requests.",
+		[]string{"com.sun.management.internal.HotSpotDiagnostic.dumpHeap", "sun.management.HotSpotDiagnostic.dumpHeap"},
+	},
+	{
+		[]string{"ThreadDump", "PrintThreads", "GetAllStackTraces", "GetThreadListStackTraces", "FindDeadlocks"}, "Thread dumps",
+		"Take them less often, for fewer threads, or without their locks.",
+		append([]string{"java.lang.Thread.getAllStackTraces", "java.lang.Thread.getStackTrace", "sun.management.ThreadImpl."}, diagnosticCommands...),
+	},
+	{
+		[]string{"RedefineClasses"}, "Redefinitions of classes", "An agent does that. Have it instrument classes as they load, or fewer of them.",
+		[]string{"sun.instrument.InstrumentationImpl.re"},
+	},
+	{[]string{"RevokeBias", "BulkRevokeBias"}, "Revocations of biased locks", "Start the JVM with -XX:-UseBiasedLocking.", nil},
+	{[]string{"Deoptimize", "DeoptimizeFrame"}, "Deoptimisations", "Look for classes that keep being loaded or redefined.", nil},
+}
 
 func longSafepoint(p *rule.Probe) rule.Outcome {
-	if !p.Records("jdk.SafepointBegin", "jdk.ExecuteVMOperation") {
-		return p.Lacks("jdk.SafepointBegin", "jdk.ExecuteVMOperation")
+	events := rule.JDK("SafepointBegin", "ExecuteVMOperation")
+	if !p.Records(events...) {
+		return p.Lacks(events...)
 	}
-	reaching := p.Run(rule.Ask{Events: rule.JDK("SafepointBegin"), Each: true, Measures: rule.Measures(rule.LongestTime), Limit: 1}).Top()
-	working := p.Run(rule.Ask{Events: rule.JDK("ExecuteVMOperation"), Where: notACollection, Each: true, GroupBy: rule.By("operation", "caller"), Measures: rule.Measures(rule.LongestTime), Limit: 1}).Top()
-	longest := max(reaching.Int(0), working.Int(0))
+	var findings []rule.Outcome
+	for _, op := range p.Operations() {
+		findings = append(findings, costlyOperation(p, &op))
+	}
+	reaching := p.Run(rule.Ask{
+		Events: events[:1], Where: "duration >= 10ms", Measures: rule.Measures(rule.TimeTaken, rule.LongestTime), Buckets: rule.ChartBuckets,
+	}).All()
+	if reaching.Int(1) >= rule.LongPause || reaching.Int(0) >= rule.Second && p.ShareOfTime(reaching.Int(0)) >= 0.1 {
+		findings = append(findings, slowToStop(p, reaching))
+	}
+	if findings == nil {
+		return rule.RuledOut("Apart from collections, none took %s, and no kind took 3%% of the time.", units.Duration(rule.LongPause))
+	}
+	return rule.All(findings...)
+}
+
+func costlyOperation(p *rule.Probe, op *rule.Operation) rule.Outcome {
+	if op.ByRecorder {
+		return op.Found(p, protocol.Info, op.Name).Try("The recorder asked for it: change its settings.").PartOfSame("recorder-pauses")
+	}
+	known := knownOperation{what: cmp.Or(op.Name, "A VM operation"), advice: "Such operations mostly come from monitoring tools and agents. Run them less often."}
+	if i := slices.IndexFunc(knownOperations, func(k knownOperation) bool { return slices.Contains(k.names, op.Name) }); i >= 0 {
+		known = knownOperations[i]
+	}
+	blame := p.Blame(p.Sampled("native", "cpu", "alloc").Only(p.Through(known.methods...)))
+	what := known.what
 	switch {
-	case longest < rule.LongPause:
-		return rule.RuledOut("Apart from collections, none took %s.", units.Duration(rule.LongPause))
-	case reaching.Int(0) == longest:
-		return rule.Found(rule.Grade(true, longest >= 2*rule.Second), p.Around(reaching.Span), "Threads took %s to stop for a safepoint", units.Duration(longest)).
-			Because("All other threads stood still until the last one arrived. GC pause times leave this out.").
-			Try("Look for long loops, huge array copies, or a machine that is short of CPU or swaps."+loopAdvice(p)).See(rule.InSection(rule.VMView, "safepoints"), rule.ThreadsView)
+	case blame.Weight > 0:
+		what += " from " + blame.Method()
+	case op.Caller != "" && op.Caller != "VM Thread":
+		what += " for the thread " + op.Caller
 	}
-	o := rule.Found(rule.Grade(true, longest >= 2*rule.Second), p.Around(working.Span), "%s stopped the application for %s", cmp.Or(rule.Name(working.Key(0)), "A VM operation"), units.Duration(longest)).
-		Because("It is a VM operation that runs at a safepoint.").Because("The thread %s asked for it.", rule.Name(working.Key(1))).See(rule.InSection(rule.VMView, "vm-operations"))
-	if working.Key(0).Text == "JFROldObject" {
-		o.Severity = protocol.Info
-		return o.Try("This is the recorder's search for paths to GC roots. Leave path-to-gc-roots off unless you hunt a leak.")
+	o := op.Found(p, rule.Grade(true, op.Longest >= 2*rule.Second), what).Because("The thread %s asked for that.", op.Caller)
+	if op.Caller == "Attach Listener" {
+		o = o.Because("It acts for a tool such as jcmd, jmap or jstack.")
 	}
-	return o.Try("Thread dumps, heap inspections and class redefinitions mostly come from monitoring tools and agents. Run them less often.")
+	if blame.Weight > 0 {
+		o = o.Because("Samples show the call in %s.", blame.Site()).WithStack(p.Stack(blame.Stack))
+	}
+	if op.Name == "HeapDumper" && p.Run(rule.Ask{Events: rule.JDK("HeapDump"), Where: "onOutOfMemoryError = true"}).Total.Events > 0 {
+		return o.Try("It was taken for an OutOfMemoryError: open it to see what filled the memory.").PartOf("heap-exhausted", "metaspace")
+	}
+	return o.Try(known.advice)
+}
+
+func slowToStop(p *rule.Probe, reaching rule.Row) rule.Outcome {
+	all, longest := reaching.Int(0), reaching.Int(1)
+	return rule.Found(rule.Grade(true, longest >= 2*rule.Second), p.Around(reaching.Span), "Threads took up to %s to stop for a safepoint", units.Duration(longest)).
+		Because("The others stood still until the last one arrived, for %s in all. GC pause times leave this out.", units.Duration(all)).
+		Stops(p.ShareOfTime(all)).WithChart(p.Bars("Time to stop", protocol.Duration, reaching.Buckets(1))).
+		Try("Look for long loops, huge array copies, or a machine that is short of CPU or swaps.").Try("%s", loopAdvice(p)).
+		See(rule.InSection(rule.VMView, "safepoints"), rule.ThreadsView).
+		PartOf("safepoint-latency", "container-throttling").Needing(protocol.Need{Event: "jdk.SafepointLatency"})
 }
 
 // loopAdvice is empty where counted loops already poll, as they do under G1 and ZGC.
 func loopAdvice(p *rule.Probe) string {
-	flag := p.Run(rule.Ask{Events: rule.JDK("BooleanFlag"), Where: "name = UseCountedLoopSafepoints", Keep: protocol.Latest, Measures: rule.Measures(rule.Measure(protocol.OpLast, "value"))})
-	if flag.All().Value(0) == protocol.BoolValue(true) {
+	if p.Flag("UseCountedLoopSafepoints") == protocol.BoolValue(true) {
 		return ""
 	}
-	return " -XX:+UseCountedLoopSafepoints makes counted loops stop sooner."
+	return "-XX:+UseCountedLoopSafepoints makes counted loops stop sooner."
 }

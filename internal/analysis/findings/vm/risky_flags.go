@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
@@ -8,18 +9,20 @@ import (
 	"github.com/jfrscope/jfrscope/internal/units"
 )
 
+// A risk is an option, and what it does.
+type risk struct {
+	option, effect string
+	fault          bool
+}
+
 // riskyOptions are matched by their start. A finding quotes this table and never the
 // command line, which may hold secrets.
-var riskyOptions = []struct {
-	option, risk string
-	fault        bool
-}{
+var riskyOptions = []risk{
 	{"-Xverify:none", "lets broken bytecode crash the JVM", true},
 	{"-noverify", "lets broken bytecode crash the JVM", true},
 	{"-XX:-BytecodeVerificationRemote", "lets broken bytecode crash the JVM", true},
 	{"-agentlib:jdwp", "lets whoever reaches the debugger run any code", true},
 	{"-Xrunjdwp", "lets whoever reaches the debugger run any code", true},
-	{"-Dcom.sun.management.jmxremote.authenticate=false", "opens JMX to whoever reaches its port", true},
 	{"-Xint", "turns the JIT off", true},
 	{"-Xcomp", "compiles every method before it knows how it is used", true},
 	{"-XX:-UseTLAB", "makes all threads contend for each allocation", true},
@@ -27,31 +30,101 @@ var riskyOptions = []struct {
 	{"-XX:TieredStopAtLevel=1", "turns the optimising compiler off", false},
 	{"-XX:-TieredCompilation", "slows warm-up, and shrinks the code cache", false},
 	{"-Xcheck:jni", "slows every native call", false},
+	{"-XX:+CMSIncrementalMode", "slows CMS on more than two processors", false},
+}
+
+// remoteJMX matter only with a port: without one, JMX is for the JVM's own user.
+var remoteJMX = []risk{
+	{"-Dcom.sun.management.jmxremote.authenticate=false", "opens JMX to whoever reaches its port", true},
+	{"-Dcom.sun.management.jmxremote.ssl=false", "sends JMX's passwords and data in the clear", false},
 }
 
 func riskyFlags(p *rule.Probe) rule.Outcome {
-	if p.Rec.Count(p.Selection.JVM, "jdk.JVMInformation") == 0 {
-		return rule.CannotTell("Needs jdk.JVMInformation.")
+	if !p.Has("jdk.JVMInformation") {
+		return p.Lacks("jdk.JVMInformation")
 	}
-	arguments := " " + p.Latest("JVMInformation", "jvmArguments").Text
-	if !strings.Contains(arguments, "jmxremote.port=") { // then JMX is only for the JVM's own user
-		arguments = strings.ReplaceAll(arguments, "jmxremote.authenticate", "")
+	arguments := strings.Fields(p.Latest("JVMInformation", "jvmArguments").Text)
+	given := func(start string) bool {
+		return slices.ContainsFunc(arguments, func(argument string) bool { return strings.HasPrefix(argument, start) })
 	}
-	var o rule.Outcome
-	var names []string
-	fault := false
-	for _, risky := range riskyOptions {
-		if strings.Contains(arguments, " "+risky.option) {
-			o, names, fault = o.Because("%s %s.", risky.option, risky.risk), append(names, risky.option), fault || risky.fault
-		}
+	risks := slices.Clone(riskyOptions)
+	if given("-Dcom.sun.management.jmxremote.port=") {
+		risks = append(risks, remoteJMX...)
 	}
-	if heap, limit := p.Latest("GCHeapConfiguration", "maxSize").Int(), p.Latest("ContainerConfiguration", "memoryLimit").Int(); limit > 0 && heap >= limit {
-		o = o.Because("The heap may grow to %s in a container of %s, so the kernel can kill the JVM before it fills.", units.Bytes(heap), units.Bytes(limit))
-		names, fault = append(names, "-Xmx"), true
-	}
-	if names == nil {
+	risks = slices.DeleteFunc(risks, func(r risk) bool { return !given(r.option) })
+	risks = slices.Concat(risks, riskySizes(p, given), contradictions(arguments))
+	if len(risks) == 0 {
 		return rule.RuledOut("None of the known ones is set.")
 	}
-	return rule.Found(rule.Grade(fault, false), protocol.Range{}, "%s: %s", units.Plural(int64(len(names)), "risky JVM option"), strings.Join(names, ", ")).
-		Because("%s", o.Detail).Try("In production, change what is not there on purpose.").See(rule.InSection(rule.EnvironmentView, "jvm-arguments"))
+	const mostNamed = 4
+	slices.SortStableFunc(risks, func(a, b risk) int { return int(rule.Grade(b.fault, false)) - int(rule.Grade(a.fault, false)) })
+	var names []string
+	for _, r := range risks[:min(len(risks), mostNamed)] {
+		names = append(names, r.option)
+	}
+	o := rule.Found(rule.Grade(risks[0].fault, false), protocol.Range{}, "%s: %s", units.Plural(int64(len(risks)), "risky JVM option"), strings.Join(names, ", "))
+	for _, r := range risks[:len(names)] {
+		o = o.Because("%s %s.", r.option, r.effect)
+	}
+	return o.Try("In production, change what is not there on purpose.").See(rule.InSection(rule.EnvironmentView, "jvm-arguments")).Remark()
+}
+
+// riskySizes are the options that do not suit the machine.
+func riskySizes(p *rule.Probe, given func(string) bool) (risks []risk) {
+	const gibibyte = 1 << 30
+	heap := p.Latest("GCHeapConfiguration", "maxSize").Int()
+	container, machine := p.Latest("ContainerConfiguration", "memoryLimit").Int(), p.Latest("PhysicalMemory", "totalSize").Int()
+	switch {
+	case container > 0 && heap >= container:
+		effect := "lets the heap grow to %s in a container of %s, so the kernel can kill the JVM before it fills"
+		risks = append(risks, risk{"-Xmx", rule.Say(effect, units.Bytes(heap), units.Bytes(container)), true})
+	case machine > 0 && heap > machine:
+		risks = append(risks, risk{"-Xmx", rule.Say("lets the heap grow to %s on a machine of %s", units.Bytes(heap), units.Bytes(machine)), true})
+	}
+	if p.Latest("GCHeapConfiguration", "usesCompressedOops") == protocol.BoolValue(false) && p.JVM.Collector != "ZGC" {
+		if given("-XX:-UseCompressedOops") && heap < 32*gibibyte {
+			risks = append(risks, risk{"-XX:-UseCompressedOops", "doubles the size of every reference", false})
+		} else if heap >= 32*gibibyte && heap < 48*gibibyte {
+			risks = append(risks, risk{"-Xmx", "is too large for compressed references, so the heap may hold less than one of 31 GiB", false})
+		}
+	}
+	threads, processors := p.Latest("GCConfiguration", "parallelGCThreads").Int(), p.Processors()
+	if given("-XX:ParallelGCThreads=") && processors > 0 && threads > processors {
+		effect := rule.Say("starts %s for %s", units.Plural(threads, "thread"), units.Plural(processors, "processor"))
+		risks = append(risks, risk{"-XX:ParallelGCThreads", effect, false})
+	}
+	return risks
+}
+
+// contradictions are the options that are given twice with different values. It names only the JVM's own, which are no secrets.
+func contradictions(arguments []string) (risks []risk) {
+	seen := map[string]string{}
+	for _, argument := range arguments {
+		name := optionName(argument)
+		before, twice := seen[name]
+		known := slices.ContainsFunc(risks, func(r risk) bool { return r.option == name })
+		if name != "" && twice && !strings.EqualFold(before, argument) && !known {
+			risks = append(risks, risk{name, "is given twice with different values, of which the last counts", false})
+		}
+		seen[name] = argument
+	}
+	return risks
+}
+
+// repeatable are the starts of the options that add up.
+var repeatable = []string{"StartFlightRecording", "FlightRecorderOptions", "CompileCommand", "CompileOnly", "OnError", "OnOutOfMemoryError"}
+
+// optionName is "-Xmx" for "-Xmx1g", "-XX:UseTLAB" for "-XX:+UseTLAB", and "" for what is not such an option.
+func optionName(argument string) string {
+	for _, size := range []string{"-Xmx", "-Xms", "-Xmn", "-Xss"} {
+		if strings.HasPrefix(argument, size) {
+			return size
+		}
+	}
+	flag, isFlag := strings.CutPrefix(argument, "-XX:")
+	flag, _, _ = strings.Cut(strings.TrimLeft(flag, "+-"), "=")
+	if !isFlag || slices.ContainsFunc(repeatable, func(start string) bool { return strings.HasPrefix(flag, start) }) {
+		return ""
+	}
+	return "-XX:" + rule.Quoted(flag)
 }
