@@ -36,7 +36,7 @@ func (c *Code) findApplication(ctx context.Context, rec *store.Recording) error 
 	seen := map[string]int{}
 	for i := range rec.Info.JVMs {
 		t := tally{code: c, seen: seen, mains: map[string]int{}, served: map[string]int{}, handed: map[string]int{},
-			outermost: map[string]int{}, called: map[string]int{}}
+			outermost: map[string]int{}, called: map[string]int{}, callees: map[Place]Place{}}
 		if err := t.gather(ctx, rec, protocol.JVMID(i+1)); err != nil {
 			return err
 		}
@@ -75,6 +75,7 @@ type tally struct {
 	outermost map[string]int // only the runtime is below it; catalogued libraries count here too
 	called    map[string]int // other uncatalogued code calls it
 	seen      map[string]int
+	callees   map[Place]Place // what each lambda called first
 }
 
 func (t *tally) gather(ctx context.Context, rec *store.Recording, jvm protocol.JVMID) error {
@@ -132,11 +133,17 @@ func (t *tally) add(path []store.StackID) {
 		afterLibrary    bool
 		roots           []string
 	)
-	for _, id := range path {
+	for i, id := range path {
 		method := t.code.stacks.Nodes[id].Method
 		f, name := t.code.frame(method), t.code.stacks.Methods[method].Name
+		if f.class == "java.lang.reflect.Method" && i > 0 && rootOf(t.code.Place(path[i-1]).Class) == receiver {
+			receiver = "" // it is a framework itself, which hands over by reflection
+		}
 		if f.Kind == Runtime {
 			continue
+		}
+		if isLambda(name) && i+1 < len(path) {
+			t.addCallee(t.code.Place(id).AnyLine(), path[i+1])
 		}
 		if name == "main" {
 			t.mains[f.class]++
@@ -172,6 +179,19 @@ func (t *tally) add(path []store.StackID) {
 	}
 }
 
+func (t *tally) addCallee(lambda Place, frame store.StackID) {
+	f, callee := t.code.frame(t.code.stacks.Nodes[frame].Method), t.code.Place(frame).AnyLine()
+	if f.Role != libraries.Unknown || f.generated {
+		return
+	}
+	first, known := t.callees[lambda]
+	if !known {
+		t.callees[lambda] = callee
+	} else if first != callee {
+		t.code.branching[lambda] = true
+	}
+}
+
 // decide takes the main class's root, and those that a server hands over to. Only without any does it go by weaker signs.
 func (t *tally) decide() (found []Package) {
 	take := func(counts map[string]int, reason Reason) {
@@ -194,14 +214,16 @@ func (t *tally) decide() (found []Package) {
 		}
 	}
 	take(t.served, HandedOver)
-	if len(found) == 0 {
-		take(t.handed, HandedOver)
+	if len(found) > 0 {
+		return found
 	}
-	if len(found) == 0 {
-		found = programs
+	if programs == nil {
+		programs = t.mostOutermost()
 	}
-	if len(found) == 0 {
-		found = t.mostOutermost()
+	// A library that runs on its own, such as a broker, also calls some code that the catalogue lacks.
+	take(t.handed, HandedOver)
+	if len(found) == 0 || len(programs) > 0 && t.outermost[programs[0].Name] > 10*t.handed[found[0].Name] {
+		return programs
 	}
 	return found
 }
@@ -211,7 +233,7 @@ func (t *tally) mostOutermost() []Package {
 	for _, root := range byCount(t.outermost) {
 		library, catalogued := t.code.catalog.Lookup(root)
 		if !catalogued && t.outermost[root] > t.called[root] && t.seen[root] > 0 ||
-			catalogued && !isHost(library.Role) && 2*t.outermost[root] > t.stacks {
+			catalogued && !isHost(library.Role) && 3*t.outermost[root] > t.stacks {
 			return []Package{{Name: root, Reason: Outermost}}
 		}
 	}

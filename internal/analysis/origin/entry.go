@@ -14,7 +14,8 @@ type Entry struct {
 	Kind  EntryKind
 	// Host is the library that hands over, such as "Tomcat", or "JDK". Without
 	// application code it is the one that runs the thread.
-	Host string
+	Host     string
+	hostRole libraries.Role
 }
 
 // Name returns "com.acme.Cart.doGet", or the host's name if no application code was running.
@@ -102,8 +103,9 @@ func (e *Entry) passThrough(id store.MethodID, f *frame, method string) {
 	default:
 		kind = Task
 	}
-	if f.Kind == Library && (e.Host == "JDK" || kind > e.Kind) {
-		e.Host = f.Name
+	// A server is built on a network library, and is the one that the user knows.
+	if f.Kind == Library && (e.Host == "JDK" || kind > e.Kind || f.Role == libraries.Server && e.hostRole == libraries.Network) {
+		e.Host, e.hostRole = f.Name, f.Role
 	}
 	e.Kind = max(e.Kind, kind)
 }
@@ -114,20 +116,19 @@ var runtimeKinds = map[string]EntryKind{
 	"sun.rmi.transport.Transport": Request,
 }
 
-// pastWrappers goes from the first frame of a path through the bodies of lambdas to the
-// named method that they call, which is what the user knows the task by.
+// pastWrappers goes from the first frame of a path to the method that the user knows the task by:
+// past a lambda that calls one method, and past a method that runs whatever lambda it is given.
 func (c *Code) pastWrappers(path []store.StackID) store.StackID {
-	entry := path[0]
+	entry, throughLambda := path[0], false
 	for _, id := range path[1:] {
-		f := c.frame(c.stacks.Nodes[id].Method)
-		name := c.stacks.Methods[c.stacks.Nodes[entry].Method].Name
-		isLambda := IsAnonymous(name) && name != "run" && name != "call"
+		f, place := c.frame(c.stacks.Nodes[id].Method), c.Place(entry).AnyLine()
 		switch {
 		case f.generated:
-		case f.Kind != Application || !isLambda:
-			return entry
+			throughLambda = strings.Contains(f.class, "$$Lambda")
+		case f.Kind == Application && (throughLambda || isLambda(place.Method) && !c.branching[place]):
+			entry, throughLambda = id, false
 		default:
-			entry = id
+			return entry
 		}
 	}
 	return entry

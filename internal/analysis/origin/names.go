@@ -7,7 +7,7 @@ import (
 
 // Under these, the next segment names the organisation or project.
 var umbrellas = strings.Fields(`com.github io.github io.gitlab com.gitlab org.bitbucket net.sf net.sourceforge com.googlecode
-	org.apache org.eclipse org.codehaus org.jboss org.glassfish com.google com.sun com.oracle com.ibm com.alibaba com.netflix
+	org.apache org.eclipse org.codehaus org.jboss org.glassfish org.openjdk com.google com.sun com.oracle com.ibm com.alibaba com.netflix
 	uk.co uk.ac uk.gov uk.org au.com au.gov nz.co jp.co kr.co br.com cn.com za.co in.co il.co tr.com mx.com ar.com tw.com`)
 
 var domains = strings.Fields("com org net edu gov mil int info biz dev app tech cloud xyz name pro one")
@@ -55,5 +55,9 @@ func passesOn(class, method string) bool {
 
 // IsAnonymous reports whether a method's name says nothing of what it does: a lambda's body, or run.
 func IsAnonymous(method string) bool {
-	return method == "run" || method == "call" || strings.Contains(method, "lambda$") || strings.HasPrefix(method, "$anonfun$")
+	return method == "run" || method == "call" || isLambda(method)
+}
+
+func isLambda(method string) bool {
+	return strings.Contains(method, "lambda$") || strings.HasPrefix(method, "$anonfun$")
 }

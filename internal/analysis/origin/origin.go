@@ -42,6 +42,7 @@ type Code struct {
 	stacks    *store.Stacks
 	catalog   libraries.Catalog
 	corrected project.Packages
+	branching map[Place]bool // lambdas that were seen to call more than one method of their own
 	byClass   map[string]Owner
 	byMethod  []*frame // by MethodID
 }
@@ -87,7 +88,7 @@ type frame struct {
 func Of(ctx context.Context, rec *store.Recording) (*Code, error) {
 	type key struct{}
 	return store.Remember(ctx, rec, key{}, func(ctx context.Context) (*Code, error) {
-		code := &Code{stacks: &rec.Stacks, catalog: libraries.Default(), corrected: rec.Project.Packages}
+		code := &Code{stacks: &rec.Stacks, catalog: libraries.Default(), corrected: rec.Project.Packages, branching: map[Place]bool{}}
 		code.forget()
 		return code, code.findApplication(ctx, rec)
 	})

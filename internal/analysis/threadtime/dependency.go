@@ -137,19 +137,24 @@ func isRemoteRole(role libraries.Role) bool {
 	return role == libraries.Database || role == libraries.Client || role == libraries.Cache || role == libraries.Messaging
 }
 
-// inferTargets gives a sample in a socket the peer that nearly all recorded calls like it had.
+// inferTargets gives a sample in a socket or a file the peer or path that nearly all recorded calls like it had.
 func (b *builder) inferTargets() {
 	type caller struct {
+		kind    State
 		library string
 		site    origin.Place
 	}
 	callersOf := func(s *shape) [2]caller {
-		return [2]caller{{s.Dependency.Library, s.Site.AnyLine()}, {s.Dependency.Library, s.Dependency.Place}}
+		d := s.Dependency
+		if d.Library == "" {
+			return [2]caller{{d.Kind, "", s.Site.AnyLine()}, {d.Kind, "", s.Site.AnyLine()}}
+		}
+		return [2]caller{{d.Kind, d.Library, s.Site.AnyLine()}, {d.Kind, d.Library, origin.Place{}}}
 	}
 	peers := map[caller]*majority{}
 	for i := range b.slices {
 		s := b.shapeOf(&b.slices[i])
-		if s.State.IsRemote() && s.Dependency.Target != "" {
+		if (s.State.IsRemote() || s.State == File) && s.Dependency.Target != "" {
 			for _, c := range callersOf(s) {
 				if peers[c] == nil {
 					peers[c] = &majority{}
@@ -160,7 +165,7 @@ func (b *builder) inferTargets() {
 	}
 	for i := range b.slices {
 		s := b.shapeOf(&b.slices[i])
-		if !s.State.IsRemote() || s.State == Reply || s.key.target != "" {
+		if s.key.recorded == Wait || s.key.target != "" || !s.State.IsRemote() && s.State != File || b.slices[i].evidence == Measured {
 			continue
 		}
 		callers := callersOf(s)

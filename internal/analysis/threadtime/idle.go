@@ -17,6 +17,8 @@ import (
 type course struct {
 	returns bool // from the method that waits
 	ends    bool // the task that waits does, on this thread or another
+	// share is how much of the thread's life it spent waiting at that site, and inLongWaits how much in recorded waits there.
+	share, inLongWaits float64
 }
 
 func (b *builder) findIdle() {
@@ -50,13 +52,16 @@ func (b *builder) findIdle() {
 		}
 	})
 	b.eachThread(func(thread protocol.ThreadID, own []slice) {
+		courses := b.coursesAtSites(own)
 		before, after := int32(-1), int32(-1)
 		for i := range own {
 			s := &own[i]
 			if s.activity != before {
 				before = s.activity
 				shape := b.shapeOf(s)
-				if shape.isIdle(course{returns[wait{thread, s.activity}], ends[shape.Entry]}) {
+				c := courses[shape.Site.AnyLine()]
+				c.returns, c.ends = returns[wait{thread, s.activity}], ends[shape.Entry]
+				if shape.isIdle(c) {
 					b.reshape(s, func(key *shapeKey) { key.idle = true })
 				}
 				after = s.activity
@@ -64,6 +69,27 @@ func (b *builder) findIdle() {
 			s.activity = after
 		}
 	})
+}
+
+// coursesAtSites adds up a thread's reads, by the method that made them.
+func (b *builder) coursesAtSites(own []slice) (bySite map[origin.Place]course) {
+	life := float64(max(b.lifeOf(own).Length(), 1))
+	for i := range own {
+		s := b.shapeOf(&own[i])
+		if !s.Own || s.State != SocketRead && s.State != NativeWait && s.State != File {
+			continue
+		}
+		if bySite == nil {
+			bySite = map[origin.Place]course{}
+		}
+		c := bySite[s.Site.AnyLine()]
+		c.share += float64(own[i].weight) / life
+		if own[i].evidence != Sampled {
+			c.inLongWaits += float64(own[i].weight) / life
+		}
+		bySite[s.Site.AnyLine()] = c
+	}
+	return bySite
 }
 
 func (b *builder) ownFramesOf(s *shape) []origin.Place {
@@ -87,6 +113,8 @@ func (s *shape) isIdle(c course) bool {
 	switch {
 	case s.recorder, s.State == Accept, s.BetweenTasks && s.State.IsWait():
 		return true
+	case s.State == File: // a stream without a path is the standard input or a pipe
+		return s.Dependency.Target == "" && c.inLongWaits > 0.75 && s.Entry.Kind != origin.Request && !c.ends && !s.writes
 	case !canBeIdle(s.State):
 		return false
 	case !s.Own:
@@ -122,7 +150,7 @@ func (s *shape) isIdleOnOwnThread(c course) bool {
 	case s.State == OtherThreads:
 		return s.Entry.Kind == origin.Main || !containsAny(s.Call.Class, "Future ForkJoinTask")
 	case s.State == SocketRead, s.State == NativeWait:
-		return s.listens() || origin.IsAnonymous(s.waiter().Method) && !c.returns && s.Dependency.Library == ""
+		return c.share > 0.5 && (s.listens() || origin.IsAnonymous(s.waiter().Method) && !c.returns && s.Dependency.Library == "")
 	default:
 		return s.State == QueueEmpty || s.State == Select || s.listens() || !c.returns || origin.IsAnonymous(s.waiter().Method)
 	}

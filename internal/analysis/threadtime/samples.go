@@ -74,7 +74,7 @@ func (b *builder) addSample(batch *store.Batch, row int32, moment, weight protoc
 
 // onCPU tells Java from native code, for a sample that is known to have been running.
 func (b *builder) onCPU(stack store.StackID) State {
-	if stack != store.NoStack && b.rec.Stacks.Nodes[stack].Kind() == protocol.Native {
+	if stack != store.NoStack && b.rec.Stacks.Nodes[stack].Kind() >= protocol.Native {
 		return busyNative
 	}
 	return Running
@@ -115,7 +115,7 @@ func (b *builder) readProfiler(wall bool, types ...string) {
 			running := !wall || strings.HasSuffix(state, "RUNNABLE")
 			switch {
 			case name == datadogWall && running: // its CPU samples have that time
-			case running:
+			case running && (!wall || !b.isInBlockingCall(batch.StackAt(row))):
 				b.addBatch(batch, row, interval, b.onCPU(batch.StackAt(row)))
 			default:
 				b.addBatch(batch, row, interval, NativeWait)
@@ -123,6 +123,12 @@ func (b *builder) readProfiler(wall bool, types ...string) {
 		}
 		return nil
 	})
+}
+
+// isInBlockingCall is true of a thread that has been woken, but has not yet left its wait.
+func (b *builder) isInBlockingCall(stack store.StackID) bool {
+	state := b.shapes[b.shapeFor(shapeKey{stack: stack, recorded: NativeWait})].State
+	return b.onCPU(stack) != Running && state != NativeWait
 }
 
 // addBatch adds an event that can stand for many equal samples, spread evenly from its start on.

@@ -1,6 +1,7 @@
 package threadtime
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/libraries"
@@ -16,6 +17,7 @@ type shape struct {
 
 	recorder  bool // the flight recorder's own work
 	truncated bool
+	writes    bool
 	// own has the application's named frames, root first, without those that only wrap a sleep.
 	own []origin.Place
 }
@@ -72,10 +74,14 @@ func (b *builder) describe(key shapeKey) shape {
 	}
 	frames := b.framesOf(key.stack)
 	s.truncated = key.stack == store.NoStack || b.rec.Stacks.IsTruncated(key.stack)
-	s.recorder = s.Owner.Kind == origin.Runtime && isRecorder(frames)
+	s.recorder = s.Owner.Kind == origin.Runtime && (isRecorder(frames) || strings.HasPrefix(key.target, "jdk.jfr."))
 	s.BetweenTasks = awaitsTask(frames)
 	s.own = ownFrames(frames)
+	s.writes = slices.ContainsFunc(belowApplication(frames), func(f frame) bool { return startsWithAny(f.Method, "write print flush") })
 	s.State = refine(stateOf(frames, key.recorded), frames)
+	if key.recorded == Wait && s.State != Lock {
+		key.target = "" // the class that was parked on names only a lock
+	}
 	if s.State.IsWait() {
 		s.Dependency = dependencyOf(&s.Activity, frames, key.target)
 	}
@@ -108,6 +114,9 @@ func stateOf(frames []frame, recorded State) State {
 	if recorded != Wait && recorded != Native && recorded != NativeWait {
 		return recorded
 	}
+	if recorded == Wait && len(frames) > 0 && !containsAny(frames[0].Method, "park Park wait Pinned sleep") {
+		return ClassLoading // the JVM itself waits, for another thread's static initialiser
+	}
 	state := Running
 	for _, f := range frames {
 		if f.Kind != origin.Runtime {
@@ -121,8 +130,6 @@ func stateOf(frames []frame, recorded State) State {
 	switch {
 	case state != Running:
 		return state
-	case recorded == Wait && len(frames) > 0 && !parks(frames) && !frames[0].native:
-		return ClassLoading // the JVM itself waits, for another thread's static initialiser
 	case recorded == Wait && parksDirectly(frames):
 		return Sleep
 	case recorded == Wait || parks(frames):
