@@ -47,6 +47,9 @@ const (
 	Main
 )
 
+// IsGiven reports whether the work was handed to the thread, and is no loop of its own.
+func (k EntryKind) IsGiven() bool { return k == Task || k == Job || k == Listener || k == Request }
+
 func (k EntryKind) String() string {
 	return [...]string{
 		Thread: "thread", Truncated: "truncated stack", Task: "task", Job: "scheduled job",

@@ -5,15 +5,18 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jfrscope/jfrscope/internal/analysis/threaddump"
 	"github.com/jfrscope/jfrscope/internal/analysis/threads"
-	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
+
+// onLocks keeps the parks on a java.util.concurrent lock, and not those of idle threads.
+const onLocks = `parkedClass ~ "java.util.concurrent.locks.*Lock" and not stackTrace ~ "$ConditionObject."`
 
 var (
 	monitors     = source{events: jdk("JavaMonitorEnter"), profile: "lock", threaded: true}
 	parks        = source{events: jdk("ThreadPark"), profile: "park", threaded: true}
-	lockParks    = source{events: jdk("ThreadPark"), where: vitals.LockParks, profile: "park", threaded: true}
+	lockParks    = source{events: jdk("ThreadPark"), where: onLocks, profile: "park", threaded: true}
 	pinning      = source{events: jdk("VirtualThreadPinned"), threaded: true}
 	threadCounts = source{events: jdk("JavaThreadStatistics")}
 	threadStarts = source{events: jdk("ThreadStart")}

@@ -21,7 +21,7 @@ func (b *builder) calibrate() {
 		}
 	}
 	for _, p := range b.pools() {
-		if b.sources.Sampler == HotSpot && !b.fitToTasks(p, &spareCPU) {
+		if b.sources.Sampler == HotSpot && !b.fitToTasks(p, &spareCPU) && b.knowsProcessors {
 			b.fitToCPULoad(p)
 		}
 		b.fitToLife(p)
@@ -102,7 +102,7 @@ func (b *builder) restBefore(own []slice, i int) protocol.Nanos {
 	if b.sources.Sampler == WallClock {
 		return to - from
 	}
-	return to - from - b.paused(from, to)
+	return to - from - b.pauses.within(from, to)
 }
 
 // fitToCPULoad makes up for dropped samples where the threads are known to have used more CPU time.

@@ -65,7 +65,7 @@ func (b *builder) ticksOf(samples []slice, period protocol.Nanos, perTick int) (
 	var usual []protocol.Nanos
 	for i := range max(len(ticks)-1, 0) {
 		from, to := samples[ticks[i].first].at, samples[ticks[i+1].first].at
-		ticks[i].length = to - from - b.paused(from, to)
+		ticks[i].length = to - from - b.pauses.within(from, to)
 		if ticks[i].length < period*7/4 {
 			usual = append(usual, ticks[i].length)
 		}

@@ -48,14 +48,17 @@ func (b *builder) readPauses() {
 	}
 }
 
-// paused returns how much of a time the JVM stood still.
-func (b *builder) paused(from, to protocol.Nanos) protocol.Nanos {
+// pauses are in the order of time, and do not overlap.
+type pauses []pause
+
+// within returns how much of a time the JVM stood still.
+func (all pauses) within(from, to protocol.Nanos) protocol.Nanos {
 	upTo := func(moment protocol.Nanos) protocol.Nanos {
-		begun := sort.Search(len(b.pauses), func(i int) bool { return b.pauses[i].from >= moment })
+		begun := sort.Search(len(all), func(i int) bool { return all[i].from >= moment })
 		if begun == 0 {
 			return 0
 		}
-		last := b.pauses[begun-1]
+		last := all[begun-1]
 		return last.before + min(last.to, moment) - last.from
 	}
 	return upTo(to) - upTo(from)
@@ -81,7 +84,7 @@ func (b *builder) addPauses() {
 			k := sort.Search(len(b.pauses), func(k int) bool { return b.pauses[k].from > s.at })
 			for ; k < len(b.pauses) && b.pauses[k].from < next; k++ {
 				p := b.pauses[k]
-				if p.from-s.at-b.paused(s.at, p.from) > s.weight {
+				if p.from-s.at-b.pauses.within(s.at, p.from) > s.weight {
 					break
 				}
 				to := min(p.to, next)

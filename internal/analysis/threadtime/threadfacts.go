@@ -9,6 +9,9 @@ import (
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
+// manyProcessors stands in for a count that was not recorded. A load is then an upper bound, which can still show a thread idle.
+const manyProcessors = 32
+
 // threadFacts is what events other than waits and samples say about a platform thread.
 type threadFacts struct {
 	life    protocol.Range
@@ -49,8 +52,9 @@ func (b *builder) readThreadFacts() {
 			usable = float64(count)
 		}
 	})
-	if machine <= 0 {
-		return
+	b.knowsProcessors = machine > 0
+	if usable <= 0 {
+		usable = manyProcessors
 	}
 	b.eachEvent("jdk.ThreadCPULoad", func(batch *store.Batch, events store.Events, row int32) {
 		event, facts := events.At(int(row)), b.facts(batch.ThreadAt(row))

@@ -46,6 +46,7 @@ type Slice struct {
 	Evidence Evidence
 	Event    protocol.EventRef // the wait or sample; for other evidence, the thread dump or a like event
 	Length   protocol.Nanos    // of the whole wait, before it was cut to the range
+	Paused   protocol.Nanos    // the part of a wait in which the whole JVM stood still
 }
 
 // An Activity is what slices have in common: a stack, and what it was doing.
@@ -121,6 +122,9 @@ func (w *window) cut(s *slice, r protocol.Range, part *Slice) bool {
 	*part = Slice{
 		Activity: &w.activities[s.activity], From: max(s.from, from), To: min(s.to, to), Weight: weight,
 		At: s.at, Thread: s.thread, Evidence: s.evidence, Event: s.event, Length: s.to - s.from,
+	}
+	if s.evidence != Sampled {
+		part.Paused = w.pauses.within(part.From, part.To)
 	}
 	return true
 }

@@ -37,6 +37,7 @@ type window struct {
 	activities []Activity
 	lives      []life // of the threads whose pools did any work
 	stuck      []Stuck
+	pauses     pauses
 	sources    Sources
 }
 
@@ -113,13 +114,14 @@ type builder struct {
 	slices  []slice // their activity is an index into shapes until the end
 	shapes  []shape
 	byKey   map[shapeKey]int32
-	pauses  []pause
+	pauses  pauses
 	threads map[protocol.ThreadID]*threadFacts
 	stuck   []Stuck
 
-	lastReading protocol.Nanos // of any thread's load
-	processLoad float64        // the mean, in processors; zero if unknown
-	sources     Sources
+	knowsProcessors bool
+	lastReading     protocol.Nanos // of any thread's load
+	processLoad     float64        // the mean, in processors; zero if unknown
+	sources         Sources
 }
 
 func build(ctx context.Context, rec *store.Recording, e extent) (*window, error) {
@@ -181,7 +183,8 @@ func (b *builder) eachThread(visit func(thread protocol.ThreadID, own []slice)) 
 func (b *builder) shapeOf(s *slice) *shape { return &b.shapes[s.activity] }
 
 func (b *builder) finish() *window {
-	w := &window{span: b.span, slices: slices.Clone(b.slices), activities: make([]Activity, len(b.shapes)), stuck: b.stuck, sources: b.sources}
+	w := &window{span: b.span, slices: slices.Clone(b.slices), stuck: b.stuck, pauses: b.pauses, sources: b.sources}
+	w.activities = make([]Activity, len(b.shapes))
 	for i := range b.shapes {
 		w.activities[i] = b.shapes[i].Activity
 	}

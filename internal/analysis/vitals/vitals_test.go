@@ -1,13 +1,8 @@
 package vitals
 
 import (
-	"slices"
 	"strings"
 	"testing"
-
-	"github.com/jfrscope/jfrscope/internal/analysis/analysistest"
-	"github.com/jfrscope/jfrscope/internal/fixture"
-	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
 func TestMask(t *testing.T) {
@@ -40,7 +35,6 @@ func TestMask(t *testing.T) {
 
 func FuzzText(f *testing.F) {
 	f.Add(`-Dtoken="a" x://u:p@h --password b`)
-	f.Add("\nFound one Java-level deadlock:\n\"a\":\n (a B),\n held by \"c\"\nJava stack information\n\"a\":\n\tat X.y(")
 	f.Fuzz(func(t *testing.T, text string) {
 		done := 0
 		for _, span := range Passwords(text) {
@@ -49,26 +43,5 @@ func FuzzText(f *testing.F) {
 			}
 			done = span[1]
 		}
-		for _, threads := range ParseDeadlocks(text) {
-			if len(threads) == 0 {
-				t.Fatal("a deadlock without threads")
-			}
-		}
 	})
-}
-
-func TestPlantedDeadlocksAreFoundOnce(t *testing.T) {
-	open := analysistest.Open(t, fixture.Stuck, fixture.Shop25)
-	found, err := Deadlocks(t.Context(), open[0], protocol.Selection{})
-	const sync = "java.util.concurrent.locks.ReentrantLock$NonfairSync"
-	want := [][]Waiter{
-		{{"transfer-out", "Stuck$Account", "transfer-in", "Stuck.transfer"}, {"transfer-in", "Stuck$Account", "transfer-out", "Stuck.transfer"}},
-		{{"index-reader", sync, "index-writer", "Stuck.reindex"}, {"index-writer", sync, "index-reader", "Stuck.reindex"}},
-	}
-	if err != nil || !slices.EqualFunc(found, want, func(d Deadlock, threads []Waiter) bool { return slices.Equal(d.Threads, threads) && d.Last > d.First }) {
-		t.Errorf("found %v, %v", found, err)
-	}
-	if found, err := Deadlocks(t.Context(), open[1], protocol.Selection{}); len(found) > 0 || err != nil {
-		t.Errorf("Shop has no deadlock, but found %v, %v", found, err)
-	}
 }

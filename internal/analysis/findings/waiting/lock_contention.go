@@ -2,58 +2,85 @@ package waiting
 
 import (
 	"cmp"
-	"strings"
+	"slices"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
-	"github.com/jfrscope/jfrscope/internal/analysis/store"
-	"github.com/jfrscope/jfrscope/internal/analysis/threads"
-	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
+	"github.com/jfrscope/jfrscope/internal/analysis/threadtime"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 )
 
-const notTheRecorder = `eventThread !~ "JFR "`
-
 func lockContention(p *rule.Probe) rule.Outcome {
-	if !p.Records("jdk.JavaMonitorEnter", "jdk.ThreadPark") {
+	w := workloadOf.Of(p)
+	if w.lacksAll(p, "jdk.JavaMonitorEnter", "jdk.ThreadPark") {
 		return p.Lacks("jdk.JavaMonitorEnter", "jdk.ThreadPark")
 	}
-	// A monitor is told by its class. All ReentrantLocks share one, so they are told by their site.
-	waits := rule.Measures(rule.TimeTaken, rule.LongestTime)
-	lock := p.Run(rule.Ask{Events: rule.JDK("JavaMonitorEnter"), Where: notTheRecorder, GroupBy: rule.By("monitorClass"), Measures: waits, Limit: 1, Buckets: rule.Fine}).Top()
-	parks := p.Run(rule.Ask{Events: rule.JDK("ThreadPark"), Where: vitals.LockParks, GroupBy: rule.By("stackTrace.appFrame", "parkedClass"), Measures: waits, Limit: 1, Buckets: rule.Fine}).Top()
-	event, kind, table, what, site := "JavaMonitorEnter", "lock", "contention-by-class", cmp.Or(rule.ShortClass(lock.Key(0)), "a monitor"), parks.Key(0)
-	if parks.Int(0) > lock.Int(0) {
-		lock, event, kind, table, what = parks, "ThreadPark", "park", "lock-parks", "a lock in "+cmp.Or(rule.ShortMethod(site), "unknown code")
-	} else {
-		site = p.Run(rule.Ask{Events: rule.JDK(event), Where: lock.Where, GroupBy: rule.By("stackTrace.appFrame"), Measures: waits, Limit: 1}).Top().Key(0)
-	}
-	when := p.Burst(lock.Buckets(0))
-	blocked := rule.Ratio(lock.Int(0), p.Recorded(when.Or(p.Span)))
-	if lock.Int(0) < rule.Second || blocked < 0.2 {
-		return rule.RuledOut("Threads waited %s for the most contended lock.", units.Duration(lock.Int(0)))
-	}
-	o := rule.Found(rule.Grade(blocked >= 0.5 && lock.Int(0) >= 2*rule.Second, blocked >= 10 && lock.Int(0) >= rule.Minute), when, "Threads waited %s for %s", units.Duration(lock.Int(0)), what).
-		Because("There were %s, the longest %s; on average %s threads were waiting.", units.Plural(lock.Events, "wait"), units.Duration(lock.Int(1)), units.Number(blocked, protocol.Count))
-	if kind == "lock" {
-		o = o.Because("The monitor's class is %s.", rule.Name(lock.Key(0))).Because("Most waited in %s.", rule.Method(site))
-		if holder := holderOf(p, lock.Key(0).Text); holder != "" {
-			o.Title += ", held mostly by " + holder
+	var found []rule.Outcome
+	for _, l := range locksOf.Of(p) {
+		if size := w.loadOf(p, l.usage); l.convoys > 0 || size.threadsThen >= 0.2 && size.shareThen >= 0.05 {
+			found = append(found, lockFinding(p, w, l, size))
 		}
-	} else {
-		o = o.Because("The lock's class is %s.", strings.Split(rule.Name(lock.Key(1)), "$")[0]).Because("They waited in %s.", rule.Method(site))
 	}
-	return o.Because("Waits under %s were not recorded.", p.Threshold("jdk."+event)).
-		Try("Hold the lock for less time, above all not across I/O or sleep, or split it so that threads need not share it.").
-		See(rule.InSection(rule.LocksView, table), rule.ThreadsView, rule.FlameGraph(kind))
+	slices.SortStableFunc(found, func(a, b rule.Outcome) int { return cmp.Compare(b.Severity, a.Severity) })
+	largest := w.largest(w.ofKind(threadtime.Monitor, threadtime.Lock))
+	return each(found, rule.RuledOut("Threads waited %s for the most contended lock.%s", units.Duration(largest), under(p, "jdk.JavaMonitorEnter")))
 }
 
-// holderOf names the thread that held a class of monitor for most of the waiting, as the Threads view infers it.
-func holderOf(p *rule.Probe, class string) string {
-	convoy, err := threads.Contention(p.Ctx, store.Slots{p.Rec}, protocol.Contention{Selection: p.Selection})
-	p.Keep(err)
-	if convoy.Monitor != class || !convoy.Holder.Mostly() {
-		return ""
+func lockFinding(p *rule.Probe, w *workload, l *lock, size load) rule.Outcome {
+	// A lone background thread that waits, such as a heartbeat, holds up nobody.
+	matters := l.threadCount() >= 2 || l.kind().IsGiven()
+	steady := l.time >= 2*rule.Second && size.threadsThen >= 0.5 && size.shareThen >= 0.2
+	severity := rule.Grade(matters && (steady || l.worst.time >= 3*convoyLength), size.threadsThen >= 10 && l.time >= rule.Minute)
+	where := l.spot()
+	o := rule.Found(severity, size.when, "%s waited %s for %s", who(l.usage), units.Duration(l.time), lockName(l.name, where)).
+		About(subject(l.name, l.usage))
+	if l.holder.Mostly() {
+		o.Title += ", held mostly by " + rule.Quoted(l.holder.Name)
 	}
-	return rule.Quoted(convoy.Holder.Name)
+	o = o.Because("On average %s were waiting, for up to %s.", threadsOnAverage(size.threadsThen), longest(l.usage)).
+		Because("Most waited in %s.", where.String())
+	if l.name.Library != "" && where.own {
+		o = o.Because("The lock is inside %s, reached through %s.", rule.Quoted(l.name.Library), rule.Quoted(where.call.Short()))
+	}
+	if l.convoys > 0 && l.worst.when.Length() < p.Span.Length()/2 {
+		o = o.Because("They stood still together %s; at worst %s for %s.",
+			rule.Times(l.convoys), units.Plural(l.worst.threads, "thread"), units.Duration(l.worst.when.Length()))
+	}
+	table, profile := "contention-by-class", "lock"
+	if l.name.Kind == threadtime.Lock {
+		table, profile = "lock-parks", "park"
+	}
+	o = w.withEvidence(p, withHolder(o, l), l.usage).WithChart(waitingChart(p, l.usage))
+	return o.See(rule.ThreadsView, rule.InSection(rule.LocksView, table), rule.FlameGraph(profile))
+}
+
+func lockName(d threadtime.Dependency, where spot) string {
+	switch {
+	case d.Target == "" || d.Target == "Object":
+		return "a lock" + where.in()
+	case d.Kind == threadtime.Lock:
+		return "a " + rule.Quoted(d.Target) + where.in()
+	case !d.Place.IsZero() || d.Library != "":
+		return "the lock on a " + rule.Quoted(d.Target) + where.in()
+	default:
+		return "the lock on " + rule.Quoted(d.Target)
+	}
+}
+
+func withHolder(o rule.Outcome, l *lock) rule.Outcome {
+	holder := "Whoever held it was probably"
+	if l.holder.Mostly() {
+		holder = "Meanwhile " + rule.Quoted(l.holder.Name) + " was"
+	}
+	switch {
+	case l.inside == nil:
+		return o.Try("Hold the lock for less time, above all not across I/O or sleep, or split it so that threads need not share it.")
+	case l.inside.state().IsWait():
+		method := l.inside.spot().method()
+		return o.Because("%s %s in %s, inside the lock.", holder, doing(l.inside), l.inside.spot().String()).
+			Try("Move the wait in %s out of the lock: do the slow part first, and take the lock only to store its result.", method)
+	default:
+		return o.Because("%s %s in %s.", holder, doing(l.inside), l.inside.spot().String()).
+			Try("Do less under the lock in %s, or split the lock so that threads need not share it.", l.inside.spot().method())
+	}
 }

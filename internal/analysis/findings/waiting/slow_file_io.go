@@ -1,29 +1,54 @@
 package waiting
 
 import (
-	"cmp"
-	"strings"
-
 	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
+	"github.com/jfrscope/jfrscope/internal/analysis/threadtime"
+	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 )
 
+var fileEvents = rule.JDK("FileRead", "FileWrite", "FileForce")
+
 func slowFileIO(p *rule.Probe) rule.Outcome {
-	events := rule.JDK("FileRead", "FileWrite", "FileForce")
-	if !p.Records(events...) {
-		return p.Lacks(events...)
+	w := workloadOf.Of(p)
+	if w.lacksAll(p, fileEvents...) {
+		return p.Lacks(fileEvents...)
 	}
-	if lacking := distrustsIO(p); lacking != "" {
-		return rule.CannotTell(lacking)
+	if overlapsItself(p) {
+		return rule.CannotTell(overlapping)
 	}
-	// A read with no path is of standard input or a child's output, and may rightly wait for ever.
-	file := p.Run(rule.Ask{Events: events, Where: `duration >= 250ms and (path != missing or eventType != jdk.FileRead)`, GroupBy: rule.By("path"), Measures: rule.Measures(rule.TimeTaken, rule.LongestTime), Limit: 1}).Top()
-	if file.Events == 0 {
-		return rule.RuledOut("No call took 250 ms.")
+	files := w.ofKind(threadtime.File)
+	var found []rule.Outcome
+	for _, d := range files {
+		u := w.waits.byKey[d]
+		l := w.loadOf(p, u)
+		dominant := u.time >= 2*rule.Second && l.shareThen >= 0.4 && l.threadsThen >= 0.5
+		if dominant || u.longest >= 250*rule.Millisecond {
+			found = append(found, slowFile(p, w, u, l, dominant || u.longest >= rule.Second && l.shareThen >= 0.1))
+		}
 	}
-	path := cmp.Or(rule.Name(file.Key(0)), "the console or a pipe")
-	o := rule.Found(rule.Grade(file.Int(1) >= rule.Second || file.Int(0) >= 2*rule.Second && p.ShareOfTime(file.Int(0)) >= 0.05, false), p.Around(file.Span), "Threads waited %s for %s", units.Duration(file.Int(0)), path[strings.LastIndexAny(path, `/\`)+1:]).
-		Because("%s on %s took 250 ms or more, the longest %s.", units.Plural(file.Events, "call"), path, units.Duration(file.Int(1))).
-		Because("Most were in %s.", rule.Method(p.Most(events, file.Where, "stackTrace.appFrame")))
-	return unlessPaused(p, file, o).Try("Check the disk, the mount or whatever is at the other end, and keep this I/O off the threads that serve requests.").See(rule.InSection(rule.IOView, "slowest-file-calls"), rule.FlameGraph("file"))
+	if len(found) == 0 && isThrottled(p, "jdk.FileWrite") && !w.seesNativeCode(p) {
+		return rule.CannotTell("The recorder's throttle may have dropped long calls, and no samples of native code make up for them.",
+			protocol.Need{Event: "jdk.NativeMethodSample"})
+	}
+	return each(found, rule.RuledOut("No recorded call took 250 ms, and no method spent more than %s in file I/O.", units.Duration(w.largest(files))))
+}
+
+func slowFile(p *rule.Probe, w *workload, u *usage, l load, fault bool) rule.Outcome {
+	where, d := u.spot(), u.dependency()
+	o := rule.Found(rule.Grade(fault, false), l.when, "%s waited %s for %s%s", who(u), units.Duration(u.time), the(d), where.in()).
+		About(subject(d, u)).
+		Because("That is %s of the working time while it lasted, most of it in %s.", units.Percent(l.shareThen), where.String()).
+		Because("It calls %s.", rule.Quoted(where.call.Short())).
+		Because("The file is %s.", rule.Quoted(d.Target))
+	if u.calls > 0 {
+		o = o.Because("Recorded calls: %s, of %s on average and %s at most.", units.Count(u.calls), units.Duration(u.meanCall()), longest(u))
+	}
+	if u.isSlow() {
+		o = o.Try("Check the disk, the mount or whatever is at the other end, and keep this I/O off the threads that serve requests.")
+	} else {
+		o = o.Try("The calls are short and many: buffer them, keep what was read, and force to disk once for a batch, not for each record.")
+	}
+	o = w.withEvidence(p, o, u).See(rule.InSection(rule.IOView, "slowest-file-calls"))
+	return w.withCauses(p, o, u)
 }

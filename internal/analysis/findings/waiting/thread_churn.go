@@ -12,16 +12,27 @@ func threadChurn(p *rule.Probe) rule.Outcome {
 	}
 	starts := p.Run(rule.Ask{Events: rule.JDK("ThreadStart"), GroupBy: rule.By("thread.pool"), Limit: 1})
 	counts := p.Run(rule.Ask{Events: rule.JDK("JavaThreadStatistics", "ThreadEnd"), Measures: rule.Measures(
-		rule.Measure(protocol.OpDifference, "accumulatedCount"), rule.Measure(protocol.OpDifference, "activeCount"), rule.CountOf("eventType = jdk.ThreadEnd"))}).All()
+		rule.Measure(protocol.OpDifference, "accumulatedCount"), rule.Measure(protocol.OpDifference, "activeCount"),
+		rule.CountOf("eventType = jdk.ThreadEnd"))}).All()
 	started := max(starts.Total.Events, counts.Int(0))
 	ended := max(counts.Int(2), counts.Int(0)-counts.Int(1))
 	// A pool that fills starts many threads too, but keeps them.
 	if started < 200 || p.PerSecond(started) < 10 || 2*ended < started {
 		return rule.RuledOut("%s started, and %s ended.", units.Plural(started, "thread"), units.Count(ended))
 	}
-	return rule.Found(protocol.Warning, p.During(starts.Total.Span), "%s started and soon ended", units.Plural(min(started, ended), "thread")).
+	advice := "Run these tasks in a pool that keeps its threads."
+	if p.JVM.Major >= 21 {
+		advice = "Run these tasks in a pool that keeps its threads, or on virtual threads."
+	}
+	starter := p.Most(rule.JDK("ThreadStart"), starts.Top().Where, "stackTrace.appFrame")
+	o := rule.Found(protocol.Warning, p.During(starts.Total.Span), "%s started and soon ended", units.Plural(min(started, ended), "thread"))
+	if site := rule.ShortMethod(starter); site != "" {
+		o.Title += ", from " + site
+	}
+	return o.About(rule.Method(starter)).
 		Because("That is %s.", rule.Rate(p.PerSecond(min(started, ended)))).
 		Because("Most are named %s.", rule.Name(starts.Top().Key(0))).
-		Because("They are started by %s.", rule.Method(p.Most(rule.JDK("ThreadStart"), starts.Top().Where, "stackTrace.appFrame"))).
-		Try("Run these tasks in a pool that keeps its threads, or on virtual threads.").See(rule.InSection(rule.LocksView, "thread-starts"), rule.EventsOf("ThreadStart", "", "thread.pool"))
+		Because("They are started by %s.", rule.Method(starter)).
+		Try(advice).
+		See(rule.InSection(rule.LocksView, "thread-starts"), rule.EventsOf("ThreadStart", "", "thread.pool"))
 }

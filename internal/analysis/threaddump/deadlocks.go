@@ -1,4 +1,4 @@
-package vitals
+package threaddump
 
 import (
 	"cmp"
@@ -40,8 +40,9 @@ func Deadlocks(ctx context.Context, rec *store.Recording, selection protocol.Sel
 			if b.Start[row] >= to {
 				break
 			}
-			for _, threads := range ParseDeadlocks(events.At(int(row)).Field("result").Text()) {
-				if known := slices.IndexFunc(all, func(d Deadlock) bool { return slices.Contains(threads, d.Threads[0]) }); known >= 0 {
+			for _, threads := range parseDeadlocks(events.At(int(row)).Field("result").Text()) {
+				known := slices.IndexFunc(all, func(d Deadlock) bool { return slices.Contains(threads, d.Threads[0]) })
+				if known >= 0 {
 					all[known].Last = b.Start[row]
 				} else {
 					all = append(all, Deadlock{Threads: threads, First: b.Start[row], Last: b.Start[row], Dump: b.Ref(row)})
@@ -53,9 +54,9 @@ func Deadlocks(ctx context.Context, rec *store.Recording, selection protocol.Sel
 	return all, err
 }
 
-// ParseDeadlocks reads the reports that HotSpot appends to a thread dump. Each has at least one thread.
-func ParseDeadlocks(dump string) (deadlocks [][]Waiter) {
-	for _, report := range strings.Split(dump, "\nFound one Java-level deadlock:")[1:] {
+// parseDeadlocks reads the reports that HotSpot appends to a thread dump. Each has at least one thread.
+func parseDeadlocks(dump string) (deadlocks [][]Waiter) {
+	for _, report := range strings.Split(dump, deadlockHeading)[1:] {
 		summary, stacks, _ := strings.Cut(strings.ReplaceAll(report, "\r", ""), "\nJava stack information")
 		// Threads can share a name, so the two lists are matched by their order.
 		traces := strings.Split(stacks, "\n\"")[1:]
@@ -63,7 +64,7 @@ func ParseDeadlocks(dump string) (deadlocks [][]Waiter) {
 		for i, entry := range strings.Split(summary, "\n\"")[1:] {
 			name, wait, _ := strings.Cut(entry+"\n", "\":\n")
 			thread := Waiter{
-				Name: strings.Clone(name), Holder: between(wait, "held by \"", "\"\n"),
+				Name: strings.Clone(name), Holder: strings.Clone(between(wait, "held by \"", "\"\n")),
 				Lock: javaname.Class(cmp.Or(between(wait, ", a ", ")"), between(wait, "(a ", ")"))),
 			}
 			if i < len(traces) {
@@ -78,18 +79,10 @@ func ParseDeadlocks(dump string) (deadlocks [][]Waiter) {
 	return deadlocks
 }
 
-// between returns a copy, so that a name does not keep its whole dump alive.
-func between(text, before, after string) string {
-	_, rest, _ := strings.Cut(text, before)
-	if inner, _, ok := strings.Cut(rest, after); ok {
-		return strings.Clone(inner)
-	}
-	return ""
-}
-
+// siteOfTrace returns a copy, so that a name does not keep its whole dump alive.
 func siteOfTrace(trace string) (top string) {
 	for line := range strings.Lines(trace) {
-		method := between(line, "\tat ", "(")
+		method := strings.Clone(between(line, "\tat ", "("))
 		if method != "" && !javaname.IsPlatform(method) {
 			return method
 		}

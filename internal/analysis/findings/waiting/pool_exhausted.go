@@ -1,0 +1,119 @@
+package waiting
+
+import (
+	"strings"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
+	"github.com/jfrscope/jfrscope/internal/analysis/libraries"
+	"github.com/jfrscope/jfrscope/internal/analysis/origin"
+	"github.com/jfrscope/jfrscope/internal/analysis/threadtime"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/units"
+)
+
+func poolExhausted(p *rule.Probe) rule.Outcome {
+	w := workloadOf.Of(p)
+	if w.lacksAll(p, "jdk.ThreadPark", "jdk.JavaMonitorWait") {
+		return p.Lacks("jdk.ThreadPark", "jdk.JavaMonitorWait")
+	}
+	pools := w.ofKind(threadtime.Pool)
+	var found []rule.Outcome
+	for _, d := range pools {
+		u := w.waits.byKey[d]
+		if l := w.loadOf(p, u); u.time >= rule.Second && l.shareThen >= 0.1 && l.threadsThen >= 0.2 {
+			found = append(found, poolFinding(p, w, d, l))
+		}
+	}
+	if len(found) == 0 && w.Virtual && w.Sampler != threadtime.WallClock {
+		return rule.CannotTell("Virtual threads did some of the work, and the JVM does not record their parks.")
+	}
+	return each(found, rule.RuledOut("Threads waited %s for a pool.%s", units.Duration(w.largest(pools)), under(p, "jdk.ThreadPark")))
+}
+
+func poolFinding(p *rule.Probe, w *workload, d threadtime.Dependency, l load) rule.Outcome {
+	u := w.waits.byKey[d]
+	where, thing := u.spot(), lent(d, u)
+	severity := rule.Grade(u.time >= 2*rule.Second && l.shareThen >= 0.2 && l.threadsThen >= 0.5, l.share >= 0.5 && l.threads >= 5)
+	o := rule.Found(severity, l.when, "%s spend %s of their time waiting for %s%s", who(u), units.Percent(l.shareThen), thing, where.in()).
+		About(subject(d, u)).
+		Because("The pool%s is exhausted: on average %s waited, for up to %s.", of(d.Library), threadsOnAverage(l.threadsThen), longest(u)).
+		Because("Most waited in %s.", where.String())
+	holders := holdersOf(p.Within(l.when.Or(p.Selection.Range)).AllThreads(), d)
+	held := rule.Ratio(holders.time, p.Recorded(l.when.Or(p.Span)))
+	if held >= 0.2 {
+		o = o.Because("Meanwhile %s at a time were %s in %s%s. They probably hold what the others wait for.",
+			threadsOnAverage(held), doing(holders), holders.spot().String(), strings.TrimSuffix(", for "+aCall(holders), ", for ")).
+			Try("Give it back before the slow part of %s, or make that faster. A larger pool only helps if what is behind it has room.",
+				holders.spot().method())
+	} else {
+		o = o.Because("No thread was seen at work with one, so they are probably taken and never given back.").
+			Try("Look for a path that does not close or release what it took, above all after an exception: use try-with-resources or finally.")
+	}
+	if held >= 0.2 && holders.state().IsWait() {
+		o = o.Explains("slow-socket-io", "round-trips", "slow-file-io", "long-waits")
+	}
+	return w.withEvidence(p, o, u).WithChart(waitingChart(p, u)).See(rule.ThreadsView).Explains("workers-busy")
+}
+
+// lent names what a pool lends.
+func lent(d threadtime.Dependency, u *usage) string {
+	where := u.spot()
+	names := where.call.Name() + where.site.Short()
+	switch {
+	case strings.Contains(names, "Connection") || strings.Contains(names, "DataSource") || d.Role == libraries.Client || d.Role == libraries.Database:
+		return "a connection"
+	case strings.Contains(names, "Semaphore"):
+		return "a semaphore's permit"
+	case d.Role == libraries.ConnectionPool:
+		return "a pooled connection or object"
+	default:
+		return "a pool"
+	}
+}
+
+func of(library string) string {
+	if library == "" {
+		return ""
+	}
+	return " of " + rule.Quoted(library)
+}
+
+func longest(u *usage) string {
+	if u.calls == 0 {
+		return "the rest of the recording"
+	}
+	return units.Duration(u.longest)
+}
+
+// holdersOf returns the largest thing that threads did after their wait for a pool, within the same task.
+// If they did next to nothing, it returns the largest wait of any other work.
+func holdersOf(p *rule.Probe, pool threadtime.Dependency) *usage {
+	type work struct {
+		method     origin.Place
+		dependency threadtime.Dependency
+	}
+	var after, elsewhere grouping[work]
+	var thread protocol.ThreadID
+	var entry origin.Entry
+	walk(p, func(s *threadtime.Slice) {
+		switch {
+		case s.Dependency == pool:
+			thread, entry = s.Thread, s.Entry
+		case s.Idle && (s.BetweenTasks || s.Entry != entry):
+			thread = protocol.NoThread
+		case s.State == threadtime.OtherThreads && s.Thread != thread, s.State.IsPause():
+		case s.Thread == thread && s.Entry == entry:
+			after.at(p, work{s.Site.AnyLine(), s.Dependency}).add(s)
+		case !s.Idle && s.Own && s.State.IsWait() && s.Entry.Kind.IsGiven():
+			elsewhere.at(p, work{s.Site.AnyLine(), s.Dependency}).add(s)
+		}
+	})
+	best := newUsage(p)
+	for _, g := range []*grouping[work]{&after, &elsewhere} {
+		keys := g.largestFirst()
+		if len(keys) > 0 && g.byKey[keys[0]].time > 2*best.time {
+			best = g.byKey[keys[0]]
+		}
+	}
+	return best
+}

@@ -1,0 +1,75 @@
+package waiting
+
+import (
+	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
+	"github.com/jfrscope/jfrscope/internal/analysis/libraries"
+	"github.com/jfrscope/jfrscope/internal/analysis/origin"
+	"github.com/jfrscope/jfrscope/internal/analysis/threadtime"
+	"github.com/jfrscope/jfrscope/internal/units"
+)
+
+// A call that takes less than this is a plain round trip.
+const shortCall = 10 * rule.Millisecond
+
+func roundTrips(p *rule.Probe) rule.Outcome {
+	w := workloadOf.Of(p)
+	if !w.seesNativeCode(p) {
+		return p.Lacks("jdk.NativeMethodSample")
+	}
+	var found []rule.Outcome
+	for _, d := range w.ofKind(threadtime.SocketRead) {
+		u := w.waits.byKey[d]
+		if l := w.loadOf(p, u); isChatty(u, l) && !w.callsItself(u) {
+			found = append(found, chattyPeer(p, w, d, l))
+		}
+	}
+	return each(found, rule.RuledOut("Short calls to no service kept half a thread waiting, and took half of the working time."))
+}
+
+// isChatty reports whether much time goes to calls that are each short: too short for an event, or nearly.
+func isChatty(u *usage, l load) bool {
+	const fewestSamples = 30
+	short := 2*u.recorded < u.time && u.samples >= fewestSamples && u.meanCall() < 5*shortCall || 2*u.recorded >= u.time && u.meanCall() < shortCall
+	return short && !u.isSlow() && u.state() == threadtime.SocketRead && u.time >= 2*rule.Second && l.shareThen >= 0.5 && l.threadsThen >= 0.5
+}
+
+func chattyPeer(p *rule.Probe, w *workload, d threadtime.Dependency, l load) rule.Outcome {
+	u := w.waits.byKey[d]
+	where := u.spot()
+	// No call took longer than this, as a rule, so there were at least so many.
+	perCall := max(p.Settings.Span("jdk.SocketRead", "threshold"), min(u.meanCall(), shortCall))
+	trips, tasks := u.time/max(perCall, rule.Millisecond), tasksOf(p, where.entry)
+	many := tasks > 0 && trips >= 5*tasks
+	o := rule.Found(rule.Grade(many || l.shareThen >= 0.75 && (l.threadsThen >= 1.5 || tasks == 0), false), l.when,
+		"%s makes many short round trips to %s", where.method(), the(d)).
+		About(subject(d, u)).
+		Because("%s spend %s of their time on them: on average %s were in a socket read%s, most in %s.",
+			who(u), units.Percent(l.shareThen), threadsOnAverage(l.threadsThen), through(d.Library), where.String()).
+		Because("Nearly all took under %s, so there were at least %s.", units.Duration(max(perCall, rule.Millisecond)), units.Count(trips))
+	if many {
+		o = o.Because("That is probably %s or more for each %s.", units.Count(trips/tasks), where.entry.Kind.String())
+	}
+	if d.Role == libraries.Database {
+		o = o.Try("This is how a query for each row of another looks (N+1): fetch them with one join or IN list, and batch the writes.")
+	} else {
+		o = o.Try("Ask for many things in one call, pipeline the calls, or cache the answers.")
+	}
+	return w.withCauses(p, w.withEvidence(p, o, u), u)
+}
+
+// tasksOf counts the requests or tasks of an entry point, or returns zero if they cannot be told apart.
+func tasksOf(p *rule.Probe, entry origin.Entry) int64 {
+	var whole, all int64
+	p.Keep(threadtime.Calls(p.Ctx, p.Rec, p.Selection, func(call threadtime.Call) {
+		if call.Entry == entry {
+			all++
+			if call.Whole {
+				whole++
+			}
+		}
+	}))
+	if 2*whole < all {
+		return 0
+	}
+	return all
+}

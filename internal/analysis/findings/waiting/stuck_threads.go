@@ -1,0 +1,139 @@
+package waiting
+
+import (
+	"slices"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
+	"github.com/jfrscope/jfrscope/internal/analysis/origin"
+	"github.com/jfrscope/jfrscope/internal/analysis/threadtime"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/units"
+)
+
+var dumpOften = protocol.Need{Event: "jdk.ThreadDump", Setting: "period", Value: "10 s"}
+
+// stuckFor is how long a wait must have lasted, and not ended, to count as stuck. In a short recording it is half of that.
+const stuckFor = 10 * rule.Second
+
+func stuckThreads(p *rule.Probe) rule.Outcome {
+	w := workloadOf.Of(p)
+	all, err := threadtime.StuckThreads(p.Ctx, p.Rec, p.Selection)
+	p.Keep(err)
+	least := min(stuckFor, max(p.JVM.Span.Length()/4, rule.Shortest))
+	var found []rule.Outcome
+	for _, group := range groupStuck(all, w, least) {
+		found = append(found, stuckGroup(p, w, group))
+	}
+	if len(found) > 0 {
+		return each(found, rule.Outcome{})
+	}
+	if silent := fellSilent(p, w, least); silent.IsFound() {
+		return silent
+	}
+	switch {
+	case w.Sampler == threadtime.WallClock:
+		return rule.RuledOut("The wall clock sees every thread, so one that is stuck shows among the waits.")
+	case w.Dumps == 0:
+		return rule.CannotTell("A wait that never ends writes no event, and the recording has no thread dump.", dumpOften)
+	case p.Span.To-w.LastDump > max(least, p.Span.Length()/4):
+		return rule.CannotTell(rule.Say("The last thread dump is %s before the end.", units.Duration(p.Span.To-w.LastDump)), dumpOften)
+	case w.Virtual:
+		return rule.CannotTell("No platform thread is stuck, but thread dumps leave out virtual threads.")
+	default:
+		return rule.RuledOut("In the last thread dump, no working thread has been waiting for %s.", units.Duration(least))
+	}
+}
+
+// groupStuck puts together the threads that are stuck on one object or at one place, the largest group first.
+func groupStuck(all []threadtime.Stuck, w *workload, least protocol.Nanos) (groups [][]threadtime.Stuck) {
+	for _, s := range all {
+		// A sleep ends by itself, and so may a wait that is no longer than others like it that did end.
+		usual := w.waits.byKey[s.Dependency]
+		if s.Idle || s.State == threadtime.Sleep || s.Until-s.Since < least || usual != nil && s.Until-s.Since < 2*usual.longest {
+			continue
+		}
+		at := slices.IndexFunc(groups, func(g []threadtime.Stuck) bool {
+			return s.State.IsLock() && s.SameLock(&g[0]) || s.Site == g[0].Site && s.State == g[0].State && s.Holder == g[0].Holder
+		})
+		if at < 0 {
+			at, groups = len(groups), append(groups, nil)
+		}
+		groups[at] = append(groups[at], s)
+	}
+	slices.SortStableFunc(groups, func(a, b []threadtime.Stuck) int { return len(b) - len(a) })
+	// Threads that wait for others that are stuck, or still at work, are not the cause.
+	if slices.ContainsFunc(groups, func(g []threadtime.Stuck) bool { return g[0].State != threadtime.OtherThreads }) ||
+		w.series.Values[len(w.series.Values)-2] >= 0.5 {
+		groups = slices.DeleteFunc(groups, func(g []threadtime.Stuck) bool { return g[0].State == threadtime.OtherThreads })
+	}
+	return groups
+}
+
+func stuckGroup(p *rule.Probe, w *workload, group []threadtime.Stuck) rule.Outcome {
+	u, when := newUsage(p), protocol.Range{From: group[0].Since, To: group[0].Until}
+	for _, s := range group {
+		when.From = min(when.From, s.Since)
+		from, to := max(s.Since, p.Span.From), min(s.Until, p.Span.To)
+		u.add(&threadtime.Slice{Activity: &s.Activity, From: from, To: to, Weight: to - from, Thread: s.Thread, Evidence: threadtime.Unfinished})
+	}
+	first, where := group[0], u.spot()
+	count := "The thread " + rule.Quoted(p.Rec.Threads.At(first.Thread).Name) + " is"
+	if len(group) > 1 {
+		count = units.Plural(int64(len(group)), "thread") + " are"
+	}
+	// One thread of the application's own may be meant to wait there for ever.
+	fault := len(group) > 1 || first.Entry.Kind.IsGiven() || first.State.IsLock() || first.State == threadtime.Pool
+	o := rule.Found(rule.Grade(fault, fault && len(group) > 1), p.During(when), "%s stuck%s", count, where.in()).
+		About(where.site.Name()).
+		Because("%s for %s, to the end of the recording, in %s.", capitalised(doing(u)), atLeast(p, when), where.String()).
+		Because("%s", stuckEvidence(first))
+	o = w.withEvidence(p, withStuckCause(p, o, first), u).See(protocol.Evidence{Label: "Stuck threads", View: "threads", Section: "stuck"})
+	if fault && len(group) > 1 {
+		o = o.Ends("%s stuck", units.Plural(int64(len(group)), "thread"))
+	}
+	if first.State == threadtime.Pool {
+		return o.PartOf("pool-exhausted")
+	}
+	return o.Explains(causesOf(first.State)...).Explains("workers-busy")
+}
+
+func capitalised(text string) string { return string(text[0]-'a'+'A') + text[1:] }
+
+func atLeast(p *rule.Probe, when protocol.Range) string {
+	if when.From <= p.JVM.Span.From {
+		return "at least " + units.Duration(when.Length())
+	}
+	return units.Duration(when.Length())
+}
+
+func stuckEvidence(s threadtime.Stuck) string {
+	switch {
+	case s.Dumps > 1 && s.Still:
+		return units.Plural(int64(s.Dumps), "thread dump") + " show the same stack, and no CPU time was used between them."
+	case s.Dumps > 0:
+		return "The last thread dump shows it, and nothing else was recorded of it since."
+	default:
+		return "Every sample since shows the same call, and no CPU time was used."
+	}
+}
+
+func withStuckCause(p *rule.Probe, o rule.Outcome, s threadtime.Stuck) rule.Outcome {
+	code, err := origin.Of(p.Ctx, p.Rec)
+	p.Keep(err)
+	switch {
+	case s.Holder != protocol.NoThread && err == nil:
+		holder, site := rule.Quoted(p.Rec.Threads.At(s.Holder).Name), code.Site(s.Holding)
+		o.Title += ", behind " + holder
+		return o.Because("That thread took the lock in %s, and is in %s.", rule.Quoted(s.HeldIn.Short()), rule.Quoted(code.Place(site.Frame).String())).
+			Because("There it called %s.", rule.Quoted(code.Place(site.Call).Short())).
+			Try("Find out why %s does not return, and move what can block out of the lock.", rule.Quoted(s.HeldIn.Short()))
+	case s.State == threadtime.Lock:
+		return o.Try("The dump does not say who holds this lock; jcmd PID Thread.print -l does. Look for a path that skips unlock: it belongs in finally.")
+	case s.State == threadtime.OtherThreads:
+		return o.Try("No thread is working on what they wait for. If it is queued on their own pool, it can never start: give it another pool.")
+	case s.State.IsRemote():
+		return o.Try("The other side does not answer, and the call has no timeout: set one, and look at that service.")
+	default:
+		return o.Try("Find out what should have woken them, and give the wait a timeout.")
+	}
+}

@@ -1,0 +1,159 @@
+package waiting
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
+	"github.com/jfrscope/jfrscope/internal/analysis/origin"
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/analysis/threadtime"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+)
+
+const (
+	chartBuckets = 120
+	// A call that takes this long is slow, whatever it is for.
+	slowCall = 100 * rule.Millisecond
+)
+
+// A ranking adds up time by key. Of equals, the key that came first leads.
+type ranking[K comparable] struct {
+	times map[K]protocol.Nanos
+	keys  []K
+}
+
+func (r *ranking[K]) add(key K, time protocol.Nanos) {
+	if r.times == nil {
+		r.times = map[K]protocol.Nanos{}
+	}
+	if _, known := r.times[key]; !known {
+		r.keys = append(r.keys, key)
+	}
+	r.times[key] += time
+}
+
+func (r *ranking[K]) top() (key K, time protocol.Nanos) {
+	for _, k := range r.keys {
+		if r.times[k] > time {
+			key, time = k, r.times[k]
+		}
+	}
+	return key, time
+}
+
+// A spot is a line of code, and the entry point that led there.
+type spot struct {
+	site, call origin.Place
+	entry      origin.Entry
+	own        bool
+}
+
+// A usage adds up some slices. It leaves out the time in which the whole JVM was paused, which has another cause.
+type usage struct {
+	time     protocol.Nanos
+	recorded protocol.Nanos // in events, of which there are calls
+	slow     protocol.Nanos // in waits of slowCall or more
+	calls    int64
+	samples  int64
+	longest  protocol.Nanos
+	series   threadtime.Series
+
+	threads  ranking[protocol.ThreadID]
+	states   ranking[threadtime.State]
+	kinds    ranking[origin.EntryKind]
+	parts    ranking[threadtime.Dependency]
+	spots    ranking[spot]
+	methods  ranking[origin.Place]
+	examples map[spot]store.StackID
+}
+
+func newUsage(p *rule.Probe) *usage {
+	return &usage{series: threadtime.NewSeries(p.Span, chartBuckets), examples: map[spot]store.StackID{}}
+}
+
+func (u *usage) add(s *threadtime.Slice) { u.addPart(s, s.Weight-s.Paused) }
+
+func (u *usage) addPart(s *threadtime.Slice, time protocol.Nanos) {
+	if time <= 0 {
+		return
+	}
+	u.time += time
+	switch s.Evidence {
+	case threadtime.Measured:
+		u.recorded, u.calls, u.longest = u.recorded+time, u.calls+1, max(u.longest, s.Length-s.Paused)
+	case threadtime.Sampled:
+		u.samples++
+	}
+	if s.Evidence != threadtime.Sampled && s.Length-s.Paused >= slowCall {
+		u.slow += time
+	}
+	u.series.Add(s.From, s.To, time)
+	u.threads.add(s.Thread, time)
+	u.states.add(s.State, time)
+	u.kinds.add(s.Entry.Kind, time)
+	u.parts.add(s.Dependency, time)
+	u.methods.add(s.Site.AnyLine(), time)
+	where := spot{s.Site, s.Call, s.Entry, s.Own}
+	u.spots.add(where, time)
+	if u.examples[where] == store.NoStack {
+		u.examples[where] = s.Stack
+	}
+}
+
+// spot returns the costliest line of the method in which most of the time went.
+func (u *usage) spot() (best spot) {
+	method, _ := u.methods.top()
+	for _, s := range u.spots.keys {
+		if s.site.AnyLine() == method && u.spots.times[s] > u.spots.times[best] {
+			best = s
+		}
+	}
+	return best
+}
+
+func (u *usage) state() threadtime.State {
+	state, _ := u.states.top()
+	return state
+}
+
+func (u *usage) kind() origin.EntryKind {
+	kind, _ := u.kinds.top()
+	return kind
+}
+
+func (u *usage) dependency() threadtime.Dependency {
+	dependency, _ := u.parts.top()
+	return dependency
+}
+
+func (u *usage) threadCount() int64 { return int64(len(u.threads.keys)) }
+
+// meanCall is the mean of the recorded calls.
+func (u *usage) meanCall() protocol.Nanos { return u.recorded / max(u.calls, 1) }
+
+// isSlow reports whether most of the time went to slow calls.
+func (u *usage) isSlow() bool { return 2*u.slow >= u.time }
+
+// A grouping keeps a usage for each key.
+type grouping[K comparable] struct {
+	byKey map[K]*usage
+	keys  []K
+}
+
+func (g *grouping[K]) at(p *rule.Probe, key K) *usage {
+	if g.byKey == nil {
+		g.byKey = map[K]*usage{}
+	}
+	if g.byKey[key] == nil {
+		g.byKey[key], g.keys = newUsage(p), append(g.keys, key)
+	}
+	return g.byKey[key]
+}
+
+// largestFirst returns the keys by their time.
+func (g *grouping[K]) largestFirst() []K {
+	keys := slices.Clone(g.keys)
+	slices.SortStableFunc(keys, func(a, b K) int { return cmp.Compare(g.byKey[b].time, g.byKey[a].time) })
+	return keys
+}
