@@ -6,7 +6,6 @@ import (
 
 	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
 	"github.com/jfrscope/jfrscope/internal/analysis/threadtime"
-	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 )
 
