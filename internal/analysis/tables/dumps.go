@@ -6,19 +6,19 @@ import (
 	"slices"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
-	"github.com/jfrscope/jfrscope/internal/analysis/vitals"
+	"github.com/jfrscope/jfrscope/internal/analysis/threaddump"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"strings"
 )
 
 func countDeadlocks(ctx context.Context, j *job, f *protocol.KeyFigure) error {
-	found, err := vitals.Deadlocks(ctx, j.rec, j.selection)
+	found, err := threaddump.Deadlocks(ctx, j.rec, j.selection)
 	f.Value, f.Unit, f.Note = protocol.IntValue(int64(len(found))), protocol.Count, "in thread dumps"
 	return err
 }
 
 func listDeadlocks(ctx context.Context, j *job, _ *table, panel *protocol.Panel) error {
-	found, err := vitals.Deadlocks(ctx, j.rec, j.selection)
+	found, err := threaddump.Deadlocks(ctx, j.rec, j.selection)
 	panel.Columns = append(textColumns("Thread", "Waits for", "Held by", "In"), heading("First seen", protocol.Instant), heading("Deadlock", protocol.Plain))
 	panel.Columns[1].Code, panel.Columns[3].Code = true, true
 	for i := range found {

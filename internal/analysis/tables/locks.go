@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jfrscope/jfrscope/internal/analysis/threaddump"
 	"github.com/jfrscope/jfrscope/internal/analysis/threads"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )

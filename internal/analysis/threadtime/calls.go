@@ -28,13 +28,11 @@ func Calls(ctx context.Context, rec *store.Recording, selection protocol.Selecti
 			for end < len(w.slices) && w.slices[end].thread == w.slices[first].thread {
 				end++
 			}
-			if selected(w.slices[first].thread) {
-				w.calls(w.slices[first:end], func(call Call) {
-					if selection.Range.Overlaps(call.From, call.To) {
-						visit(call)
-					}
-				})
-			}
+			w.calls(w.slices[first:end], func(call Call) {
+				if selection.Range.Overlaps(call.From, call.To) && selected(call.Thread, call.From) {
+					visit(call)
+				}
+			})
 			first = end
 		}
 		return nil

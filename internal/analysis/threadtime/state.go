@@ -79,6 +79,8 @@ var blockingCalls = []blockingCall{
 	{SocketRead, "Socket SocketImpl SocketInputStream SocketChannelImpl SocketAdaptor SocketDispatcher", "read implRead socketRead blockingRead"},
 	{SocketRead, "DatagramSocket DatagramChannelImpl", "receive"},
 	{SocketWrite, "Socket SocketImpl SocketOutputStream SocketChannelImpl SocketAdaptor SocketDispatcher", "write implWrite socketWrite blockingWrite"},
+	// A thread that is found waking another has lost its processor to it.
+	{NativeWait, "SelectorImpl", "wakeup"},
 	{NativeWait, "ProcessImpl UNIXProcess ProcessHandleImpl Process", "waitFor read"},
 	{File, "FileInputStream FileOutputStream RandomAccessFile FileChannelImpl FileDescriptor MappedByteBuffer", "read write open close force sync transfer"},
 	{File, "UnixNativeDispatcher WindowsNativeDispatcher UnixFileSystem WinNTFileSystem", "open stat lstat read write rename unlink mkdir get list delete create"},
@@ -113,7 +115,7 @@ func nativeState(method string) State {
 		return Select
 	case strings.Contains(name, "accept"):
 		return Accept
-	case containsAny(name, "wait futex sleep park") || strings.TrimRight(name, "0") == "poll":
+	case containsAny(name, "wait futex sleep park eventfd") || strings.TrimRight(name, "0") == "poll":
 		return NativeWait
 	default:
 		return Native

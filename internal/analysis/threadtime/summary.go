@@ -61,7 +61,7 @@ func Summarise(ctx context.Context, rec *store.Recording, selection protocol.Sel
 		sum.Sampler, sum.LastDump = max(sum.Sampler, w.sources.Sampler), max(sum.LastDump, w.sources.LastDump)
 		sum.Samples, sum.Dumps = sum.Samples+w.sources.Samples, sum.Dumps+w.sources.Dumps
 		for _, l := range w.lives {
-			if selected(l.thread) && !rec.Threads.At(l.thread).Virtual {
+			if selected(l.thread, l.span.From) && !rec.Threads.At(l.thread).Virtual {
 				sum.Unknown += selection.Range.Clip(l.span.From, l.span.To) - accounted[l.thread]
 				delete(accounted, l.thread)
 			}

@@ -125,13 +125,14 @@ func (b *builder) cpuLoad(thread protocol.ThreadID, within protocol.Range) (load
 // PoolName returns the name that a thread shares with the others of its pool, or "" if its name suggests none.
 func PoolName(thread store.Thread) string {
 	name := thread.Name
+	stem := strings.TrimRight(name, "0123456789")
 	switch {
 	case thread.Virtual:
 		return "virtual threads"
 	case strings.HasPrefix(name, "Thread-"), javaname.Pool(name) == name:
 		return ""
-	case startsWithAny(name, "pool- ForkJoinPool- nioEventLoopGroup- epollEventLoopGroup-"): // the first number tells the pools apart
-		return strings.TrimRight(name, "0123456789") + "*"
+	case stem != name && (endsWithAny(strings.ToLower(stem), "thread- exec- worker-") || strings.Contains(stem, "EventLoopGroup-")):
+		return stem + "*" // its other numbers tell the pools apart
 	default:
 		return javaname.Pool(name)
 	}

@@ -75,7 +75,7 @@ func Walk(ctx context.Context, rec *store.Recording, selection protocol.Selectio
 		var visited Slice
 		for i := range w.slices {
 			s := &w.slices[i]
-			if selected(s.thread) && w.cut(s, selection.Range, &visited) {
+			if selected(s.thread, s.at) && w.cut(s, selection.Range, &visited) {
 				visit(&visited)
 			}
 			if i%(1<<14) == 0 {
@@ -88,14 +88,15 @@ func Walk(ctx context.Context, rec *store.Recording, selection protocol.Selectio
 	})
 }
 
-func threadFilter(rec *store.Recording, selection protocol.Selection) func(protocol.ThreadID) bool {
+// threadFilter selects a thread by the name that it had at a moment.
+func threadFilter(rec *store.Recording, selection protocol.Selection) func(protocol.ThreadID, protocol.Nanos) bool {
 	if !selection.HasThreads() {
-		return func(protocol.ThreadID) bool { return true }
+		return func(protocol.ThreadID, protocol.Nanos) bool { return true }
 	}
 	ids, names := slices.Sorted(slices.Values(selection.Threads)), slices.Sorted(slices.Values(selection.ThreadNames))
-	return func(thread protocol.ThreadID) bool {
+	return func(thread protocol.ThreadID, moment protocol.Nanos) bool {
 		_, byID := slices.BinarySearch(ids, thread)
-		_, byName := slices.BinarySearch(names, rec.Threads.At(thread).Name)
+		_, byName := slices.BinarySearch(names, rec.ThreadNameAt(thread, moment))
 		return byID || byName
 	}
 }

@@ -46,7 +46,7 @@ func StuckThreads(ctx context.Context, rec *store.Recording, selection protocol.
 			if before, was := earlier[s.Thread]; was && before.Site == s.Site && before.Until == s.Since {
 				s.Since, s.Dumps = before.Since, s.Dumps+before.Dumps
 			}
-			if selected(s.Thread) && selection.Range.Overlaps(s.Since, s.Until) {
+			if selected(s.Thread, s.Since) && selection.Range.Overlaps(s.Since, s.Until) {
 				all = append(all, s)
 			}
 		}
@@ -54,6 +54,9 @@ func StuckThreads(ctx context.Context, rec *store.Recording, selection protocol.
 	})
 	return all, err
 }
+
+// Without a dump, a wait is taken for unfinished only if so many samples found the thread in it, up to the end.
+const fewestSightings = 5
 
 // A sighting is a thread in a dump.
 type sighting struct {
@@ -124,8 +127,14 @@ func (b *builder) withLastWait(thread protocol.ThreadID, own []slice, seen []sig
 	if kept > 0 {
 		stuck.Since = own[kept-1].to
 	}
-	if !b.trace(&stuck, index, seen) && kept < len(own) || stuck.Dumps == 0 && !stuck.Still || stuck.Since >= stuck.Until {
-		return own // its samples may be of many short waits
+	still, samples := b.trace(&stuck, index, seen), len(own)-kept
+	switch {
+	case stuck.Since >= stuck.Until:
+		return own
+	case samples > 0 && !still:
+		return own // they may be of many short waits
+	case stuck.Dumps == 0 && (samples < fewestSightings || stuck.Until-own[len(own)-1].at > 3*own[len(own)-1].weight):
+		return own
 	}
 	if stuck.Dumps == 0 {
 		stuck.Dump = own[kept].event

@@ -199,6 +199,9 @@ func changeCard(p *rule.Probe, c change, all []change) rule.Outcome {
 
 // The rules on waits that can end by themselves, and on those that cannot.
 var (
-	passingWaits = []string{"lock-contention", "slow-socket-io", "slow-file-io", "virtual-thread-pinning"}
-	lastingWaits = []string{"deadlock"}
+	passingWaits = []string{
+		"lock-contention", "slow-socket-io", "slow-file-io", "virtual-thread-pinning", "pool-exhausted", "round-trips", "long-waits",
+		"workers-busy", "lone-task", "blocked-event-loop", "blocked-common-pool",
+	}
+	lastingWaits = []string{"deadlock", "stuck-threads"}
 )
