@@ -19,8 +19,8 @@ type Chunk struct {
 	clock      clock
 	meta       *metadata
 	metaRecord []byte
-	index      []typeIndex // by Type.index
-	pools      []*Pool     // by Type.index
+	index      []*typeIndex // by Type.index; nil for a type without events
+	pools      []*Pool      // by Type.index
 	damage     []Damage
 }
 
@@ -49,7 +49,7 @@ func (c *Chunk) Type(name string) *Type { return c.meta.byName[name] }
 
 // Count returns how many events of a type the chunk has, and their size in bytes.
 func (c *Chunk) Count(t *Type) (events, bytes int) {
-	if !c.owns(t) {
+	if !c.owns(t) || c.index[t.index] == nil {
 		return 0, 0
 	}
 	return len(c.index[t.index].offsets), c.index[t.index].bytes
@@ -83,7 +83,11 @@ func (c *Chunk) EventsOf(t *Type) EventList {
 	if !c.owns(t) {
 		return EventList{}
 	}
-	return EventList{chunk: c, typ: t, offsets: c.index[t.index].offsets}
+	list := EventList{chunk: c, typ: t}
+	if c.index[t.index] != nil {
+		list.offsets = c.index[t.index].offsets
+	}
+	return list
 }
 
 // An EventList is the events of one type in one chunk.

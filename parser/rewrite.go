@@ -2,6 +2,7 @@ package parser
 
 import (
 	"encoding/binary"
+	"slices"
 	"time"
 )
 
@@ -35,7 +36,7 @@ func (c *Chunk) Note() string {
 // or byte after an event's last field.
 func (c *Chunk) Rewrite(edit Edit) []byte {
 	r := rewriter{Chunk: c, edit: edit, copies: make([]poolCopy, len(c.meta.types)), edited: map[sharedText]uint64{}}
-	out := append(append([]byte{}, c.data[:headerSize]...), c.metaRecord...)
+	out := append(slices.Clone(c.data[:headerSize]), c.metaRecord...)
 	var payload []byte
 	for event := range c.Events() {
 		if edit.Keep != nil && !edit.Keep(event) || !event.Valid() {
@@ -43,6 +44,10 @@ func (c *Chunk) Rewrite(edit Edit) []byte {
 		}
 		payload, _ = r.copyValue(appendVarint(payload[:0], uint64(event.typ.ID)), event.typ, c.data[:event.end], int(event.pos))
 		size := len(payload) + varintSize(uint64(len(payload)+varintSize(uint64(len(payload)))))
+		if cap(out)-len(out) < size {
+			// Append would grow it by a quarter at a time, and copy a large chunk five times over.
+			out = slices.Grow(out, max(size, min(3*len(out), len(c.data)-len(out))))
+		}
 		out = append(appendVarint(out, uint64(size)), payload...)
 	}
 	for len(r.reached) > 0 {
@@ -66,6 +71,7 @@ type rewriter struct {
 	copies  []poolCopy // by Type.index
 	reached []reachedConstant
 	edited  map[sharedText]uint64 // the key to write
+	text    []byte
 }
 
 // A poolCopy is a pool of the new chunk.
@@ -156,7 +162,8 @@ func (r *rewriter) copyText(out []byte, field *Field, data []byte, pos int) ([]b
 		if value.Kind() != String {
 			return "", false
 		}
-		old := value.Text()
+		r.text = value.AppendTo(r.text[:0])
+		old := string(r.text)
 		text = r.edit.Text(field.owner, field, old)
 		return text, text != old
 	}

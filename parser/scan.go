@@ -44,7 +44,7 @@ type scanner struct {
 
 // scan counts the events, and returns the checkpoints in the order of the file.
 func (c *Chunk) scan() []record {
-	c.index = make([]typeIndex, len(c.meta.types))
+	c.index = make([]*typeIndex, len(c.meta.types))
 	s := scanner{Chunk: c}
 	pos := headerSize
 	for ok := true; ok && pos < len(c.data); {
@@ -58,7 +58,7 @@ func (c *Chunk) scan() []record {
 		c.lose(s.strayFrom, 0, fmt.Sprintf("%d records of undeclared types were skipped", s.strays))
 	}
 	for _, t := range c.meta.events {
-		if n := len(c.index[t.index].offsets); n > 0 && t.broken {
+		if n, _ := c.Count(t); n > 0 && t.broken {
 			c.lose(int(c.metadata), 0, fmt.Sprintf("the fields of %d %s events cannot be decoded, because their type is malformed", n, t.Name))
 		}
 	}
@@ -87,7 +87,10 @@ func (s *scanner) scanCommon(pos, limit int) int {
 			break
 		}
 		// Events of one type come in runs.
-		entry, first := &index[dense[id]-1], pos
+		entry, first := index[dense[id]-1], pos
+		if entry == nil {
+			break
+		}
 		offsets, n := entry.offsets[:cap(entry.offsets)], len(entry.offsets)
 		for ; pos < limit && n < len(offsets); n++ {
 			word := binary.LittleEndian.Uint32(data[pos:])
@@ -112,7 +115,10 @@ func (s *scanner) scanAny(pos int) (next int, ok bool) {
 	}
 	switch t := s.meta.eventType(r.id); {
 	case t != nil:
-		entry := &s.index[t.index]
+		if s.index[t.index] == nil {
+			s.index[t.index] = new(typeIndex)
+		}
+		entry := s.index[t.index]
 		if n := len(entry.offsets); n == cap(entry.offsets) && n >= 4096 {
 			// A type that floods the chunk gets room for as many more as its rate so far suggests.
 			entry.offsets = slices.Grow(entry.offsets, n/4+int(int64(n)*int64(len(s.data)-pos)/int64(pos)*9/8))

@@ -68,11 +68,16 @@ func (s *Subsetter) AddWithin(events EventList, limit int) bool {
 		s.events[events.typ.index] = events
 		return true
 	}
+	s.takeBack(size, reached)
+	return false
+}
+
+// takeBack returns to an earlier size and number of constants.
+func (s *Subsetter) takeBack(size, reached int) {
 	for _, entry := range s.reached[reached:] {
 		s.used[entry.pool.field.Type.index][entry.index] = false
 	}
 	s.size, s.reached, s.walked = size, s.reached[:reached], min(s.walked, reached)
-	return false
 }
 
 // Pick returns some of the events, by their numbers in l. It panics unless 0 <= number < Len().
@@ -85,7 +90,7 @@ func (l EventList) Pick(numbers []int32) EventList {
 }
 
 func (l EventList) bytes() (size int) {
-	all := &l.chunk.index[l.typ.index]
+	all := l.chunk.index[l.typ.index]
 	if len(l.offsets) == len(all.offsets) {
 		return all.bytes
 	}
@@ -195,26 +200,64 @@ func (s *Subsetter) reachAllUnder(t *Type) {
 
 // Bytes returns the subset as a finished chunk, with its list of types at the end.
 func (s *Subsetter) Bytes() []byte {
+	out, checkpoint := s.encode(len(s.chunk.metaRecord))
+	return finishChunk(append(out, s.chunk.metaRecord...), checkpoint, len(out))
+}
+
+// TakePart returns the subset without its list of types, which is often many times
+// larger, and empties the Subsetter. Only [Chunk.ParsePart] can read the result.
+func (s *Subsetter) TakePart() []byte {
+	out, _ := s.encode(0)
+	s.takeBack(0, 0)
+	clear(s.events)
+	s.allFrames = false
+	return out
+}
+
+// ParsePart indexes what [Subsetter.TakePart] returned for c, or for a chunk that c is a
+// subset of. The result keeps data, which must not change while it is in use.
+func (c *Chunk) ParsePart(data []byte) *Chunk {
+	part := &Chunk{Header: c.Header, data: data, clock: c.clock, meta: c.meta, metaRecord: c.metaRecord}
+	part.size, part.checkpoint = int64(len(data)), 0
+	part.readConstants(part.scan())
+	return part
+}
+
+// encode writes the header, the events and the constants, and leaves room for more.
+func (s *Subsetter) encode(room int) (out []byte, checkpoint int) {
 	c := s.chunk
 	s.walkReached(math.MaxInt)
-	size := headerSize + s.size + checkpointOverhead + len(c.metaRecord)
-	out := append(make([]byte, 0, size), c.data[:headerSize]...)
+	out = append(make([]byte, 0, headerSize+s.size+checkpointOverhead+room), c.data[:headerSize]...)
 	for _, events := range s.events {
-		for _, offset := range events.offsets {
-			n, _ := varint(c.data, int(offset))
-			out = append(out, c.data[offset:offset+uint32(n)]...)
-		}
+		out = events.appendRecords(out)
 	}
-	checkpoint := len(out)
-	out = s.appendCheckpoint(out)
-	metadata := len(out)
-	return finishChunk(append(out, c.metaRecord...), checkpoint, metadata)
+	return s.appendCheckpoint(out), len(out)
+}
+
+// appendRecords copies events that follow each other in one go.
+func (l EventList) appendRecords(out []byte) []byte {
+	if l.Len() == 0 {
+		return out
+	}
+	data := l.chunk.data
+	var from, to uint32
+	for _, offset := range l.offsets {
+		if offset != to {
+			out, from = append(out, data[from:to]...), offset
+		}
+		size, _ := varint(data, int(offset))
+		to = offset + uint32(size)
+	}
+	return append(out, data[from:to]...)
 }
 
 func (s *Subsetter) appendCheckpoint(out []byte) []byte {
 	start, pools := len(out), 0
 	out = beginCheckpoint(out)
 	for i, used := range s.used {
+		if used == nil {
+			continue
+		}
 		poolStart, kept := len(out), 0
 		out = append(appendVarint(out, uint64(s.chunk.meta.types[i].ID)), make([]byte, paddedSize)...)
 		first := len(out)

@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"encoding/binary"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -45,6 +46,10 @@ func appendString(out, data []byte, pos int) []byte {
 	if pos == bad {
 		return out
 	}
+	// Every encoding spells ASCII alike, and nearly all text is ASCII.
+	if tag <= tagLatin1 && isASCII(data[pos:pos+n]) {
+		return append(out, data[pos:pos+n]...)
+	}
 	switch tag {
 	case tagUTF8:
 		return appendModifiedUTF8(out, data[pos:pos+n])
@@ -56,6 +61,17 @@ func appendString(out, data []byte, pos int) []byte {
 		}
 	}
 	return out
+}
+
+func isASCII(text []byte) bool {
+	var all uint64
+	for ; len(text) >= 8; text = text[8:] {
+		all |= binary.LittleEndian.Uint64(text)
+	}
+	for _, b := range text {
+		all |= uint64(b)
+	}
+	return all&continuationBits == 0
 }
 
 func appendUTF16(out, data []byte, pos, n int) []byte {

@@ -13,6 +13,14 @@ import (
 
 // lowerInPlace is strings.ToLower, except that every character stays in its place.
 func lowerInPlace(text string) string {
+	lower, all := []byte(text), byte(0)
+	for i, b := range lower {
+		all |= b
+		lower[i] = lowerASCII[b]
+	}
+	if all < utf8.RuneSelf {
+		return string(lower)
+	}
 	return strings.Map(func(r rune) rune {
 		if small := unicode.ToLower(r); utf8.RuneLen(small) == utf8.RuneLen(r) {
 			return small
@@ -20,6 +28,13 @@ func lowerInPlace(text string) string {
 		return r
 	}, text)
 }
+
+var lowerASCII = func() (table [256]byte) {
+	for b := range utf8.RuneSelf {
+		table[b] = byte(unicode.ToLower(rune(b)))
+	}
+	return table
+}()
 
 func isDigit(b byte) bool  { return b-'0' < 10 }
 func isLetter(b byte) bool { return (b|0x20)-'a' < 26 || b >= utf8.RuneSelf }
@@ -29,18 +44,45 @@ func inWord(text string, i int) bool {
 	return i >= 0 && i < len(text) && (isDigit(text[i]) || isLetter(text[i]))
 }
 
-// until returns where the first of the characters stands from from on, or the end.
-func until(text string, from int, characters string) int {
-	if i := strings.IndexAny(text[from:], characters); i >= 0 {
-		return from + i
+// A byteSet tells in one step whether it has a byte.
+type byteSet [256]bool
+
+func setOf(characters string) *byteSet {
+	set := new(byteSet)
+	for i := range len(characters) {
+		set[characters[i]] = true
 	}
-	return len(text)
+	return set
+}
+
+// until returns where the first of the characters stands from from on, or the end.
+func until(text string, from int, characters *byteSet) int {
+	for from < len(text) && !characters[text[from]] {
+		from++
+	}
+	return from
+}
+
+// runStart returns where the run of bytes that leads up to at begins, but nothing before limit.
+// They are the bytes in the set, or else those outside it.
+func runStart(text string, limit, at int, set *byteSet, inSet bool) int {
+	for at > limit && set[text[at-1]] == inSet {
+		at--
+	}
+	return at
 }
 
 const (
-	spaces     = " \t\r\n"
-	quotes     = spaces + "\"'<>"
-	separators = quotes + "()[]{},;=|"
+	spaceCharacters     = " \t\r\n"
+	quoteCharacters     = spaceCharacters + "\"'<>"
+	separatorCharacters = quoteCharacters + "()[]{},;=|"
+)
+
+var (
+	spaces, quotes, separators = setOf(spaceCharacters), setOf(quoteCharacters), setOf(separatorCharacters)
+	nameEnds, windowsNameEnds  = setOf(separatorCharacters + `/\:`), setOf("\\\n")
+	// Every URL, path and e-mail address has one of these.
+	locationMarks = setOf(`/\@`)
 )
 
 // findPattern looks for parts in order, with anything but spaces between them.
@@ -71,10 +113,10 @@ func findPattern(spans []span, lower string, parts []string) []span {
 		switch {
 		case to >= 0:
 			if takesStart {
-				from = at + strings.LastIndexAny(lower[at:from], spaces) + 1
+				from = runStart(lower, at, from, spaces, false)
 			}
 			spans, at = append(spans, span{from, to, protocol.SensitivePatterns, ""}), to
-		case strings.ContainsAny(strings.Join(parts, ""), spaces):
+		case strings.ContainsAny(strings.Join(parts, ""), spaceCharacters):
 			at = from + 1
 		default:
 			at = reach // a later start in the same word would fail too
@@ -91,9 +133,9 @@ func findHomes(spans []span, lower string) []span {
 				break
 			}
 			from := at + i + len(prefix)
-			at = until(lower, from, separators+`/\:`)
+			at = until(lower, from, nameEnds)
 			// Windows allows spaces in a user's name.
-			if end := until(lower[:min(len(lower), from+40)], from, "\\\n"); prefix[0] == '\\' && end < len(lower) && lower[end] == '\\' {
+			if end := until(lower[:min(len(lower), from+40)], from, windowsNameEnds); prefix[0] == '\\' && end < len(lower) && lower[end] == '\\' {
 				at = end
 			}
 			// /api/users/42 and java/home/lib are no homes.
@@ -108,8 +150,9 @@ func findHomes(spans []span, lower string) []span {
 // findLocations finds URLs, e-mail addresses and absolute paths.
 func findLocations(spans []span, text string) []span {
 	var to int
-	for from := 0; from < len(text); from = to + 1 {
-		to = until(text, from, separators)
+	for mark := until(text, 0, locationMarks); mark < len(text); mark = until(text, to, locationMarks) {
+		from := runStart(text, to, mark, separators, false)
+		to = until(text, mark, separators)
 		word := strings.TrimRight(text[from:to], ".:")
 		scheme, _, isURL := strings.Cut(word, "://")
 		switch {
@@ -140,15 +183,28 @@ func isEmail(word string) bool {
 	return name != "" && dot > 0 && dot+2 < len(domain) && isLetter(domain[dot+1]) && !strings.Contains(domain, "/")
 }
 
+// An ipForm is a way to write an address, which has at least one mark.
+type ipForm struct {
+	mark       byte
+	characters *byteSet
+	matches    func(string) bool
+}
+
+var ipForms = []ipForm{{'.', setOf("0123456789."), isIPv4}, {':', setOf("0123456789abcdef:."), isIPv6}}
+
 func findIPs(spans []span, lower string) []span {
-	for _, form := range [...]struct {
-		characters string
-		matches    func(string) bool
-	}{{"0123456789.", isIPv4}, {"0123456789abcdef:.", isIPv6}} {
-		var to int
-		for from := 0; from < len(lower); from = to + 1 {
-			for to = from; to < len(lower) && strings.IndexByte(form.characters, lower[to]) >= 0; {
+	for _, form := range ipForms {
+		for to := 0; ; {
+			mark := strings.IndexByte(lower[to:], form.mark)
+			if mark < 0 {
+				break
+			}
+			from := runStart(lower, to, to+mark, form.characters, true)
+			for to += mark; to < len(lower) && form.characters[lower[to]]; {
 				to++
+			}
+			if to-from <= 2 {
+				continue
 			}
 			run := strings.TrimLeft(lower[from:to], ".")
 			start := to - len(run)

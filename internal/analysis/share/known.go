@@ -21,6 +21,7 @@ const shortestName = 3
 type knownWords struct {
 	names   map[string]string // from lower case to "user" or "host"
 	lengths []int             // of the names
+	starts  byteSet           // the same
 	secrets secret.Known
 	// underSecretKey has each "value" beside a key that is named like a secret, however short it is.
 	underSecretKey map[string]bool
@@ -210,7 +211,7 @@ func (k *knownWords) addName(lower, label string) {
 	if len(lower) < shortestName || k.names[lower] == "user" || !isHostName(lower) {
 		return
 	}
-	k.names[strings.Clone(lower)] = label
+	k.names[strings.Clone(lower)], k.starts[lower[0]] = label, true
 	if !slices.Contains(k.lengths, len(lower)) {
 		k.lengths = append(k.lengths, len(lower))
 	}
@@ -221,7 +222,7 @@ func (k *knownWords) findNames(spans []span, lower string) []span {
 	if len(k.names) == 0 {
 		return spans
 	}
-	for from := range len(lower) {
+	for from := until(lower, 0, &k.starts); from < len(lower); from = until(lower, from+1, &k.starts) {
 		if inWord(lower, from-1) {
 			continue
 		}

@@ -83,6 +83,7 @@ func (l *loader) index(ctx context.Context, c *Chunk, data *parser.Chunk, summar
 	}
 	samples := firstSamples(data, summary.Types)
 	for _, t := range c.parts {
+		l.keepPacked(t, summary.Types[t.position].Apart)
 		i := slices.IndexFunc(summary.Rollups, func(rows RollupRows) bool { return rows.Position == t.position })
 		if i >= 0 {
 			c.keepRollup(bulk, t, bulk.eventsAt(t.position), &summary.Rollups[i])
@@ -113,6 +114,7 @@ func (l *loader) countTypes(c *Chunk, data *parser.Chunk, counts []TypeCount) (e
 		c.types[t.ModernName], c.parts = append(c.types[t.ModernName], added), append(c.parts, added)
 		total.Count, total.Bytes, events = total.Count+int64(count), total.Bytes+int64(size), events+int64(count)
 	}
+	l.parts += int64(len(c.parts))
 	return events
 }
 

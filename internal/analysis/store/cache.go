@@ -9,6 +9,9 @@ const (
 	rollupDetails = " details"
 )
 
+// entryOverhead is the memory that the cache needs to keep track of one entry.
+const entryOverhead = 128
+
 // cache holds what can be rebuilt from the file, within a budget of bytes.
 type cache struct {
 	budget, used, inWholes      int64

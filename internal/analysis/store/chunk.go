@@ -52,6 +52,7 @@ type typeData struct {
 	part     int // in Chunk.parts
 	count    int
 	bulk     bool // left out of the slim chunk
+	packed   slot[packed]
 
 	first, last protocol.Nanos // of starts and ends
 	bounded     bool           // first and last are known
@@ -72,7 +73,7 @@ func (c *Chunk) Count(modernName string) (count int) {
 	return count
 }
 
-// IsBulk reports whether a type has so many events, or stacks, that they are not kept in memory.
+// IsBulk reports whether a type has so many events, or stacks, that they may not be kept in memory.
 func (c *Chunk) IsBulk(modernName string) bool {
 	return slices.ContainsFunc(c.types[modernName], func(t *typeData) bool { return t.bulk })
 }
@@ -157,10 +158,16 @@ func (c *Chunk) loadWhole() (*parsed, error) {
 
 // holding returns a form of the chunk that has the events of t.
 func (c *Chunk) holding(t *typeData) (*parsed, error) {
-	if p, ok := c.slim.get(&c.rec.cache); ok && !t.bulk {
-		return p, nil
+	slim, hasSlim := c.slim.get(&c.rec.cache)
+	part, isPacked := t.packed.get(&c.rec.cache)
+	switch {
+	case hasSlim && !t.bulk:
+		return slim, nil
+	case hasSlim && isPacked:
+		return c.unpack(t, part, slim)
+	default:
+		return c.loadWhole()
 	}
-	return c.loadWhole()
 }
 
 // parsed is a parsed chunk, with the recording's numbers for its constants.

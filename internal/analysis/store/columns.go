@@ -30,7 +30,7 @@ type columns struct {
 }
 
 func (c *columns) size() int64 {
-	const overhead = 200
+	const overhead = entryOverhead + 128
 	return int64(overhead + 8*(len(c.start)*(1+len(c.ints))+len(c.duration)) + 4*(len(c.thread)+len(c.stack)+len(c.start)*len(c.labels)))
 }
 

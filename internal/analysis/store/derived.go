@@ -11,7 +11,7 @@ type Derived struct {
 }
 
 func (d *Derived) size() int64 {
-	size := 200 + 8*len(d.Numbers) + 4*len(d.Codes)
+	size := entryOverhead + 80 + 8*len(d.Numbers) + 4*len(d.Codes)
 	for _, text := range d.Texts {
 		size += 16 + len(text)
 	}

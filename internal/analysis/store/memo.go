@@ -14,6 +14,7 @@ import (
 // in the midst of a question would be worked out again for each batch.
 type memos struct {
 	byKey     map[any]*memo
+	addresses map[uintptr]bool // of their values, so that none is measured as a part of another
 	working   map[any]*work
 	used      int64
 	questions int   // that are running
@@ -51,7 +52,7 @@ func Remember[T any](ctx context.Context, r *Recording, key any, compute func(co
 	defer delete(working, key)
 	value, err = compute(pace.Watch(ctx, func() { mine.steps++ }))
 	if err == nil && r.memos.working[key] == mine && byKey[key] == nil {
-		byKey[key] = &memo{value: value, round: r.memos.round}
+		r.memos.add(key, &memo{value: value})
 		r.memos.measure(byKey[key])
 	}
 	return value, err
@@ -63,8 +64,8 @@ func Remember[T any](ctx context.Context, r *Recording, key any, compute func(co
 func Memo[T any](r *Recording, key any, create func() T) T {
 	known := r.memos.find(key)
 	if known == nil {
-		known = &memo{value: create(), round: r.memos.round, changes: true}
-		r.memos.byKey[key] = known
+		known = &memo{value: create(), changes: true}
+		r.memos.add(key, known)
 	}
 	return known.value.(T)
 }
@@ -72,6 +73,12 @@ func Memo[T any](r *Recording, key any, create func() T) T {
 // ForgetMemos drops all memos. Call it when something changes that they depend on.
 func (r *Recording) ForgetMemos() {
 	r.memos.byKey, r.memos.working, r.memos.used = map[any]*memo{}, map[any]*work{}, 0
+	r.memos.addresses = map[uintptr]bool{}
+}
+
+func (m *memos) add(key any, one *memo) {
+	one.round = m.round
+	m.byKey[key], m.addresses[addressOf(one.value)] = one, true
 }
 
 func (m *memos) find(key any) *memo {
@@ -99,7 +106,7 @@ func (m *memos) awaitOthers(ctx context.Context, key any) error {
 }
 
 func (m *memos) measure(one *memo) {
-	size := sizeOf(one.value, m.byKey)
+	size := sizeOf(one.value, m.addresses)
 	m.used, one.size = m.used+size-one.size, size
 }
 
@@ -135,6 +142,7 @@ func (m *memos) trim(limit int64) {
 				break
 			}
 			m.used -= m.byKey[key].size
+			delete(m.addresses, addressOf(m.byKey[key].value))
 			delete(m.byKey, key)
 		}
 	}

@@ -18,8 +18,8 @@ const (
 	// A recording up to this size stays in memory whole.
 	smallRecording = 16 << 20
 	// Slim chunks may take this fraction of the budget. Each also has an index by type.
-	slimShare    = 2
-	slimOverhead = 16 << 10
+	slimShare    = 4
+	slimOverhead = 8 << 10
 	maxWarnings  = 20
 	// A load that takes longer than this shows what it has read so far.
 	firstPartial = 400 * time.Millisecond
@@ -48,6 +48,7 @@ type loader struct {
 	jvms      []*jvm
 	several   bool // files, so that a warning must name its own
 	keepWhole bool
+	packer    packer
 	types     map[string]*protocol.EventType
 	declared  map[*parser.Type]*protocol.EventType
 

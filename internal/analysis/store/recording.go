@@ -4,6 +4,7 @@
 // and is rebuilt from the file when it is missed:
 //
 //   - its slim chunk, a copy without the few event types that make up its bulk;
+//   - the smaller types that the slim chunk has no room for, compressed;
 //   - the whole chunk, while a question needs the fields of a bulk type;
 //   - columns of times, threads, stacks and numbers, per event type.
 //
@@ -53,13 +54,16 @@ type common struct {
 	parser       parser.Parser
 	cache        cache
 	latest       *Recording
+	unpacked     unpacked
 	largestChunk int64
-	pausedBuilds int // paused questions that still hold a finished builder
+	parts        int64 // in all chunks
+	pausedBuilds int   // paused questions that still hold a finished builder
 }
 
 // uncached returns the memory that counts towards the budget beside the cache's own.
 func (c *common) uncached() int64 {
-	size := c.Stacks.size() + c.threads.size()
+	const partSize = 240 // a typeData, and its places in its chunk
+	size := c.Stacks.size() + c.threads.size() + partSize*c.parts
 	if c.latest != nil {
 		size += c.latest.memos.used
 	}

@@ -85,7 +85,7 @@ func (c *Chunk) rollupOf(ctx context.Context, t *typeData, how Rollup, within pr
 	}
 	events, detailed := slots.details.get(cache)
 	if !known || !detailed {
-		p, err := c.loadWhole()
+		p, err := c.holding(t)
 		if err != nil {
 			return nil, err
 		}

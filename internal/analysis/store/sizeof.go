@@ -18,26 +18,27 @@ var ownedElsewhere = []reflect.Type{
 
 // sizeOf estimates the memory that a value keeps alive, apart from other memos.
 // It is done by reflection so that no memo can be left out or misreport itself.
-func sizeOf(value any, others map[any]*memo) int64 {
-	s := sizer{seen: map[uintptr]bool{}}
-	for _, other := range others {
-		v := reflect.ValueOf(other.value)
-		if v.Kind() == reflect.Pointer {
-			s.seen[v.Pointer()] = true
-		}
-	}
-	v := reflect.ValueOf(value)
-	if v.Kind() == reflect.Pointer {
-		delete(s.seen, v.Pointer())
-	}
-	const overhead = 128
-	return overhead + s.behind(v)
+func sizeOf(value any, memos map[uintptr]bool) int64 {
+	s := sizer{seen: map[uintptr]bool{}, memos: memos, own: addressOf(value)}
+	return entryOverhead + s.behind(reflect.ValueOf(value))
 }
 
-type sizer struct{ seen map[uintptr]bool }
+// addressOf returns where a pointer points, or zero for any other value.
+func addressOf(value any) uintptr {
+	v := reflect.ValueOf(value)
+	if v.Kind() != reflect.Pointer {
+		return 0
+	}
+	return v.Pointer()
+}
+
+type sizer struct {
+	seen, memos map[uintptr]bool
+	own         uintptr
+}
 
 func (s *sizer) isNew(v reflect.Value) bool {
-	if v.IsNil() || s.seen[v.Pointer()] {
+	if v.IsNil() || s.seen[v.Pointer()] || s.memos[v.Pointer()] && v.Pointer() != s.own {
 		return false
 	}
 	s.seen[v.Pointer()] = true

@@ -50,6 +50,8 @@ type ChunkSummary struct {
 type TypeCount struct {
 	Count, Bytes int
 	Bulk         bool
+	// Apart has the events of a bulk type that is small, and only found no room in the slim chunk.
+	Apart []byte
 }
 
 // A Summarizer reads chunks into one buffer, and summarizes them.
@@ -119,15 +121,18 @@ func (s *ChunkSummary) makeSlim(data *parser.Chunk, task ChunkTask) {
 		}
 	}
 	slices.SortStableFunc(positions, func(a, b int) int { return cmp.Compare(s.Types[a].Bytes, s.Types[b].Bytes) })
-	slim := data.NewSubsetter()
+	slim, apart, largest := data.NewSubsetter(), data.NewSubsetter(), max(task.Size/bulkShare, leastBulk)
 	for _, position := range positions {
 		events := data.EventsOf(data.EventTypes()[position])
 		if data.Major == 0 {
 			slim.Add(events) // format 0.9 is too slow to convert again for each question
 			continue
 		}
-		limit := min(task.SlimLimit, int64(slim.Size())+max(task.Size/bulkShare, leastBulk))
-		s.Types[position].Bulk = !slim.AddWithin(events, int(limit))
+		t, limit := &s.Types[position], int64(slim.Size())+largest
+		t.Bulk = !slim.AddWithin(events, int(min(task.SlimLimit, limit)))
+		if t.Bulk && task.SlimLimit < limit && apart.AddWithin(events, int(largest)) {
+			t.Apart = apart.TakePart()
+		}
 	}
 	s.Slim, s.SlimSize = slim.Bytes(), int64(slim.Size())
 }
