@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -46,21 +45,17 @@ var namesakes = []namesake{
 	{id: "method-timing", key: "Timed Method=Method", columns: "Invocations=Calls;Minimum Time=Shortest;Average Time=Mean;Maximum Time=Longest"},
 }
 
-var scales = map[string]float64{"": 1, "%": 0.01, "ms": 1e6, "s": 1e9, "byte": 1, "bytes": 1, "kB": 1 << 10, "MB": 1 << 20, "GB": 1 << 30}
+var scales = map[string]float64{
+	"": 1, "%": 0.01, "ms": 1e6, "s": 1e9, "min": 60e9, "Hz": 1, "GHz": 1e9, "byte": 1, "bytes": 1, "kB": 1 << 10, "MB": 1 << 20, "GB": 1 << 30,
+}
 
-// printed reads a number of "jfr view", and how far the true one can lie from it.
 func printed(t *testing.T, text string) (value, within float64) {
 	t.Helper()
-	digits, unit, _ := strings.Cut(strings.NewReplacer(",", "", "%", " %").Replace(text), " ")
-	value, err := strconv.ParseFloat(digits, 64)
-	if err != nil || scales[unit] == 0 {
+	value, within, ok := readPrinted(text)
+	if !ok {
 		t.Fatalf("cannot read %q", text)
 	}
-	_, decimals, _ := strings.Cut(digits, ".")
-	if unit == "ms" && len(decimals) == 6 { // three digits, padded with zeros
-		return value * 1e6, max(value*1e6/200, 1)
-	}
-	return value * scales[unit], 0.501 * scales[unit] * math.Pow10(-len(decimals))
+	return value, within
 }
 
 func headings(pair string) (theirs, ours string) {
