@@ -18,6 +18,7 @@ type DescribeEvents struct {
 	Selection Selection
 	Type      string
 	Others    []string // types whose events are shown with its own
+	Related   bool     // also list the related types
 }
 
 // EventSchema describes an event type, over all chunks.
@@ -27,6 +28,16 @@ type EventSchema struct {
 	Limits   []string      // what the recorder left out: "only those of at least 20 ms"
 	Disabled bool          // the recorder's settings had the type switched off
 	Filtered bool          // Selection.Where narrows the type
+	Related  []RelatedType
+}
+
+// A RelatedType has fields that another type's events can be grouped by: see [RelatedPath].
+type RelatedType struct {
+	Name, Label string
+	Custom      bool
+	Encloses    bool     // its events last for some time on a thread
+	Keys        []string // the ids that both types have
+	Fields      []EventColumn
 }
 
 // An EventColumn is a field of an event type.
@@ -64,7 +75,8 @@ type InspectEvent struct {
 	Expects[EventFacts]
 	Slot    Slot
 	Ref     EventRef
-	Toggled []string // paths of the nested values that the user opened, or closed if they start open
+	Within  *Selection // if set, the answer says whether the event is outside it
+	Toggled []string   // paths of the nested values that the user opened, or closed if they start open
 }
 
 // EventFacts is one event.
@@ -75,6 +87,7 @@ type EventFacts struct {
 	ThreadName string
 	Fields     []EventField // in preorder
 	Stack      []Frame
+	Outside    bool
 }
 
 // An EventField is a line of an event's details. Its Name is its path, with

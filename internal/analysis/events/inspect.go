@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/filter"
+	"github.com/jfrscope/jfrscope/internal/analysis/query"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
@@ -43,11 +44,26 @@ func Inspect(ctx context.Context, open store.Slots, q protocol.InspectEvent) (fa
 			in.add(field.Name, cmp.Or(field.Label, field.Name), field, v, 0)
 		}
 	}
+	outside, err := isOutside(ctx, rec, q)
 	return protocol.EventFacts{
 		Type: b.Type.ModernName, Span: protocol.Range{From: b.Start[row], To: b.End(row)},
 		Thread: b.ThreadAt(row), ThreadName: b.ThreadName(b.ThreadAt(row)),
-		Fields: in.lines, Stack: rec.Stacks.Frames(b.StackAt(row)),
-	}, nil
+		Fields: in.lines, Stack: rec.Stacks.Frames(b.StackAt(row)), Outside: outside,
+	}, err
+}
+
+func isOutside(ctx context.Context, rec *store.Recording, q protocol.InspectEvent) (outside bool, err error) {
+	t, err := rec.TypeOf(q.Ref)
+	if err != nil || q.Within == nil {
+		return false, err
+	}
+	outside = true
+	scope := store.Scope{Selection: *q.Within, Types: []string{t.ModernName}, Chunks: rec.Chunks[q.Ref.Chunk:][:1]}
+	err = query.Scan(ctx, rec, scope, func(b *store.Batch) error {
+		outside = outside && (b.Ref(q.Ref.Row) != q.Ref || !slices.Contains(b.Rows, q.Ref.Row))
+		return nil
+	})
+	return outside, err
 }
 
 type inspector struct {

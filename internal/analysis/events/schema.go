@@ -99,6 +99,10 @@ func Describe(ctx context.Context, open store.Slots, q protocol.DescribeEvents) 
 			schema.Keys = append(schema.Keys, describe(key))
 		}
 	}
+	schema.Keys = append(schema.Keys, enclosingKeys(rec, declared)...)
+	if q.Related {
+		schema.Related = relatedTypes(rec, declared)
+	}
 	schema.Filtered = q.Selection.Where != "" && query.Applies(rec, q.Selection, types...)
 	schema.Limits, schema.Disabled, err = limits(ctx, rec, q.Selection, types...)
 	return schema, err

@@ -1,0 +1,80 @@
+package events
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/filter"
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/parser"
+)
+
+// relatedTypes lists the types whose fields the events of own can be grouped by, the application's first.
+func relatedTypes(rec *store.Recording, own []*parser.Type) (related []protocol.RelatedType) {
+	if own == nil {
+		return nil
+	}
+	for i := range rec.Info.Types {
+		t := &rec.Info.Types[i]
+		forms := filter.Forms(rec, t.Name)
+		if forms == nil || t.Name == own[0].ModernName || i > 0 && t.Name == rec.Info.Types[i-1].Name {
+			continue
+		}
+		other := protocol.RelatedType{Name: t.Name, Label: cmp.Or(t.Label, t.Name), Custom: t.Custom}
+		other.Encloses = t.HasThread && t.HasDuration && store.ThreadField(own[0]) != nil
+		for _, field := range filter.Fields(forms[0]) {
+			if mine := resolve(own, field.Name); mine != nil && isKey(field) && mine.IsNumber() == field.IsNumber() {
+				other.Keys = append(other.Keys, field.Name)
+			}
+			if field.Unit != protocol.Instant && !field.IsThread() && !field.IsStack() {
+				other.Fields = append(other.Fields, describe(field))
+			}
+		}
+		// Text says more about a request than its duration does.
+		slices.SortStableFunc(other.Fields, func(a, b protocol.EventColumn) int { return trueFirst(!a.Amount, !b.Amount) })
+		if other.Fields != nil && (other.Encloses || other.Keys != nil) {
+			related = append(related, other)
+		}
+	}
+	slices.SortStableFunc(related, func(a, b protocol.RelatedType) int { return trueFirst(a.Custom, b.Custom) })
+	return related
+}
+
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	default:
+		return 1
+	}
+}
+
+// isKey reports whether a field is named like an id that events of several types share: gcId, traceId, ECID.
+func isKey(field *filter.Field) bool {
+	return strings.HasSuffix(field.Name, "Id") || strings.HasSuffix(field.Name, "ID") || strings.HasSuffix(field.Name, "_id")
+}
+
+// enclosingKeys returns the texts of the application's enclosing events, if they are few enough for a menu.
+func enclosingKeys(rec *store.Recording, own []*parser.Type) (keys []protocol.EventColumn) {
+	const most = 8
+	for i := range rec.Info.Types {
+		t := &rec.Info.Types[i]
+		if own == nil || !t.Custom || t.Count == 0 || t.Name == own[0].ModernName {
+			continue
+		}
+		for _, field := range Columns(rec, t.Name) {
+			key := filter.NewPath(rec, protocol.RelatedPath(field.Name, t.Name, "", "")).In(own[0])
+			if key != nil && field.Kind == protocol.Text && !field.IsThread() && !field.IsStack() {
+				keys = append(keys, describe(key))
+			}
+		}
+		if len(keys) > most {
+			return nil
+		}
+	}
+	return keys
+}
