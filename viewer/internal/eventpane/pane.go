@@ -17,6 +17,8 @@ type Pane struct {
 	Filter func(comparison string)
 	// InThreads leaves out the link to the Threads view.
 	InThreads bool
+	// FollowsSelection closes the pane once the selection leaves its event out.
+	FollowsSelection bool
 
 	frame   widget.Pane
 	stack   widget.Stack
@@ -31,7 +33,16 @@ func (p *Pane) Render(a *app.App, ref protocol.EventRef, dismiss func(), extra .
 	if ref != p.ref {
 		p.ref, p.whole = ref, ""
 	}
-	facts := p.facts.Ask(a, protocol.InspectEvent{Slot: a.Selection.Slot, Ref: ref, Toggled: slices.Clone(p.toggled)})
+	question := protocol.InspectEvent{Slot: a.Selection.Slot, Ref: ref, Toggled: slices.Clone(p.toggled)}
+	if selection := a.Selection; p.FollowsSelection {
+		question.Within = &selection
+	}
+	facts := p.facts.Ask(a, question)
+	if facts != nil && facts.Outside && !p.facts.Busy() {
+		dismiss()
+		a.Invalidate()
+		return nil
+	}
 	if facts == nil {
 		return p.frame.Render(a, "Event", dismiss, p.facts.Show(nil))
 	}

@@ -11,19 +11,27 @@ import (
 
 // The views.
 var (
-	Memory      = entry("memory", "Memory and GC", "GarbageCollection GCHeapSummary GCPhasePause ResidentSetSize ObjectAllocationSample ObjectAllocationInNewTLAB ObjectAllocationOutsideTLAB")
-	Leaks       = entry("leaks", "Leaks", "GarbageCollection OldObjectSample ObjectCountAfterGC")
-	IO          = entry("io", "I/O", "FileRead FileWrite FileForce SocketRead SocketWrite NetworkUtilization")
-	Locks       = entry("locks", "Locks and threads", "JavaMonitorEnter JavaMonitorWait ThreadPark ThreadCPULoad ThreadStart ThreadDump JavaThreadStatistics VirtualThreadPinned")
-	Exceptions  = entry("exceptions", "Exceptions", "JavaExceptionThrow JavaErrorThrow ExceptionStatistics")
-	VM          = entry("vm", "JIT and VM", "Compilation CompilerStatistics Deoptimization ClassLoad ClassLoadingStatistics ExecuteVMOperation SafepointBegin")
+	Memory = entry("memory", "Memory and GC", `GarbageCollection GCHeapSummary GCPhasePause ResidentSetSize
+		ObjectAllocationSample ObjectAllocationInNewTLAB ObjectAllocationOutsideTLAB datadog.ObjectSample`)
+	Leaks = entry("leaks", "Leaks", "GarbageCollection OldObjectSample ObjectCountAfterGC datadog.HeapLiveObject profiler.LiveObject")
+	IO    = entry("io", "I/O", "FileRead FileWrite FileForce SocketRead SocketWrite NetworkUtilization")
+	Locks = entry("locks", "Locks and threads", `JavaMonitorEnter JavaMonitorWait ThreadPark ThreadCPULoad ThreadStart ThreadDump
+		JavaThreadStatistics VirtualThreadPinned`)
+	Exceptions = entry("exceptions", "Exceptions", "JavaExceptionThrow JavaErrorThrow ExceptionStatistics datadog.ExceptionSample")
+	VM         = entry("vm", "JIT and VM", `Compilation CompilerStatistics Deoptimization ClassLoad ClassLoadingStatistics
+		ExecuteVMOperation SafepointBegin`)
 	Environment = entry("environment", "Environment", "JVMInformation OSInformation BooleanFlag InitialSystemProperty ActiveSetting")
 	Changes     = app.Entry{ID: "changes", Title: "What changed", Group: app.Comparison, NeedsBaseline: true, New: newPage("changes")}
 )
 
-// entry declares a view that has data if the recording has one of the JDK's event types.
+// entry declares a view that has data if the recording has one of the event types. The JDK's need no "jdk." in front.
 func entry(id, title, types string) app.Entry {
-	names := strings.Fields("jdk." + strings.ReplaceAll(types, " ", " jdk."))
+	names := strings.Fields(types)
+	for i, name := range names {
+		if !strings.Contains(name, ".") {
+			names[i] = "jdk." + name
+		}
+	}
 	return app.Entry{
 		ID: id, Title: title, Group: app.JVM, New: newPage(id),
 		HasData: func(r *protocol.Recording) bool { return r.Count(names...) > 0 },

@@ -21,7 +21,7 @@ type page struct {
 
 	selected string   // the table whose row the pane is about
 	reveal   string   // the panel that a link led to
-	applied  app.Chip // the parts of the selection that narrow a panel on show
+	ignored  app.Chip // the parts of the selection that narrow no panel on show
 }
 
 // A slot holds the state of one panel, of whichever kind.
@@ -73,7 +73,7 @@ func (p *page) Render() *ui.Node {
 	content, charts := ui.Div("scroll jvm-page").Key(p.id), ui.Div("jvm-charts")
 	var pane *ui.Node
 	charted := false
-	p.applied = 0
+	p.ignored = app.ThreadsChip | app.DuringChip | app.FilterChip
 	for i := range layout.Blocks {
 		block := &layout.Blocks[i]
 		id := block.IDs[p.chosen(block)]
@@ -93,7 +93,7 @@ func (p *page) Render() *ui.Node {
 		slot.box.Reveal()
 		p.reveal = ""
 	}
-	a.Ignores((app.ThreadsChip | app.FilterChip) &^ p.applied)
+	a.Ignores(p.ignored)
 	return ui.Div("view", widget.Split(content.Add(absent(layout)).Focusable().Role("region").Label(a.Current().Title), pane))
 }
 
@@ -135,12 +135,7 @@ func (p *page) block(block *protocol.PageBlock, id string) (node *ui.Node) {
 }
 
 func (p *page) declare(kind protocol.PanelKind, answer *protocol.Panel) {
-	if answer.Threaded {
-		p.applied |= app.ThreadsChip
-	}
-	if answer.Filtered {
-		p.applied |= app.FilterChip
-	}
+	p.ignored &= panel.Ignored(answer)
 	if kind == protocol.FiguresPanel {
 		p.app.Footer(answer.Notes...)
 	}

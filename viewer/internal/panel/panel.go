@@ -16,10 +16,32 @@ import (
 const rowsOnScreen = 5000
 
 // A Source holds the question and the latest answer of a panel.
-type Source struct{ app.Query[protocol.Panel] }
+type Source struct {
+	app.Query[protocol.Panel]
+	// AllJVMs is for a question of the user's own. Other panels are about one JVM.
+	AllJVMs bool
+}
+
+func (s *Source) selection(a *app.App) protocol.Selection {
+	if s.AllJVMs {
+		return a.Selection
+	}
+	return a.OneJVM()
+}
+
+// Ignored returns the parts of the selection that do not narrow a panel.
+func Ignored(answer *protocol.Panel) (chips app.Chip) {
+	if !answer.Threaded {
+		chips |= app.ThreadsChip | app.DuringChip
+	}
+	if !answer.Filtered {
+		chips |= app.FilterChip
+	}
+	return chips
+}
 
 func (s *Source) ask(a *app.App, id string, buckets int) *protocol.Panel {
-	return s.Ask(a, protocol.PanelQuestion{Selection: a.OneJVM(), ID: id, Buckets: buckets, MaxRows: rowsOnScreen})
+	return s.Ask(a, protocol.PanelQuestion{Selection: s.selection(a), ID: id, Buckets: buckets, MaxRows: rowsOnScreen})
 }
 
 // Figures is a row of key figures.

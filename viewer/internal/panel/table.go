@@ -1,7 +1,6 @@
 package panel
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
@@ -20,30 +19,30 @@ type Table struct {
 
 	shown   *protocol.Panel // what columns and rows were made from
 	columns []widget.Column
-	rows    [][]protocol.Value // the answer's, with the secrets that were clicked
+	rows    [][]protocol.Value
 	details details
 }
 
 // Render returns the table with the given id under a heading, to which it adds its
-// controls. It shows up to fit rows, and calls selected when the user picks one.
+// controls. It shows up to fit rows, or fills its parent if fit is zero, and calls selected when the user picks one.
 func (t *Table) Render(a *app.App, id string, heading *ui.Node, fit int, selected func()) *ui.Node {
-	export := func() {
-		a.Export(protocol.Export{Format: "table", View: id, Selection: a.OneJVM()}, "-"+id+".json")
-	}
 	section := ui.El("section", "section panel-table", heading).Attr("data-table", id)
 	answer := t.ask(a, id, 0)
 	if answer == nil {
 		return section.Add(t.Show(nil))
 	}
 	t.adopt(answer)
-	a.OfferExport(answer.Title, "JSON", export)
+	exports := t.exports(a, id)
+	for _, export := range exports {
+		a.OfferExport(answer.Title+" as "+export.Label, export.Hint, export.Run)
+	}
 	controls := ui.Div("panel-controls")
 	heading.Add(controls)
 	if len(t.rows) > 1 || t.text != "" {
 		controls.Add(t.search.Render(a, "Search", &t.text))
 	}
 	controls.Add(widget.IconButton(widget.CopyIcon, "Copy the table", func() { a.Copy(t.table.Text(a)) }),
-		widget.IconButton(widget.DownloadIcon, "Export the table as JSON", export))
+		widget.MenuIcon(a, widget.DownloadIcon, "Export the table", func() []app.Command { return exports }))
 	grid := t.table.RenderLocal(a, widget.Rows{
 		Label: answer.Title, Columns: t.columns, Fit: fit, Empty: answer.Empty, Cell: t.cell,
 		OnSelect: func(int) { selected() },
@@ -55,10 +54,27 @@ func (t *Table) Render(a *app.App, id string, heading *ui.Node, fit int, selecte
 		Menu: func(row, _ int) []app.Command { return commands(a, &answer.Leads[row]) },
 	}, t.rows, t.text)
 	notes := answer.Notes
-	if len(t.rows) > fit {
+	if len(t.rows) > max(fit, 1) {
 		notes = append([]string{units.Plural(int64(len(t.rows)), "row")}, notes...)
 	}
 	return section.Label(answer.Title).Add(t.Show(grid), ui.If(len(notes) > 0, widget.Prose("panel-note", strings.Join(notes, " · "))))
+}
+
+// exports offers every row of the table, searched and sorted as it is on screen.
+func (t *Table) exports(a *app.App, id string) (list []app.Command) {
+	for _, format := range [...]struct{ name, label, ending string }{{"table-csv", "CSV", ".csv"}, {"table", "JSON", ".json"}} {
+		list = append(list, app.Command{Label: format.label, Hint: format.ending, Run: func() {
+			order, name := protocol.RowOrder{Search: t.text}, id
+			if sort := t.table.Sort; sort.On && sort.Column < len(t.columns) {
+				order.SortBy, order.Descending = t.columns[sort.Column].Label, sort.Descending
+			}
+			if t.AllJVMs {
+				name = "answer"
+			}
+			a.Export(protocol.Export{Format: format.name, View: id, Selection: t.selection(a), Order: order}, "-"+name+format.ending)
+		}})
+	}
+	return list
 }
 
 func (t *Table) adopt(answer *protocol.Panel) {
@@ -78,8 +94,6 @@ func (t *Table) adopt(answer *protocol.Panel) {
 func (t *Table) cell(row, column int) *ui.Node {
 	link, value := &t.shown.Leads[row], t.rows[row][column]
 	switch {
-	case link.Unmasked != nil && link.Unmasked[column] != value:
-		return t.masked(row, value.Text)
 	case t.shown.Columns[column].Varies:
 		return ui.Span("", units.Format(value, link.Unit)).Tip(units.Exact(value, link.Unit))
 	case t.shown.Columns[column].Signed && value.Float() > 0:
@@ -87,13 +101,6 @@ func (t *Table) cell(row, column int) *ui.Node {
 	default:
 		return nil
 	}
-}
-
-func (t *Table) masked(row int, text string) *ui.Node {
-	return ui.Button("masked", text, func() {
-		t.rows = slices.Clone(t.rows)
-		t.rows[row] = t.shown.Leads[row].Unmasked
-	}).Tip("This looks like a secret. Click to show it.")
 }
 
 // Deselect selects no row.
