@@ -72,10 +72,12 @@ func newOrder(rec *store.Recording, q protocol.ListEvents) order {
 // EachRow visits every row that List would give a window of, with its texts whole.
 func EachRow(ctx context.Context, rec *store.Recording, q protocol.ListEvents, visit func([]protocol.Value) error) error {
 	o := newOrder(rec, q)
+	const mostCells = 1 << 20
+	size := max(min(o.pageSize/4, mostCells/max(len(Columns(rec, o.scope.Types...)), 1)), 1)
 	err := o.load(ctx, nil)
-	for first := 0; first < o.total && err == nil; first += o.pageSize / 4 {
+	for first := 0; first < o.total && err == nil; first += size {
 		var block protocol.EventWindow
-		block, err = o.window(ctx, first, o.pageSize/4, math.MaxInt)
+		block, err = o.window(ctx, first, size, math.MaxInt)
 		for i := 0; i < len(block.Rows) && err == nil; i++ {
 			err = visit(block.Rows[i])
 		}
@@ -94,10 +96,11 @@ func (l *listing) decode(ctx context.Context, first, end int) (err error) {
 // window decodes rows chunk by chunk, and cuts texts to a length.
 func (o *order) window(ctx context.Context, first, count, longest int) (none protocol.EventWindow, err error) {
 	rec := o.rec
-	var paths []*filter.Path
+	var paths []string
 	for _, column := range Columns(rec, o.scope.Types...) {
-		paths = append(paths, filter.NewPath(rec, column.Name))
+		paths = append(paths, column.Name)
 	}
+	row := filter.NewRow(rec, paths...)
 	entries, err := o.rows(ctx, first, count)
 	if err != nil {
 		return none, err
@@ -119,13 +122,12 @@ func (o *order) window(ctx context.Context, first, count, longest int) (none pro
 				return none, err
 			}
 		}
+		if err := row.Move(b, ref.Row); err != nil {
+			return none, err
+		}
 		block.Rows[i] = make([]protocol.Value, len(paths))
-		for column, path := range paths {
-			value, err := path.One(b, ref.Row)
-			if err != nil {
-				return none, err
-			}
-			block.Rows[i][column] = shortened(value, longest)
+		for column := range paths {
+			block.Rows[i][column] = shortened(row.Value(column), longest)
 		}
 		if err := pace.Step(ctx); err != nil {
 			return none, err

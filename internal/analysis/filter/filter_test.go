@@ -192,6 +192,16 @@ func TestAndKeepsTheMeaningOfItsParts(t *testing.T) {
 }
 
 // A click on any cell must keep exactly the events that have that value.
+// alone reads one event's field without a column.
+func alone(t *testing.T, rec *store.Recording, path string, b *store.Batch, at int32) protocol.Value {
+	t.Helper()
+	row := filter.NewRow(rec, path)
+	if err := row.Move(b, at); err != nil {
+		t.Fatal(err)
+	}
+	return row.Value(0)
+}
+
 func TestEveryValueCanBeSpelled(t *testing.T) {
 	rec := analysistest.Open(t, fixture.Values25)[0]
 	for _, eventType := range filter.Types(rec) {
@@ -203,8 +213,8 @@ func TestEveryValueCanBeSpelled(t *testing.T) {
 			path, counts := filter.NewPath(rec, field.Name), map[protocol.Value]int{}
 			each(t, rec, name, "", func(b *store.Batch, row int32) {
 				reader, _ := path.Bind(b)
-				if one, err := path.One(b, row); err != nil || one != reader.At(row) {
-					t.Errorf("%s %s: %v alone, %v in its column; %v", name, field.Name, one, reader.At(row), err)
+				if one := alone(t, rec, field.Name, b, row); one != reader.At(row) {
+					t.Errorf("%s %s: %v alone, %v in its column", name, field.Name, one, reader.At(row))
 				}
 				counts[reader.At(row)]++
 			})
@@ -228,9 +238,9 @@ func TestFilterAgreesWithTheJDK(t *testing.T) {
 		}
 	}
 	rec := analysistest.Open(t, fixture.Shop25)[0]
-	got, id := map[string]bool{}, filter.NewPath(rec, "id")
+	got := map[string]bool{}
 	each(t, rec, "shop.Order", `duration > 2ms and payload >= 1KB and endpoint != "/cart"`, func(b *store.Batch, row int32) {
-		value, _ := id.One(b, row)
+		value := alone(t, rec, "id", b, row)
 		text := strings.TrimPrefix(protocol.Equals(protocol.Column{}, value), " = ")
 		got[text] = true
 		if !want[text] {
@@ -283,11 +293,10 @@ func TestAnAbsentUnsignedNumberIsMissing(t *testing.T) {
 		for _, where := range []string{text + " >= 0", text + " = missing"} {
 			each(t, rec, "demo.Heap", where, func(b *store.Batch, row int32) {
 				reader, err := path.Bind(b)
-				one, errOne := path.One(b, row)
-				if err != nil || errOne != nil {
-					t.Fatal(err, errOne)
+				if err != nil {
+					t.Fatal(err)
 				}
-				got = append(got, reader.At(row), one)
+				got = append(got, reader.At(row), alone(t, rec, text, b, row))
 			})
 		}
 		if half := protocol.UintValue(1 << 63); !slices.Equal(got, []protocol.Value{half, half, {}, {}}) {

@@ -109,28 +109,6 @@ func (p *Path) Bind(b *store.Batch) (*Reader, error) {
 	return reader, nil
 }
 
-// One returns the value of a single event without building a column of its
-// chunk, which suits a few rows from each of many chunks.
-func (p *Path) One(b *store.Batch, row int32) (protocol.Value, error) {
-	field := p.In(b.Type)
-	if field == nil || field.source != fromEvents && field.source != fromInts {
-		reader, err := p.Bind(b)
-		return reader.At(row), err
-	}
-	d, err := newDecoder(p.rec, b, field)
-	if err != nil {
-		return protocol.Value{}, err
-	}
-	v := d.rest(d.first(row))
-	if field.Kind != protocol.Text {
-		return d.value(v), nil
-	}
-	if text, ok := d.text(v); ok {
-		return protocol.TextValue(string(text)), nil
-	}
-	return protocol.Value{}, nil
-}
-
 func (p *Path) bind(r *Reader, b *store.Batch) error {
 	switch r.source {
 	case fromStart:

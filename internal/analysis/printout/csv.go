@@ -29,16 +29,16 @@ func CSV(ctx context.Context, open store.Slots, export protocol.Export, out *buf
 		return errors.New("a CSV file holds events of one type: name exactly one in the option events")
 	}
 	csv := CSVWriter{Out: out, Origin: time.Unix(0, s.rec.Info.Start)}
-	var row []protocol.Value
-	var paths []*filter.Path
+	var headings []protocol.Value
+	var paths []string
 	for _, column := range events.Columns(s.rec, s.scope.Types...) {
-		row, csv.Units = append(row, protocol.TextValue(column.Name)), append(csv.Units, column.Unit)
-		paths = append(paths, filter.NewPath(s.rec, column.Name))
+		headings, csv.Units = append(headings, protocol.TextValue(column.Name)), append(csv.Units, column.Unit)
+		paths = append(paths, column.Name)
 	}
 	if paths == nil {
 		return nil
 	}
-	if err := csv.Write(row); err != nil {
+	if err := csv.Write(headings); err != nil {
 		return err
 	}
 	if sorted {
@@ -46,15 +46,16 @@ func CSV(ctx context.Context, open store.Slots, export protocol.Export, out *buf
 		list.SortBy, list.Descending = export.Order.SortBy, export.Order.Descending
 		return events.EachRow(ctx, s.rec, list, csv.Write)
 	}
+	row := filter.NewRow(s.rec, paths...)
 	return s.inOrder(ctx, func(b *store.Batch, at int32) protocol.Nanos { return b.Start[at] }, func(b *store.Batch, at int32) error {
-		for i, path := range paths {
-			reader, err := path.Bind(b)
-			if err != nil {
-				return err
-			}
-			row[i] = reader.At(at)
+		if err := row.Move(b, at); err != nil {
+			return err
 		}
-		return csv.Write(row)
+		for column := range paths {
+			value, text := row.Borrow(column)
+			csv.addCell(column, &value, text)
+		}
+		return csv.endLine()
 	})
 }
 
@@ -68,33 +69,54 @@ type CSVWriter struct {
 
 // Write writes one row.
 func (w *CSVWriter) Write(row []protocol.Value) error {
-	w.line = w.line[:0]
-	for i, v := range row {
-		if i > 0 {
-			w.line = append(w.line, ',')
-		}
-		w.line = appendCell(w.line, v, w.Units[i], w.Origin.UTC())
+	for column := range row {
+		w.addCell(column, &row[column], nil)
 	}
+	return w.endLine()
+}
+
+// addCell takes a text as a value or, if there are any, as bytes.
+func (w *CSVWriter) addCell(column int, v *protocol.Value, text []byte) {
+	line := w.line
+	if column > 0 {
+		line = append(line, ',')
+	}
+	switch unit := w.Units[column]; {
+	case v.Kind == protocol.Missing:
+	case len(text) > 0 && isPlain(text):
+		line = append(line, text...)
+	case v.Kind == protocol.Text:
+		line = appendText(line, v.Text+string(text))
+	case unit == protocol.Instant:
+		line = w.Origin.Add(time.Duration(v.Int())).UTC().AppendFormat(line, "2006-01-02T15:04:05.000000000Z")
+	case v.Kind == protocol.Float:
+		line = strconv.AppendFloat(line, v.Float(), 'g', -1, 64)
+	case unit == protocol.Address || unit == protocol.Duration && v.Int() == math.MaxInt64:
+		line = append(line, units.Exact(*v, unit)...)
+	case v.Kind == protocol.Int:
+		line = strconv.AppendInt(line, int64(v.Bits), 10)
+	default:
+		line = append(line, units.Exact(*v, protocol.Plain)...)
+	}
+	w.line = line
+}
+
+func (w *CSVWriter) endLine() error {
 	w.line = append(w.line, "\r\n"...)
 	_, err := w.Out.Write(w.line)
+	w.line = w.line[:0]
 	return err
 }
 
-func appendCell(line []byte, v protocol.Value, unit protocol.Unit, origin time.Time) []byte {
-	switch {
-	case v.Kind == protocol.Missing:
-		return line
-	case v.Kind == protocol.Text:
-		return appendText(line, v.Text)
-	case unit == protocol.Instant:
-		return origin.Add(time.Duration(v.Int())).AppendFormat(line, "2006-01-02T15:04:05.000000000Z")
-	case v.Kind == protocol.Float:
-		return strconv.AppendFloat(line, v.Float(), 'g', -1, 64)
-	case unit == protocol.Address || unit == protocol.Duration && v.Int() == math.MaxInt64:
-		return append(line, units.Exact(v, unit)...)
-	default:
-		return append(line, units.Exact(v, protocol.Plain)...)
+// isPlain quickly finds most texts that appendText would leave as they are.
+func isPlain(text []byte) bool {
+	for _, c := range text {
+		if c < '-' && c != ' ' || c == ';' || c > '~' {
+			return false
+		}
 	}
+	first := text[0]
+	return first != ' ' && first != '-' && first != '=' && first != '@' && text[len(text)-1] != ' '
 }
 
 // appendText puts an apostrophe before what a spreadsheet would run as a formula.

@@ -84,7 +84,10 @@ func Export(ctx context.Context, open store.Slots, export protocol.Export, out *
 		if i > 0 {
 			text = append(text, ',')
 		}
-		text = appendList(append(text, "\n  "...), row)
+		if _, err := out.Write(appendList(append(text, "\n  "...), row)); err != nil {
+			return err
+		}
+		text = text[:0]
 	}
 	_, err = out.Write(append(text, "\n ]}\n"...))
 	return err
