@@ -45,7 +45,7 @@ type Source struct {
 // A SourceScan visits the batches of a Source.
 type SourceScan func(visit func(b *store.Batch, weight func(row int32) int64) error) error
 
-// RunOver is Run over a source, which takes the place of q's selection, filter and Keep.
+// RunOver is Run over a source, which takes the place of q's selection and Keep.
 func RunOver(ctx context.Context, rec *store.Recording, q protocol.Aggregate, source Source) (protocol.Groups, error) {
 	e := engine{Aggregate: q, rec: rec, source: source, budget: budget{left: exactValues}, maxGroups: protocol.MaxRows}
 	return e.run(ctx)
@@ -89,11 +89,13 @@ func (e *engine) run(ctx context.Context) (answer protocol.Groups, err error) {
 		count = int(e.total.events)
 	case len(e.keys) == 0:
 		count, e.groups = 1, []*group{&e.total}
-	case e.overflow.happened:
+	case len(e.overflow.scores) > 0 && e.overflow.scored:
+		count, err = e.gatherBest(ctx)
+	case len(e.overflow.scores) > 0:
 		count, err = e.gatherInParts(ctx)
-		if err != nil {
-			return answer, err
-		}
+	}
+	if err != nil {
+		return answer, err
 	}
 	rows := e.best(slices.Clone(e.groups))
 	// Which groups deserve series is known only now.
@@ -137,6 +139,7 @@ func (e *engine) prepare(ctx context.Context) error {
 		e.histogram = newHistogram(filter.NewPath(e.rec, e.Histogram), e.fieldOf(e.Histogram))
 	}
 	e.keys = newGrouper(e.rec, e.GroupBy)
+	e.planOverflow()
 	e.total = group{keys: make([]protocol.Value, len(e.keys)), stats: make([]stat, len(e.gathered)), series: e.newSeries()}
 	return nil
 }
@@ -178,7 +181,14 @@ func (e *engine) newSeries() (series [][]stat) {
 }
 
 func (e *engine) scan(ctx context.Context, visit func(*store.Batch) error) error {
+	own, err := filter.Parse(e.rec, e.Where)
+	if err != nil {
+		return err
+	}
 	bindAndVisit := func(b *store.Batch, weight func(int32) int64) error {
+		if err := own.Keep(b); err != nil || len(b.Rows) == 0 {
+			return err
+		}
 		if e.only != nil {
 			b.Rows = slices.DeleteFunc(b.Rows, func(row int32) bool { return b.Start[row] != *e.only })
 			if len(b.Rows) == 0 {
@@ -204,7 +214,7 @@ func (e *engine) scan(ctx context.Context, visit func(*store.Batch) error) error
 		return e.source.Scan(bindAndVisit)
 	}
 	scope := store.Scope{Selection: e.Selection, Types: e.Events}
-	return scanWithin(ctx, e.rec, scope, e.during, e.Where, func(b *store.Batch) error { return bindAndVisit(b, nil) })
+	return scanWithin(ctx, e.rec, scope, e.during, "", func(b *store.Batch) error { return bindAndVisit(b, nil) })
 }
 
 // canFold reports whether the question asks only for counts and summed weights, by what folded events share.
@@ -219,5 +229,5 @@ func (e *engine) canFold() bool {
 			return false
 		}
 	}
-	return !e.Each && e.histogram == nil && e.only == nil
+	return !e.Each && e.histogram == nil && e.only == nil && e.Where == ""
 }

@@ -169,6 +169,7 @@ func TestGroupsThatFindNoRoomAreStillExact(t *testing.T) {
 	rec := analysistest.OpenBytes(t, store.Options{}, c.Bytes())
 	for _, line := range []string{
 		"by message show count, p90(duration) limit 5", "by message, code show sum(duration), count%", "by code, message sort message ascending limit 3",
+		"by message show max(duration), count limit 7", "by message show sum(duration) if code = 1, count limit 90 sort sum(duration) if code = 1 ascending",
 	} {
 		q := MustParse("app.Failure " + line)
 		q.Buckets = 4
@@ -177,7 +178,7 @@ func TestGroupsThatFindNoRoomAreStillExact(t *testing.T) {
 		if want := run(t, rec, q); err != nil || fmt.Sprint(got) != fmt.Sprint(want) || want.Count < 2001 {
 			t.Errorf("%s: %d groups, led by %v; want %d, led by %v (%v)", line, got.Count, got.Rows[0], want.Count, want.Rows[0], err)
 		}
-		if first := got.Rows[0].Values; q.SortBy == 0 && first[0].Text != "Pool exhausted" {
+		if first := got.Rows[0].Values; q.SortBy == 0 && q.Measures[0].Op.IsTotal() && first[0].Text != "Pool exhausted" {
 			t.Errorf("%s starts with %v", line, first)
 		}
 	}
@@ -198,6 +199,48 @@ func TestPercentilesAreExactWithinTheBudgetAndCloseBeyond(t *testing.T) {
 				t.Errorf("budget %d, P%v: %d, want %d", left, percent, got, want)
 			}
 		}
+	}
+}
+
+func TestTheBestOfManyGroupsAreThoseOfAFullSort(t *testing.T) {
+	for seed := range int64(30) {
+		random, c := rand.New(rand.NewSource(seed)), jfrwrite.New()
+		c.DeclareEvent("app.Sql", jfrwrite.Duration, "String sql", "int rows")
+		for i := range 400 {
+			c.Event("app.Sql", time.Duration(i), random.Intn(4), fmt.Sprint(random.Intn(1+i)), random.Intn(9)-3)
+		}
+		rec := analysistest.OpenBytes(t, store.Options{}, c.Bytes())
+		q := MustParse("app.Sql by sql show count, sum(rows) if duration > 1ns, sum(duration)%, count(sql) if rows > 0, p50(rows)")
+		q.SortBy, q.Ascending, q.Limit = random.Intn(7), random.Intn(2) == 0, 1+random.Intn(20)
+		cramped := engine{Aggregate: q, rec: rec, budget: budget{left: exactValues}, maxGroups: 1 + random.Intn(30)}
+		got, err := cramped.run(t.Context())
+		if want := run(t, rec, q); err != nil || fmt.Sprint(got) != fmt.Sprint(want) {
+			t.Errorf("seed %d, %s:\n%v\nwant\n%v (%v)", seed, q.Line(), got.Rows, want.Rows, err)
+		}
+	}
+}
+
+// BenchmarkUniqueTexts is the Events view's table, grouped by a text that no two events share.
+func BenchmarkUniqueTexts(b *testing.B) {
+	for _, chunks := range []int{2, 20} {
+		var dumps [][]byte
+		for chunk := range chunks {
+			c := jfrwrite.New()
+			c.Start = c.Start.Add(time.Duration(chunk) * c.Duration)
+			c.DeclareEvent("app.Sql", jfrwrite.Duration, "String sql")
+			for i := range 50_000 {
+				c.Event("app.Sql", i*1000, i*7919%1000, fmt.Sprintf("select %0300d", (chunk*50_000+i)*7919%1_000_003))
+			}
+			dumps = append(dumps, c.Bytes())
+		}
+		rec := analysistest.OpenBytes(b, store.Options{}, dumps...)
+		q := MustParse("app.Sql by sql show count, sum(duration), min(duration), mean(duration), p99(duration), max(duration) limit 2000")
+		b.Run(fmt.Sprint(chunks*50_000), func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				run(b, rec, q)
+			}
+		})
 	}
 }
 

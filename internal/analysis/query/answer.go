@@ -35,13 +35,7 @@ func shareOf(part, whole protocol.Value) protocol.Value {
 	return protocol.Value{}
 }
 
-func (e *engine) setSortKey(g *group) {
-	if e.SortBy > 0 {
-		g.sortKey = e.valueOf(g, e.SortBy-1)
-	} else {
-		g.sortKey = e.valueOf(g, len(g.keys))
-	}
-}
+func (e *engine) setSortKey(g *group) { g.sortKey = e.valueOf(g, e.sortColumn()) }
 
 func (e *engine) order(a, b *group) int {
 	order := Order(a.sortKey, b.sortKey, e.Ascending)

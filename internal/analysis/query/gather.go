@@ -24,7 +24,7 @@ func typeBit(index int) uint64 { return 1 << min(max(index, 0), 63) }
 
 func (e *engine) gather(b *store.Batch) error {
 	for _, row := range b.Rows {
-		g := e.groupAt(row)
+		g := e.groupAt(b, row)
 		e.add(&e.total, b, row)
 		if e.total.series != nil {
 			e.chart(&e.total, b, row)
@@ -48,15 +48,19 @@ func (e *engine) add(g *group, b *store.Batch, row int32) {
 	g.note(b, row, start, b.End(row))
 	g.types |= e.batchType
 	for i, m := range e.gathered {
-		v := m.valueAt(row)
-		if v.Kind == protocol.Missing {
-			continue
+		if v := e.measured(m, b, row); v.Kind != protocol.Missing {
+			g.stats[i].add(m, v, start)
 		}
-		if m.clipped {
-			v = protocol.IntValue(e.timeWithin(e.clip, b, row))
-		}
-		g.stats[i].add(m, v, start)
 	}
+}
+
+// measured is an event's value for a measure, cut to the selected time if it sums durations.
+func (e *engine) measured(m *measure, b *store.Batch, row int32) protocol.Value {
+	v := m.valueAt(row)
+	if m.clipped && v.Kind != protocol.Missing {
+		return protocol.IntValue(e.timeWithin(e.clip, b, row))
+	}
+	return v
 }
 
 func (e *engine) chart(g *group, b *store.Batch, row int32) {
@@ -80,7 +84,7 @@ func (e *engine) gatherSeries(b *store.Batch) error {
 }
 
 // groupAt returns nil for an event that counts in the total alone.
-func (e *engine) groupAt(row int32) *group {
+func (e *engine) groupAt(b *store.Batch, row int32) *group {
 	switch {
 	case e.Each:
 		return e.groupNumbered(uint32(len(e.groups)+1), row)
@@ -89,7 +93,7 @@ func (e *engine) groupAt(row int32) *group {
 	}
 	number := e.keys.numberAt(row, len(e.groups) < e.maxGroups)
 	if number == 0 {
-		e.overflow.note(e.keys.hashAt(row))
+		e.noteOverflow(b, row)
 		return nil
 	}
 	return e.groupNumbered(number, row)

@@ -67,12 +67,13 @@ func (g grouper) numberAt(row int32, grow bool) uint32 {
 	return number
 }
 
-// admit gives the next number to a combination that has none yet.
-func (g grouper) admit(values []protocol.Value) {
+// admit returns the number of a combination, which is the next one if it had none.
+func (g grouper) admit(values []protocol.Value) uint32 {
 	number := g[0].idOf(values[0], true)
 	for i, k := range g[1:] {
 		number = k.join(number, k.idOf(values[i+1], true), true)
 	}
+	return number
 }
 
 func (k *key) join(before, id uint32, grow bool) uint32 {
