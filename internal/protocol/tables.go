@@ -55,6 +55,7 @@ type Panel struct {
 	Empty string   // why there is nothing, if there is nothing
 	// Threaded and Filtered say whether those parts of the selection apply.
 	Threaded, Filtered bool
+	JVM                JVMID // that it is about; a user's question can be about all
 
 	Figures []KeyFigure
 

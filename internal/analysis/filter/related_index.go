@@ -132,10 +132,12 @@ func (x *relatedIndex) enclosing(thread protocol.ThreadID, at protocol.Nanos) (c
 	return 0
 }
 
+func (r relation) remembered(ctx context.Context, rec *store.Recording) (*relatedIndex, error) {
+	return store.Remember(ctx, rec, r, func(ctx context.Context) (*relatedIndex, error) { return r.index(ctx, rec) })
+}
+
 func (p *Path) bindRelated(r *Reader, b *store.Batch) error {
-	index, err := store.Remember(b.Context(), p.rec, r.relation, func(ctx context.Context) (*relatedIndex, error) {
-		return r.relation.index(ctx, p.rec)
-	})
+	index, err := r.relation.remembered(b.Context(), p.rec)
 	if err != nil {
 		return err
 	}

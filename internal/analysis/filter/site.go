@@ -47,15 +47,15 @@ type textsByStack struct {
 	byText map[string]uint32
 }
 
-func (p *Path) bindOrigin(r *Reader, b *store.Batch) error {
-	code, err := origin.Of(b.Context(), p.rec)
+func (p *Path) readOrigins(ctx context.Context, r *Reader, stacks []store.StackID) error {
+	code, err := origin.Of(ctx, p.rec)
 	if err != nil {
 		return err
 	}
 	if p.byStack == nil || p.byStackPart != r.part {
 		p.byStack, p.byStackPart = &textsByStack{byText: map[string]uint32{}}, r.part
 	}
-	known, stacks := p.byStack, b.Stack
+	known := p.byStack
 	r.Domain = known
 	r.Code = func(row int32) uint32 {
 		found := entry(&known.codes, uint32(stacks[row]))

@@ -1,6 +1,7 @@
 package filter
 
 import (
+	"context"
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/origin"
@@ -115,13 +116,17 @@ func (p *Path) bindStack(r *Reader, b *store.Batch) error {
 	if err := b.Need(true); err != nil {
 		return err
 	}
-	if r.part.byOrigin != nil {
-		return p.bindOrigin(r, b)
-	}
 	if r.part.name == "throwSite" {
 		return p.bindThrowSite(r, b)
 	}
-	m, stacks := &p.stacks, b.Stack
+	return p.readStacks(b.Context(), r, b.Stack)
+}
+
+func (p *Path) readStacks(ctx context.Context, r *Reader, stacks []store.StackID) error {
+	if r.part.byOrigin != nil {
+		return p.readOrigins(ctx, r, stacks)
+	}
+	m := &p.stacks
 	if m.part != r.part {
 		*m = stackMemo{tree: m.tree, part: r.part}
 	}

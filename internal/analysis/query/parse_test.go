@@ -64,8 +64,13 @@ func FuzzParse(f *testing.F) {
 		f.Add(line)
 	}
 	f.Fuzz(func(t *testing.T, line string) {
-		if q, err := Parse(line); err == nil && q.Line() == "" {
-			t.Errorf("%q was read as no question", line)
+		q, err := Parse(line)
+		if err != nil {
+			return
+		}
+		// A line that was copied from the page must mean the same when it is pasted.
+		if again, err := Parse(q.Line()); err != nil || again.Line() != q.Line() {
+			t.Errorf("%q is written as %q, which reads as %q (%v)", line, q.Line(), again.Line(), err)
 		}
 	})
 }

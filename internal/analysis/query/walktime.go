@@ -57,6 +57,7 @@ func (s *Spans) cut(whole *threadtime.Slice, visit func(*threadtime.Slice)) {
 type eventMatches struct {
 	rec     *store.Recording
 	where   string
+	strict  bool                         // a field that a type lacks is missing, where a selection's filter leaves that type alone
 	byBatch map[protocol.EventRef][]bool // by row; nil if the filter does not apply to the type
 	err     error
 }
@@ -66,7 +67,7 @@ func (m *eventMatches) keep(ctx context.Context, s *threadtime.Slice) bool {
 		return true
 	}
 	if s.Evidence == threadtime.Unfinished { // it has no event that could match
-		return !Applies(m.rec, protocol.Selection{Where: m.where}, "jdk.ThreadPark")
+		return !m.strict && !Applies(m.rec, protocol.Selection{Where: m.where}, "jdk.ThreadPark")
 	}
 	batch := protocol.EventRef{Chunk: s.Event.Chunk, Part: s.Event.Part}
 	rows, known := m.byBatch[batch]
@@ -79,13 +80,12 @@ func (m *eventMatches) keep(ctx context.Context, s *threadtime.Slice) bool {
 
 func (m *eventMatches) scan(ctx context.Context, batch protocol.EventRef) ([]bool, error) {
 	t, err := m.rec.TypeOf(batch)
-	selection := protocol.Selection{Where: m.where}
-	if err != nil || !Applies(m.rec, selection, t.ModernName) {
+	if err != nil || !m.strict && !Applies(m.rec, protocol.Selection{Where: m.where}, t.ModernName) {
 		return nil, err
 	}
 	rows := []bool{}
-	scope := store.Scope{Selection: selection, Types: []string{t.ModernName}, Chunks: m.rec.Chunks[batch.Chunk : batch.Chunk+1]}
-	err = Scan(ctx, m.rec, scope, func(b *store.Batch) error {
+	scope := store.Scope{Types: []string{t.ModernName}, Chunks: m.rec.Chunks[batch.Chunk : batch.Chunk+1]}
+	err = ScanWhere(ctx, m.rec, scope, m.where, func(b *store.Batch) error {
 		for _, row := range b.Rows {
 			if ref := b.Ref(row); ref.Part == batch.Part {
 				rows = append(rows, make([]bool, max(int(ref.Row)+1-len(rows), 0))...)

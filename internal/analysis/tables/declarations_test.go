@@ -51,7 +51,7 @@ func allDeclarations() (all []declaration) {
 	for _, r := range readings {
 		all = append(all, measured("a reading", r.source, r.measures...))
 	}
-	for _, t := range allTables() {
+	for _, t := range append(allTables(), &threadEnds) {
 		all = append(all, declaration{t.id, t.source, t.columns})
 	}
 	return append(all, measured("throttling", throttling.source, throttling.value))

@@ -51,6 +51,9 @@ type source struct {
 	threaded bool
 }
 
+// isThreadTime reports whether the source is the Time profile, which is made of slices of time and not of events.
+func (s *source) isThreadTime() bool { return s.weighed && s.profile == "time" }
+
 type table struct {
 	id, title, tab string
 	source
@@ -67,6 +70,7 @@ type table struct {
 	// none, if set, says why there are no rows though there are events.
 	none      string
 	histogram bool
+	asked     bool // it answers a question of the user's
 	// fill replaces the engine for a table that it cannot express.
 	fill func(context.Context, *job, *table, *protocol.Panel) error
 }

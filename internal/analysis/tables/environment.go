@@ -29,7 +29,8 @@ var (
 	}
 	machineFacts = table{
 		id: "system-information", title: "Machine", tab: "Machine",
-		source: source{events: jdk("OSInformation CPUInformation PhysicalMemory SwapSpace"), keep: protocol.Latest}, fill: listFields,
+		source: source{events: jdk("OSInformation CPUInformation PhysicalMemory SwapSpace VirtualizationInformation"), keep: protocol.Latest},
+		fill:   listFields,
 	}
 	containerInfo = table{id: "container-configuration", title: "Container", tab: "Container", source: containerLimits, fill: listFields}
 	arguments     = table{

@@ -102,14 +102,14 @@ func (j *job) tableFor(ctx context.Context, line string) (*table, error) {
 	}
 	j.selection.JVM = j.asked
 	j.selection.During = cmp.Or(q.Selection.During, j.selection.During)
-	t := &table{source: source{where: q.Where, threaded: true}, limit: q.Limit, rising: q.Ascending}
+	t := &table{source: source{where: q.Where, threaded: true}, limit: q.Limit, rising: q.Ascending, asked: true}
 	if q.Profile != "" {
 		err = j.weighAs(ctx, t, &q)
 	} else {
 		err = j.nameTypes(t, &q)
 	}
-	if types := filter.Forms(j.rec, j.types(&t.source)...); err == nil && len(types) > 0 {
-		err = query.Verify(j.rec, types, &q)
+	if err == nil {
+		err = j.verify(t, q)
 	}
 	if err != nil {
 		return nil, err
@@ -120,6 +120,17 @@ func (j *job) tableFor(ctx context.Context, line string) (*table, error) {
 		sumUp(t, &q)
 	}
 	return t, nil
+}
+
+func (j *job) verify(t *table, q protocol.Aggregate) error {
+	types := filter.Forms(j.rec, j.types(&t.source)...)
+	if len(types) == 0 {
+		return nil
+	}
+	if t.isThreadTime() {
+		q.GroupBy = nil // slices have fields of their own, which GroupTime checks
+	}
+	return query.Verify(j.rec, types, &q)
 }
 
 func (j *job) nameTypes(t *table, q *protocol.Aggregate) error {
@@ -150,6 +161,9 @@ func (j *job) weighAs(ctx context.Context, t *table, q *protocol.Aggregate) erro
 	kind := &list.Kinds[at]
 	t.title, t.events, t.profile, t.weighed, t.estimated = kind.Label, kind.Types, kind.ID, true, kind.Unit == protocol.Bytes
 	t.none = "The recording has no events for this profile. " + kind.Enable
+	if t.isThreadTime() {
+		t.estimated, t.note = true, "Idle time is left out. Running time and short waits are estimated from samples"
+	}
 	if q.Measures == nil && !q.Each {
 		total := protocol.Measure{Op: protocol.OpSum, Path: query.Weight, Label: kind.Label}
 		if kind.Unit == protocol.Count && kind.Noun == "sample" {

@@ -69,8 +69,8 @@ var counterparts = map[string]counterpart{
 	"cpu-time-statistics": {columns: "Successful Samples=Successful;Failed Samples=Failed;Biased Samples=Biased;Total Samples=Samples;Lost Samples=Lost"},
 	"gc-cpu-time":         {columns: "GC User Time=User;GC System Time=System;GC Wall Clock Time=Wall clock;Total Time=First to last;GC Count=Count"},
 	"gc-references":       {columns: "Time;GC ID;Soft Ref.=Soft;Weak Ref.=Weak;Phantom Ref.=Phantom;Final Ref.=Final;Total Count=Total"},
-	"recording": {columns: `Event Count=Events;First Recorded Event=First;Last Recorded Event=Last;
-		Length of Recorded Events=First to last;Dump Reason=Shutdown reason`},
+	// The JDK's length runs from the first event that it read to the last, which are not the earliest and the latest.
+	"recording":    {columns: "Event Count=Events;First Recorded Event=First;Last Recorded Event=Last;Dump Reason=Shutdown reason"},
 	"thread-count": {columns: "Time;Active Threads=Live;Daemon Threads=Daemon;Accumulated Threads=Started so far;Peak Threads=Peak"},
 	"tlabs":        {columns: "Count;Minimum Size=Smallest;Average Size=Mean;Maximum Size=Largest;Total Allocation=Total"},
 
@@ -107,14 +107,9 @@ func TestEveryViewOfTheJDKIsATable(t *testing.T) {
 }
 
 func TestContainerTablesAgreeWithJFRView(t *testing.T) {
-	corpus := fixture.Corpus(t)
-	at := slices.IndexFunc(corpus, func(file fixture.Public) bool { return strings.HasPrefix(file.Name, "hotspot17-container-idle") })
-	if at < 0 {
-		t.Skip("the corpus has no recording from a container")
-	}
-	data := corpus[at].Bytes(t)
+	data := publicBytes(t, "hotspot17-container-idle")
 	rec := analysistest.OpenBytes(t, store.Options{}, data)
-	for _, id := range containerViews {
+	for _, id := range containerViews[1:] { // the JDK's view of the configuration needs a field that JDK 17 lacks
 		theirs := fixture.ParseView(fixture.RunJFR(t, data, "view", "--width", "400", id))
 		ours := exported(t, store.Slots{rec}, id)
 		counterpart{list: true}.compare(t, rec, theirs, &ours)
@@ -172,6 +167,9 @@ func sameCell(t *testing.T, rec *store.Recording, theirs string, ours any, unit 
 			return theirs == time.Unix(0, rec.Info.Start+int64(ours)).UTC().Format(time.TimeOnly)
 		}
 		want, within, ok := readPrinted(theirs)
+		if unit == "nanoseconds" {
+			within++ // the JDK rounds a mean to whole nanoseconds first
+		}
 		return ok && math.Abs(ours-want) <= within
 	default:
 		text := fmt.Sprint(ours)

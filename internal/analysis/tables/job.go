@@ -47,7 +47,7 @@ func Panel(ctx context.Context, open store.Slots, q protocol.PanelQuestion) (pan
 	}
 	j.buckets, j.maxRows = min(max(q.Buckets, 1), 4096), max(q.MaxRows, 0)
 	err = j.fill(ctx, q.ID, &panel)
-	panel.Threaded, panel.Filtered = j.threaded, j.filtered
+	panel.Threaded, panel.Filtered, panel.JVM = j.threaded, j.filtered, j.selection.JVM
 	return panel, err
 }
 
@@ -127,10 +127,13 @@ func (j *job) run(ctx context.Context, s *source, q protocol.Aggregate, filtered
 			q.Selection.Where = ""
 		}
 	}
-	if s.weighed {
+	switch {
+	case s.isThreadTime():
+		groups, err = query.GroupTime(ctx, j.rec, q)
+	case s.weighed:
 		spec := protocol.ProfileSpec{Selection: q.Selection, Kind: s.profile}
 		groups, err = query.RunOver(ctx, j.rec, q, profile.Source(ctx, j.rec, spec))
-	} else {
+	default:
 		groups, err = query.Run(ctx, j.rec, q)
 	}
 	j.threaded, j.filtered = j.threaded || s.threaded && groups.HasThreads, j.filtered || groups.Filtered

@@ -18,6 +18,9 @@ var methodPaths = []string{
 
 // linkOf says where a row of the engine leads.
 func (j *job) linkOf(t *table, groups *protocol.Groups, g *protocol.Group) (protocol.RowLink, error) {
+	if t.isThreadTime() {
+		return j.linkOfTime(t, g), nil
+	}
 	eventType, err := j.rec.TypeOf(g.Longest)
 	if err != nil {
 		return protocol.RowLink{}, err
@@ -50,4 +53,12 @@ func (j *job) linkOf(t *table, groups *protocol.Groups, g *protocol.Group) (prot
 		}
 	}
 	return link, nil
+}
+
+// linkOfTime leads to the flame graph of a row of thread time, if a filter can single it out.
+func (j *job) linkOfTime(t *table, g *protocol.Group) protocol.RowLink {
+	if g.Where == "" && t.columns[0].measure == nil {
+		return protocol.RowLink{}
+	}
+	return protocol.RowLink{Profile: t.profile, Where: protocol.And(j.selection.Where, g.Where)}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jfrscope/jfrscope/internal/analysis/query"
 	"github.com/jfrscope/jfrscope/internal/analysis/threads"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
@@ -167,9 +168,7 @@ var locks = page{
 			{
 				id: "thread-start", title: "Threads that started", tab: "Each start", source: threadStarts, fill: listStarts, each: true,
 				sort: "Start", rising: true,
-				columns: columns(
-					"Start: startTime; Thread: thread; Started in: stackTrace.site; End: startTime@jdk.ThreadEnd[thread.javaThreadId]",
-				),
+				columns: columns("Start: startTime; Thread: thread; ID: thread.javaThreadId; Started in: stackTrace.site"),
 			},
 			{
 				id: "thread-count", title: "Thread counts", tab: "Counts", source: threadCounts, each: true, sort: "Time", rising: true,
@@ -199,20 +198,35 @@ func worstHolder(ctx context.Context, j *job, f *protocol.KeyFigure) error {
 	return err
 }
 
-// listStarts adds how long each thread lived, if it ended.
+var threadEnds = table{
+	source: source{events: jdk("ThreadEnd")}, each: true, sort: "End", rising: true, columns: columns("End: startTime; ID: thread.javaThreadId"),
+}
+
+// listStarts adds when each thread ended, if it did. A compiler thread starts and ends many times under one id.
 func listStarts(ctx context.Context, j *job, t *table, panel *protocol.Panel) error {
 	err := aggregate(ctx, j, t, panel)
-	end := slices.IndexFunc(panel.Columns, func(c protocol.PanelColumn) bool { return strings.Contains(c.Name, "@") })
-	if end < 0 {
+	id := slices.IndexFunc(panel.Columns, func(c protocol.PanelColumn) bool { return c.Label == "ID" })
+	if err != nil || id < 0 {
 		return err
 	}
-	panel.Columns = append(panel.Columns, heading("Lived", protocol.Duration))
+	q, err := threadEnds.question(threadEnds.columns)
+	if err != nil {
+		return err
+	}
+	q.Selection, q.Events = protocol.Selection{JVM: j.selection.JVM}, threadEnds.events
+	ends, err := query.Run(ctx, j.rec, q)
+	endsOf := map[protocol.Value][]protocol.Nanos{}
+	for _, end := range ends.Rows {
+		endsOf[end.Values[1]] = append(endsOf[end.Values[1]], end.Values[0].Int())
+	}
+	panel.Columns = append(panel.Columns, heading("End", protocol.Instant), heading("Lived", protocol.Duration))
 	for i, row := range panel.Rows {
-		lived := protocol.Value{}
-		if row[end].IsNumber() {
-			lived = protocol.IntValue(row[end].Int() - row[0].Int())
+		var end, lived protocol.Value
+		start, own := row[0].Int(), endsOf[row[id]]
+		if next, _ := slices.BinarySearch(own, start); next < len(own) && row[id].Int() != 0 {
+			end, lived = protocol.IntValue(own[next]), protocol.IntValue(own[next]-start)
 		}
-		panel.Rows[i] = append(row, lived)
+		panel.Rows[i] = append(row, end, lived)
 	}
 	return err
 }

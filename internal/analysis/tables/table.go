@@ -81,7 +81,7 @@ func (t *table) question(shown []column) (q protocol.Aggregate, err error) {
 func aggregate(ctx context.Context, j *job, t *table, panel *protocol.Panel) error {
 	shown := slices.DeleteFunc(slices.Clone(t.columns), func(c column) bool {
 		path := c.field()
-		return !j.allFields && path != "" && path != query.Weight && len(j.types(&t.source)) > 0 && j.fieldOf(&t.source, path) == nil
+		return !j.allFields && !t.asked && path != "" && path != query.Weight && len(j.types(&t.source)) > 0 && j.fieldOf(&t.source, path) == nil
 	})
 	q, err := t.question(shown)
 	if err != nil {
