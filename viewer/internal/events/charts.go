@@ -38,7 +38,8 @@ func (v *view) renderCharts(t *protocol.EventType, schema *protocol.EventSchema)
 	// Readings such as the CPU load come at a steady rate, so their count says nothing.
 	readings := !t.HasDuration && !t.HasThread
 	showsValues := amount.Name != "" && readings != c.flipped
-	question := protocol.Aggregate{Selection: a.Selection, Events: []string{t.Name}, Measures: []protocol.Measure{{}}, Span: a.Span(), Buckets: c.time.Buckets()}
+	question := protocol.Aggregate{Selection: a.Selection, Events: v.state.types(), Measures: []protocol.Measure{{}}}
+	question.Span, question.Buckets = a.Span(), c.time.Buckets()
 	if showsValues {
 		question.Measures = []protocol.Measure{{Op: protocol.OpMax, Path: amount.Name}, {Op: protocol.OpMean, Path: amount.Name}}
 	}

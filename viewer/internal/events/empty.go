@@ -6,16 +6,18 @@ import (
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/rerecord"
 	"github.com/jfrscope/jfrscope/internal/units"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
 )
 
-func notRecorded(t *protocol.EventType, schema *protocol.EventSchema) *ui.Node {
+func (v *view) notRecorded(t *protocol.EventType, schema *protocol.EventSchema) *ui.Node {
 	const title = "No events of this type"
 	switch {
 	case schema.Disabled:
-		return widget.Empty(title, "It was switched off. On JDK 17 and later, record it with `-XX:StartFlightRecording:"+fileName(t.Name)+"#enabled=true`.")
+		jvm := v.app.Recording.JVMs[v.app.MainJVM()-1]
+		return widget.Empty(title, "It was switched off. "+rerecord.Advice(jvm, protocol.Need{Event: fileName(t.Name)}))
 	case len(schema.Limits) > 0:
 		return widget.Empty(title, "None happened, or the recorder left them out: "+strings.Join(schema.Limits, "; ")+".")
 	default:

@@ -37,10 +37,43 @@ func (v *view) groupMenu(schema *protocol.EventSchema) (menu []app.Command) {
 	for _, key := range schema.Keys {
 		menu = append(menu, app.Command{Label: key.Label, Hint: key.Name, Checked: slices.Contains(v.state.GroupBy, key.Name), Run: func() { v.toggleKey(key.Name) }})
 	}
+	menu = append(menu, app.Command{}, app.Command{Label: "A field of a related event…", Run: v.openRelated})
 	if len(v.state.GroupBy) > 0 {
-		menu = append(menu, app.Command{}, app.Command{Label: "No groups", Run: func() { v.state.GroupBy = nil }})
+		menu = append(menu, app.Command{Label: "No groups", Run: func() { v.state.GroupBy = nil }})
 	}
 	return menu
+}
+
+func (v *view) keyLabel(schema *protocol.EventSchema, key string) string {
+	if at := indexOf(schema.Keys, key); at >= 0 {
+		return schema.Keys[at].Label
+	}
+	if groups := v.groups.rows.Answer(); groups != nil {
+		if at := slices.IndexFunc(groups.Columns, func(c protocol.Column) bool { return c.Name == key }); at >= 0 {
+			return groups.Columns[at].Label
+		}
+	}
+	return key
+}
+
+// groupQuestion is the table on show, in the order that the user gave it.
+func (v *view) groupQuestion(amount string) protocol.Aggregate {
+	q := protocol.Aggregate{Events: v.state.types(), GroupBy: v.state.GroupBy, Measures: measures(amount)}
+	if sort := v.groups.table.Sort; sort.On && (sort.Column != len(q.GroupBy) || !sort.Descending) {
+		q.SortBy, q.Ascending = sort.Column+1, !sort.Descending
+	}
+	return q
+}
+
+func (v *view) offerGroups(t *protocol.EventType, amount string) {
+	a := v.app
+	a.OfferExport("Copy these groups", "for a spreadsheet", func() { a.Copy(v.groups.table.Text(a)) })
+	for _, format := range [...]struct{ name, label, ending string }{{"table-csv", "CSV", ".csv"}, {"table", "JSON", ".json"}} {
+		a.OfferExport("These groups as "+format.label, format.ending, func() {
+			q := v.groupQuestion(amount)
+			a.Export(protocol.Export{Format: format.name, Selection: a.Selection, View: q.Line()}, "-"+fileName(t.Name)+"-groups"+format.ending)
+		})
+	}
 }
 
 func measures(amount string) []protocol.Measure {
@@ -59,16 +92,17 @@ func measures(amount string) []protocol.Measure {
 	}
 }
 
-func (v *view) askGroups(t *protocol.EventType, amount string) *protocol.Groups {
+func (v *view) askGroups(amount string) *protocol.Groups {
 	g := &v.groups
-	if about := t.Name + " " + strings.Join(v.state.GroupBy, " "); about != g.keys {
+	if about := v.shownType + " " + strings.Join(v.state.GroupBy, " "); about != g.keys {
 		g.keys, g.table = about, widget.Table{Sort: widget.Sort{On: true, Descending: true, Column: len(v.state.GroupBy)}}
 		g.rows.Forget()
 	}
-	question := protocol.Aggregate{Selection: v.app.Selection, Events: []string{t.Name}, GroupBy: v.state.GroupBy, Measures: measures(amount), Limit: mostGroups}
-	// The table can sort only the groups that it has.
-	if last, sort := g.rows.Answer(), g.table.Sort; last != nil && last.Count > mostGroups && (sort.Column != len(question.GroupBy) || !sort.Descending) {
-		question.SortBy, question.Ascending = sort.Column+1, !sort.Descending
+	question := v.groupQuestion(amount)
+	question.Selection, question.Limit = v.app.Selection, mostGroups
+	// The table can sort the groups itself, if it has them all.
+	if last := g.rows.Answer(); last == nil || last.Count <= mostGroups {
+		question.SortBy, question.Ascending = 0, false
 	}
 	groups := g.rows.Ask(v.app, question)
 	if groups != nil && groups != g.valuesOf {
@@ -89,14 +123,14 @@ func (v *view) noteGroups(t *protocol.EventType, amount protocol.Column, groups 
 	if groups.Approximate {
 		a.Footer("percentiles within 0.4%")
 	}
-	if amount.Name == "duration" && !a.Selection.Range.IsAll() {
-		a.Footer("sums are cut to the range")
+	if amount.Name == "duration" && (!a.Selection.Range.IsAll() || a.Selection.During.IsSet()) {
+		a.Footer("sums are cut to the selected time")
 	}
 }
 
 func (v *view) renderGroups(t *protocol.EventType, schema *protocol.EventSchema) (table, pane *ui.Node) {
 	a, g, keys, amount := v.app, &v.groups, len(v.state.GroupBy), v.amount(schema)
-	groups := v.askGroups(t, amount.Name)
+	groups := v.askGroups(amount.Name)
 	if groups == nil {
 		return g.rows.Show(nil), nil
 	}
@@ -104,7 +138,8 @@ func (v *view) renderGroups(t *protocol.EventType, schema *protocol.EventSchema)
 	if len(groups.Rows) == 0 {
 		return g.rows.Show(v.noneSelected(t, schema)), nil
 	}
-	a.OfferExport("Copy these groups", "for a spreadsheet", func() { a.Copy(g.table.Text(a)) })
+	v.offerGroups(t, amount.Name)
+	v.passFocus(&g.table)
 
 	rows := widget.Rows{Label: "Groups", Columns: widget.Columns(groups.Columns)}
 	for i, column := range groups.Columns {
@@ -134,6 +169,14 @@ func (v *view) renderGroups(t *protocol.EventType, schema *protocol.EventSchema)
 func (v *view) openGroup(groups *protocol.Groups, row int, largestFirst string) {
 	v.narrow(groups.Rows[row].Where)
 	v.state.GroupBy, v.state.SortBy, v.state.Descending = nil, largestFirst, largestFirst != ""
+	v.focusTable = true
+}
+
+func (v *view) passFocus(table *widget.Table) {
+	if v.focusTable {
+		v.focusTable = false
+		table.Focus()
+	}
 }
 
 func (v *view) groupLinks(t *protocol.EventType, schema *protocol.EventSchema, groups *protocol.Groups, row int) []app.Command {

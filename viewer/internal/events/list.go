@@ -24,7 +24,8 @@ type eventList struct {
 func (v *view) renderList(t *protocol.EventType, schema *protocol.EventSchema) (table, pane *ui.Node) {
 	a, l, columns := v.app, &v.list, schema.Columns
 	v.syncSort(columns)
-	question := protocol.ListEvents{Selection: a.Selection, Type: t.Name, SortBy: v.state.SortBy, Descending: v.state.Descending}
+	question := protocol.ListEvents{Selection: a.Selection, Type: t.Name, Others: v.state.Others}
+	question.SortBy, question.Descending = v.state.SortBy, v.state.Descending
 	if listed := string(protocol.Marshal(question)); listed != l.listed {
 		l.listed, l.awaited = listed, false
 		l.table.Reset()
@@ -37,6 +38,7 @@ func (v *view) renderList(t *protocol.EventType, schema *protocol.EventSchema) (
 			table = v.noneSelected(t, schema)
 		} else {
 			table = l.table.Render(a, v.listRows(columns, window))
+			v.passFocus(&l.table)
 		}
 	}
 	if v.state.Inspecting {

@@ -2,7 +2,6 @@ package events
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 // typeTree lists the event types by category.
 type typeTree struct {
 	search    string
+	stepped   string // the search in which Enter was last pressed
 	showEmpty bool
 	closed    []string // the keys of categories
 
@@ -43,55 +43,6 @@ type treeRow struct {
 	depth      int
 	count      int64
 	unfiltered bool
-}
-
-const deepestCategory = 4
-
-func categories(t *protocol.EventType) []string {
-	path := t.Category[:min(len(t.Category), deepestCategory)]
-	switch {
-	case t.Custom:
-		return append([]string{"Custom events"}, path...)
-	case len(path) == 0:
-		return []string{"Other"}
-	default:
-		return path
-	}
-}
-
-func keyOf(path []string) string { return strings.Join(path, "\x00") }
-
-// inTreeOrder puts the application's types first, and a category's types before its subcategories.
-func inTreeOrder(a, b *protocol.EventType) int {
-	switch {
-	case a.Custom && !b.Custom:
-		return -1
-	case b.Custom && !a.Custom:
-		return 1
-	}
-	// A label that starts with a sign comes after those that start with a letter.
-	word := func(t *protocol.EventType) string {
-		if word := strings.ToLower(title(t)); word >= "a" {
-			return word
-		}
-		return "~" + title(t)
-	}
-	if order := slices.Compare(categories(a), categories(b)); order != 0 {
-		return order
-	}
-	return cmp.Or(cmp.Compare(word(a), word(b)), cmp.Compare(a.Name, b.Name))
-}
-
-// firstType returns the type to open on: the application's first, or else the most frequent.
-func firstType(types []protocol.EventType) (first *protocol.EventType) {
-	for i := range types {
-		switch t := &types[i]; {
-		case t.Count == 0:
-		case first == nil, t.Custom && inTreeOrder(t, first) < 0, !first.Custom && t.Count > first.Count:
-			first = t
-		}
-	}
-	return first
 }
 
 func (tree *typeTree) matches(t *protocol.EventType) bool {
@@ -125,17 +76,6 @@ func (tree *typeTree) uncover(t *protocol.EventType) {
 	key := keyOf(categories(t))
 	tree.closed = slices.DeleteFunc(tree.closed, func(closed string) bool { return strings.HasPrefix(key, closed) })
 	tree.showEmpty, tree.marked = tree.showEmpty || t.Count == 0, ""
-}
-
-// ordered returns the indexes of types in the order of the tree, each name once.
-func ordered(types []protocol.EventType) (indexes []int) {
-	for i := range types {
-		if i == 0 || types[i].Name != types[i-1].Name {
-			indexes = append(indexes, i)
-		}
-	}
-	slices.SortFunc(indexes, func(a, b int) int { return inTreeOrder(&types[a], &types[b]) })
-	return indexes
 }
 
 func (tree *typeTree) build(types []protocol.EventType, counts *protocol.EventCounts) {
@@ -178,7 +118,7 @@ func (tree *typeTree) render(a *app.App, current string, wait bool, choose func(
 	if source := (treeSource{a.Recording, counts, tree.search, tree.showEmpty, len(tree.closed)}); source != tree.builtFrom {
 		if source.search != tree.builtFrom.search || source.showEmpty != tree.builtFrom.showEmpty {
 			tree.table.Reset()
-			tree.marked = ""
+			tree.marked, tree.stepped = "", ""
 		}
 		if source.recording != tree.builtFrom.recording {
 			tree.ordered = ordered(a.Recording.Types)
@@ -203,6 +143,13 @@ func (tree *typeTree) render(a *app.App, current string, wait bool, choose func(
 		}
 	}
 	tree.field.Step = func(direction int) {
+		if tree.stepped != tree.search {
+			tree.stepped = tree.search
+			if best := bestMatch(rows, tree.search); best >= 0 {
+				pick(best)
+				return
+			}
+		}
 		for i, row := 0, max(currentRow, -1); i < len(rows); i++ {
 			row = (row + direction + 2*len(rows)) % len(rows)
 			if rows[row].eventType != nil {

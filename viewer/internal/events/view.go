@@ -19,6 +19,8 @@ var Entry = app.Entry{ID: "events", Title: "Events", Group: app.Explore, New: ne
 // state is what Back undoes.
 type state struct {
 	Type       string
+	Others     []string // types that a link asked to see with it
+	Question   string   // a line that the user wrote, whose answer takes the place of the type's table
 	SortBy     string
 	Descending bool
 	GroupBy    []string
@@ -26,6 +28,8 @@ type state struct {
 	Inspecting bool
 	Event      protocol.EventRef
 }
+
+func (s *state) types() []string { return append([]string{s.Type}, s.Others...) }
 
 type view struct {
 	app   *app.App
@@ -38,11 +42,15 @@ type view struct {
 	list      eventList
 	groups    groupList
 	charts    charts
+	question  questionField
+
+	offered    *protocol.EventSchema // whose fields the palette offers
+	focusTable bool                  // the next table to be shown takes the focus
 }
 
 func newView(a *app.App) app.View {
 	v := &view{app: a}
-	v.list.pane.Filter = v.narrow
+	v.list.pane.Filter, v.list.pane.FollowsSelection = v.narrow, true
 	a.Track(&v.state)
 	return v
 }
@@ -51,8 +59,9 @@ func newView(a *app.App) app.View {
 func (v *view) Follow(link app.Link) {
 	show, ok := link.(app.ShowEvents)
 	if t := v.app.Type(show.Type); ok && t != nil {
-		v.state = state{Type: t.Name, GroupBy: show.GroupBy, SortBy: show.SortBy, Descending: show.SortBy != "", Amount: show.SortBy}
-		v.types.search = ""
+		v.state = state{Type: t.Name, Others: show.Others, GroupBy: show.GroupBy}
+		v.state.SortBy, v.state.Descending, v.state.Amount = show.SortBy, show.SortBy != "", show.SortBy
+		v.types.search, v.focusTable = "", true
 		v.types.uncover(t)
 	}
 }
@@ -67,15 +76,46 @@ func (v *view) Render() *ui.Node {
 		}
 		v.state.Type = t.Name
 	}
-	if t.Name != v.shownType {
-		v.shownType = t.Name
+	if shown := strings.Join(v.state.types(), " "); shown != v.shownType {
+		v.shownType = shown
 		for _, query := range []*app.Status{&v.schema.Status, &v.list.rows.Status, &v.groups.rows.Status, &v.charts.data.Status} {
 			query.Forget()
 		}
 	}
-	main, pane := v.renderType(t)
-	tree := v.types.render(a, t.Name, v.tableFirst(t), v.choose)
+	a.Key("/ Mod+f", "Search the types", v.searchTypes)
+	var main, pane *ui.Node
+	current := t.Name
+	if v.state.Question != "" {
+		main, pane = v.renderQuestion()
+		current = ""
+	} else {
+		main, pane = v.renderType(v.combined(t))
+	}
+	tree := v.types.render(a, current, v.tableFirst(t), v.choose)
 	return ui.Div("events", tree, widget.Split(main, pane)).ClassIf(pane != nil, "with-pane")
+}
+
+// searchTypes closes the details first: a narrow window has no room for them beside the types.
+func (v *view) searchTypes() {
+	v.state.Inspecting = false
+	v.groups.table.Select(-1)
+	v.question.answer.Deselect()
+	v.types.field.Box.SelectText()
+}
+
+// combined describes the types on show as one.
+func (v *view) combined(t *protocol.EventType) *protocol.EventType {
+	if v.state.Others == nil {
+		return t
+	}
+	all := *t
+	all.Label, all.Description, all.HasStack, all.HasDuration = title(t), "", false, false // a profile and During take one type
+	for _, name := range v.state.Others {
+		if other := v.app.Type(name); other != nil {
+			all.Label, all.Count = all.Label+", "+title(other), all.Count+other.Count
+		}
+	}
+	return &all
 }
 
 // tableFirst reports whether the counts and charts should wait: their scans would slow the table's.
@@ -85,27 +125,32 @@ func (v *view) tableFirst(t *protocol.EventType) bool {
 	if len(v.state.GroupBy) > 0 {
 		table = &v.groups.rows.Status
 	}
-	return v.app.Recording.Events > many && !v.app.Dragging && (v.schema.Busy() || t.Count > 0 && table.Busy())
+	busy := v.schema.Busy() || t.Count > 0 && table.Busy()
+	if v.state.Question != "" {
+		busy = v.question.answer.Busy()
+	}
+	return v.app.Recording.Events > many && !v.app.Dragging && busy
 }
 
 func (v *view) choose(eventType string) { v.state = state{Type: eventType} }
 
 func (v *view) renderType(t *protocol.EventType) (main, pane *ui.Node) {
 	main = ui.Div("events-main", v.heading(t))
-	schema := v.schema.Ask(v.app, protocol.DescribeEvents{Selection: v.app.Selection, Type: t.Name})
-	var table *ui.Node
+	schema := v.schema.Ask(v.app, protocol.DescribeEvents{Selection: v.app.Selection, Type: t.Name, Others: v.state.Others})
+	var table, line *ui.Node
 	switch {
 	case schema == nil:
 		return main.Add(v.toolbar(t, &protocol.EventSchema{}), v.schema.Show(nil)), nil
 	case t.Count == 0:
-		return main.Add(notRecorded(t, schema)), nil
+		return main.Add(v.notRecorded(t, schema)), nil
 	case len(v.state.GroupBy) > 0:
 		table, pane = v.renderGroups(t, schema)
+		line = v.questionBar(v.lineOf(v.groupQuestion(v.amount(schema).Name)))
 	default:
 		table, pane = v.renderList(t, schema)
 	}
 	v.declare(t, schema)
-	return main.Add(v.toolbar(t, schema), v.renderCharts(t, schema), table), pane
+	return main.Add(v.toolbar(t, schema), line, v.renderCharts(t, schema), table), pane
 }
 
 func title(t *protocol.EventType) string { return cmp.Or(t.Label, t.Name) }
@@ -124,7 +169,7 @@ func (v *view) heading(t *protocol.EventType) *ui.Node {
 		onward.Add(widget.IconButton(widget.DownIcon, "Show the charts", toggle))
 	}
 	names := ui.Div("events-names", ui.Tag("h2", "", title(t)).Tip(title(t)),
-		ui.If(title(t) != t.Name, ui.Span("mono muted", t.Name).Tip(t.Name)))
+		ui.If(title(t) != t.Name && v.state.Others == nil, ui.Span("mono muted", t.Name).Tip(t.Name)))
 	return ui.Div("events-heading", names, onward, ui.If(t.Description != "", ui.Tag("p", "muted", t.Description).Tip(t.Description)))
 }
 
@@ -132,10 +177,7 @@ func (v *view) toolbar(t *protocol.EventType, schema *protocol.EventSchema) *ui.
 	bar := widget.Toolbar(v.filter.render(v.app, t.Name, schema.Columns),
 		widget.MenuButton(v.app, "button", "Group by", func() []app.Command { return v.groupMenu(schema) }))
 	for _, key := range v.state.GroupBy {
-		label := key
-		if at := indexOf(schema.Keys, key); at >= 0 {
-			label = schema.Keys[at].Label
-		}
+		label := v.keyLabel(schema, key)
 		bar.Add(ui.Button("button group-key", "", func() { v.toggleKey(key) }).Add(ui.Span("", label), widget.CloseIcon.Render()).
 			Label("Stop grouping by " + label).Tip("Stop grouping by " + label))
 	}
@@ -151,7 +193,7 @@ func (v *view) toolbar(t *protocol.EventType, schema *protocol.EventSchema) *ui.
 		}
 		bar.Add(widget.Select("The field to measure", amount.Name, func(name string) { v.state.Amount = name }, amounts...))
 	}
-	return bar
+	return bar.Add(widget.MenuButton(v.app, "button quiet", "Questions", v.questionMenu))
 }
 
 func indexOf(columns []protocol.EventColumn, name string) int {
@@ -192,30 +234,12 @@ func (v *view) declare(t *protocol.EventType, schema *protocol.EventSchema) {
 	a := v.app
 	a.Footer(schema.Limits...)
 	if !t.HasThread {
-		a.Ignores(app.ThreadsChip)
+		a.Ignores(app.ThreadsChip | app.DuringChip)
 	}
 	if a.Selection.Where != "" && !schema.Filtered && !v.schema.Busy() {
 		a.Ignores(app.FilterChip)
 		a.Footer("not filtered: this type lacks the filter's fields")
 	}
-	for _, format := range [...]struct{ name, label, ending string }{{"csv", "CSV", ".csv"}, {"json", "JSON", ".json"}, {"text", "text", ".txt"}} {
-		a.OfferExport("These events as "+format.label, format.ending, func() {
-			a.Export(protocol.Export{Format: format.name, Selection: a.Selection, Events: []string{t.Name}, StackDepth: -1}, "-"+fileName(t.Name)+format.ending)
-		})
-	}
-	a.OfferExport("Events of all types as JSON", "5 frames a stack", func() {
-		a.Export(protocol.Export{Format: "json", Selection: a.Selection, StackDepth: printedDepth}, "-events.json")
-	})
-}
-
-// printedDepth is the stack depth of jfr print. Whole stacks of all events would be gigabytes.
-const printedDepth = 5
-
-func fileName(typeName string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '.' || r >= '0' && r <= '9' || r >= 'A' && r <= 'Z' || r >= 'a' && r <= 'z' {
-			return r
-		}
-		return '_'
-	}, typeName[:min(len(typeName), 80)])
+	v.offerCommands(schema)
+	v.offerExports(t)
 }
