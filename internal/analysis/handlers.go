@@ -51,4 +51,6 @@ var handlers = []handler{
 	handle(profile.Methods),
 	handle(profile.Detail),
 	handle(profile.Threads),
+	handle(profile.FoldStack),
+	handle(profile.Packages),
 }

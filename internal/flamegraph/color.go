@@ -60,6 +60,12 @@ func SymbolSwatch(symbol protocol.Symbol) Swatch {
 		return Swatch{marker, ""}
 	case protocol.ThreadRoot:
 		return Swatch{thread, "Thread"}
+	case protocol.GroupRoot:
+		return Swatch{thread, "Group"}
+	case protocol.LibraryRun:
+		return Swatch{platform, "Libraries and the JDK"}
+	case protocol.StateLeaf:
+		return Swatch{leaf, "State"}
 	case protocol.LeafValue:
 		return Swatch{leaf, "Leaf"}
 	default:
@@ -112,6 +118,9 @@ func newPalette(l *Layout, byKind bool) *palette {
 	default:
 		p.Legend = p.largestPackages()
 	}
+	if len(l.Restored) > 0 {
+		p.Legend = slices.Insert(p.Legend, 0, Swatch{softInk, "Dashed: callers inferred"})
+	}
 	return p
 }
 
@@ -136,8 +145,13 @@ func (p *palette) color(node int) paint.Color {
 // shaded varies a package's colour a little by class, so that a graph of one package has a shape.
 // The JDK's packages differ by a cool tinge, which keeps them apart from native code.
 func shaded(symbol protocol.Symbol) paint.Color {
-	if symbol.Class == protocol.PlatformCode {
+	switch {
+	case symbol.Class == protocol.PlatformCode:
 		return platform.Mix(tinges[hash(symbol.Package)%len(tinges)], 0.16)
+	case symbol.Class == protocol.LibraryRun:
+		return platform.Mix(tinges[hash(symbol.Name)%len(tinges)], 0.16)
+	case !symbol.IsCode():
+		return SymbolSwatch(symbol).Color
 	}
 	class := symbol.Name[:max(strings.LastIndexByte(symbol.Name, '.'), 0)]
 	return SymbolSwatch(symbol).Color.Mix(paint.Background, 0.12*float64(hash(class)%3))

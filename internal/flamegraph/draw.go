@@ -88,6 +88,7 @@ func (p *Picture) Draw(list *paint.List, v Viewport) {
 	}
 	for row := first; row < end; row++ {
 		for _, node := range p.row(row) {
+			p.drawRestored(list, v, int(node))
 			p.drawLabel(list, v, int(node))
 		}
 	}
@@ -120,6 +121,20 @@ func (p *Picture) drawNarrow(list *paint.List, v Viewport, node int) {
 	}
 }
 
+// drawRestored underlines as much of a frame as comes from stacks that were put back.
+func (p *Picture) drawRestored(list *paint.List, v Viewport, node int) {
+	if len(p.Restored) == 0 || p.Restored[node] == 0 || node == 0 {
+		return
+	}
+	width := p.Width[node] * v.Width * float64(p.Restored[node]) / float64(p.Total[node])
+	if width >= narrowestGap {
+		x, y := v.X+p.Left[node]*v.Width, v.Top(int(p.Depth[node]))+RowHeight-1.5
+		list.MoveTo(x, y)
+		list.LineTo(x+width-1, y)
+		list.Stroke(softInk, 1, 3)
+	}
+}
+
 func (p *Picture) drawLabel(list *paint.List, v Viewport, node int) {
 	room := p.Width[node]*v.Width - 2*labelPadding
 	if room < narrowestLabel-2*labelPadding {
@@ -146,7 +161,7 @@ func (p *Picture) label(metrics *paint.Metrics, node int, room float64) label {
 	if forms == nil {
 		symbol := p.SymbolOf(node)
 		texts := []string{symbol.Name}
-		if symbol.IsCode() || symbol.Class == protocol.LeafValue {
+		if symbol.IsCode() || symbol.Class == protocol.LeafValue || symbol.Class == protocol.GroupRoot {
 			texts = withInnerClass(javaname.Shorter(symbol.Name))
 		}
 		for _, text := range texts {

@@ -141,6 +141,9 @@ type Symbol struct {
 // IsCode reports whether s is a method, a class or a package.
 func (s Symbol) IsCode() bool { return s.Class <= NativeCode }
 
+// IsRoot reports whether a Grouping has put s above the stacks.
+func (s Symbol) IsRoot() bool { return s.Class == ThreadRoot || s.Class == GroupRoot }
+
 // Signature returns the name with its parameters.
 func (s Symbol) Signature() string { return s.Name + s.Parameters }
 

@@ -57,7 +57,7 @@ func (r *reshaper) place(parent nodeID, symbol symbolID, through bool) nodeID {
 	described := &r.table.list[symbol]
 	switch r.Op {
 	case protocol.Focus:
-		if !through && described.Class != protocol.ThreadRoot {
+		if !through && !described.IsRoot() {
 			return parent
 		}
 	case protocol.Hide:

@@ -45,6 +45,8 @@ type App struct {
 	Clock   units.Clock
 	Metrics paint.Metrics
 	Hover   Hover
+	// MyCode has every stack trace fold the frames that are not the application's.
+	MyCode bool
 	// Dragging is set while a drag changes questions in every frame. They then wait
 	// for the last answer instead of replacing it, so that pictures follow the drag.
 	Dragging bool

@@ -42,8 +42,10 @@ type ShowEvents struct {
 type ShowProfile struct {
 	Narrow
 	Kind   string // as an export spells it; empty keeps the kind on show
-	During protocol.During
 	Method string // to single out: "java.util.HashMap.put"
+	MyCode bool   // fold the frames of libraries
+	// Compare says how to scale the sides and, unless it names the baseline's slot, which time is the other side.
+	Compare *protocol.Comparison
 }
 
 // ShowThreads leads to the thread lanes, and there to a lane, a stretch of time, or

@@ -222,7 +222,7 @@ func (v *view) narrow(comparison string) { v.app.SetFilter(v.with(comparison)) }
 
 // profileDuring moves the filter into the link: it picks the events, not the samples.
 func (v *view) profileDuring(comparison string) {
-	link := app.ShowProfile{During: protocol.During{Event: v.state.Type, Where: v.with(comparison)}}
+	link := app.ShowProfile{Narrow: app.Narrow{During: protocol.During{Event: v.state.Type, Where: v.with(comparison)}}}
 	if v.app.Recording.Count("jdk.ExecutionSample", "datadog.ExecutionSample") > 0 {
 		link.Kind = "cpu"
 	}

@@ -176,7 +176,7 @@ func TestAGroupLeadsToItsSlowestEventAndThatToItsThread(t *testing.T) {
 	p.has(p.Find(".pane").Text(), "Duration "+longest)
 
 	p.Find("Profile during these events").Click()
-	want := app.ShowProfile{Kind: "cpu", During: protocol.During{Event: "shop.Order", Where: `endpoint = "/cart"`}}
+	want := app.ShowProfile{Kind: "cpu", Narrow: app.Narrow{During: protocol.During{Event: "shop.Order", Where: `endpoint = "/cart"`}}}
 	p.filterIs("")
 	if p.other.link != want {
 		t.Errorf("the link is %+v", p.other.link)

@@ -17,7 +17,10 @@ func (g *Graph) tip(node int) *ui.Node {
 	if l.Zoomed > 0 && node > int(l.Zoomed) && len(l.BaseTotal) == 0 {
 		facts = append(facts, "Of the zoomed frame", units.Share(l.Total[node], l.Total[l.Zoomed]))
 	}
-	if kind := l.Kind[node]; kind != protocol.UnknownFrame && node > 0 {
+	if len(l.Restored) > 0 && l.Restored[node] > 0 {
+		facts = append(facts, "From truncated stacks", units.Share(l.Restored[node], l.Total[node])+" of this frame; their callers are inferred")
+	}
+	if kind := l.Kind[node]; kind != protocol.UnknownFrame && l.SymbolOf(node).IsCode() {
 		facts = append(facts, "Ran mostly as", flamegraph.Kinds[kind].Label)
 	}
 	if share := l.NarrowWidth[node] / l.Width[node]; share > 1e-6 {

@@ -28,6 +28,8 @@ type Options struct {
 	Upward   bool // the root is at the bottom
 	ByKind   bool // colour by frame type, not by package
 	NoLegend bool
+	// Shaped says that the caller has its own "My code" switch. Otherwise the legend has one, which inverts Spec.MyCode.
+	Shaped   bool
 	RootName string // in place of "all"
 	// Empty is shown if there are no stacks.
 	Empty *ui.Node
@@ -47,6 +49,7 @@ type Graph struct {
 
 	options Options
 	zoom    []string
+	flipped bool // by the switch in the legend
 	picture *flamegraph.Picture
 	readers *ui.Node
 	stops   []int
@@ -63,6 +66,7 @@ func (g *Graph) Render(a *app.App, options Options) *ui.Node {
 	if options.Zoom == nil {
 		options.Zoom = &g.zoom
 	}
+	options.Spec.MyCode = options.Spec.MyCode != g.flipped
 	g.options = options
 	tree := g.Query.Ask(a, protocol.Flame{
 		Spec: options.Spec, Inverted: options.Inverted, Callers: options.Callers,
@@ -83,7 +87,7 @@ func (g *Graph) Render(a *app.App, options Options) *ui.Node {
 		g.takeStep()
 	}
 	g.declareKeys(a)
-	return g.Query.Show(ui.Div("flame", g.rowsNode(a), g.legend(), g.readers, g.announcement()))
+	return g.Query.Show(ui.Div("flame", g.rowsNode(a), g.legend(a), g.readers, g.announcement()))
 }
 
 // Reset zooms out and scrolls to the root, for when the graph is about to show other stacks.
@@ -155,7 +159,7 @@ func (g *Graph) outline(class string, node int) *ui.Node {
 		Px("width", max(l.Width[node]*v.Width-1, 2))
 }
 
-func (g *Graph) legend() *ui.Node {
+func (g *Graph) legend(a *app.App) *ui.Node {
 	if g.options.NoLegend {
 		return nil
 	}
@@ -166,10 +170,15 @@ func (g *Graph) legend() *ui.Node {
 	for _, swatch := range g.picture.Legend {
 		legend.Add(widget.Swatch(swatch.Color, swatch.Label))
 	}
+	legend.Add(ui.If(len(g.picture.BaseTotal) > 0, ui.Span("", "Widths add up both sides")))
+	foot := ui.Div("flame-foot", legend)
 	if caution := (flamegraph.Figures{ProfileSummary: &g.picture.Summary}).Caution(); caution != "" {
-		legend.Add(ui.Span("flame-caution", caution))
+		foot.Add(ui.Span("flame-caution", caution))
 	}
-	return legend.Add(ui.If(len(g.picture.BaseTotal) > 0, ui.Span("", "Widths add up both sides")))
+	if !g.options.Shaped {
+		foot.Add(widget.MyCodeSwitch(a, g.options.Spec.MyCode, func() { g.flipped = !g.flipped }))
+	}
+	return foot
 }
 
 // Shown reports whether the graph has stacks on show.

@@ -147,7 +147,7 @@ func (g *Graph) openMenu(a *app.App, node int, e *ui.Event) {
 
 // profileLink leads to the same stacks in the Profile view.
 func profileLink(a *app.App, spec protocol.ProfileSpec, frame Frame) app.Link {
-	link := app.ShowProfile{Kind: frame.Tree.Summary.Kind, Method: frame.Symbol().Name}
+	link := app.ShowProfile{Kind: frame.Tree.Summary.Kind, Method: frame.Symbol().Name, MyCode: spec.MyCode}
 	link.Range, link.JVM, link.During = spec.Selection.Range, spec.Selection.JVM, spec.Selection.During
 	if threads := spec.Selection.Threads; len(threads) == 1 && !slices.Equal(threads, a.Selection.Threads) {
 		link.Thread = threads[0]

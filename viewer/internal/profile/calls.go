@@ -36,13 +36,14 @@ func (v *view) renderCalls() *ui.Node {
 	}
 	options := flame.Options{
 		Label: "Callers", RootName: "↑ Callers", Spec: v.spec(), Callers: v.Centre.Key, Upward: true, ByKind: v.byKind, NoLegend: true,
-		Empty: ui.Div("placeholder"),
-		Menu:  func(frame flame.Frame) []app.Command { return v.symbolMenu(frame.Symbol()) },
+		Shaped: true,
+		Empty:  ui.Div("placeholder"),
+		Menu:   func(frame flame.Frame) []app.Command { return v.symbolMenu(frame.Symbol()) },
 	}
 	callers := c.callers.Render(v.app, options)
 	options.Label, options.Callers, options.Upward, options.NoLegend = "Callees", "", false, false
 	options.Spec.Transforms = append(options.Spec.Transforms, protocol.Transform{Op: protocol.Focus, Target: v.Centre.Key})
-	if v.Centre.Class != protocol.ThreadRoot {
+	if !v.Centre.IsRoot() {
 		options.Spec.Group = protocol.Ungrouped
 	}
 	options.Empty = widget.Empty("It is in no stack of this selection", "")

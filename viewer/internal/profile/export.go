@@ -62,10 +62,13 @@ func (v *view) caption(summary *protocol.ProfileSummary) string {
 	add(a.Selection.Where != "" && summary.Filtered, "where "+a.Selection.Where)
 	add(a.Selection.During.IsSet() && !summary.Timeless, "during "+a.Selection.During.String())
 	add(v.otherSide() != nil, "compared with "+v.otherSideName()+", "+summary.ScaledPer)
+	add(v.MyCode, "my code")
+	add(v.Idle && summary.Time != nil, "with idle time")
 	add(v.Inverted && v.Tab != callsTab, "inverted")
 	for _, step := range v.Steps {
 		add(true, strings.ToLower(stepNames[step.Transform.Op])+": "+step.label())
 	}
 	add(v.Pattern.Text != "", "search: "+v.Pattern.Text)
+	add(summary.Time != nil, basisText(summary))
 	return strings.Join(append(parts, summary.Notes...), " · ")
 }

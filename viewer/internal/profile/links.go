@@ -27,9 +27,17 @@ func (v *view) Follow(link app.Link) {
 			v.compareWith(baselineIfOpen)
 		}
 	}
-	if to.During.IsSet() {
-		v.app.SetDuring(to.During)
+	if other := to.Compare; other != nil {
+		v.Comparison = comparison{Against: pinnedRange, Range: other.Selection.Range, By: other.By, Event: other.Event}
+		switch {
+		case other.Selection.Slot == protocol.Baseline:
+			v.Comparison.Against = baselineIfOpen
+		case other.Outside:
+			v.Comparison.Against = theRest
+		}
+		v.baseline, v.Inverted, v.Idle = v.app.Baseline, false, false
 	}
+	v.MyCode = to.MyCode
 	v.Steps, v.Zoom, v.Granularity, v.Tab = nil, nil, protocol.Methods, graphTab
 	v.Pattern, v.selected, v.links.sought = protocol.Search{Text: to.Method}, protocol.Symbol{}, to.Method
 	v.graph.Query.Forget()
@@ -64,7 +72,7 @@ func (v *view) Search(text string) (commands []app.Command) {
 			commands = append(commands, command)
 		}
 	}
-	spec := protocol.ProfileSpec{Selection: a.Selection, Kind: v.Kind, Weight: v.Weight}
+	spec := protocol.ProfileSpec{Selection: a.Selection, Kind: v.Kind, Weight: v.Weight, Idle: v.Idle}
 	found := v.links.palette.Ask(a, protocol.MethodTable{Spec: spec, Search: protocol.Search{Text: text}, Order: protocol.ByTotalWeight, Limit: 20})
 	for i := 0; found != nil && i < len(found.Rows); i++ {
 		if row := found.Rows[i]; row.Symbol.IsCode() {
@@ -98,6 +106,9 @@ func (v *view) destinations(symbol protocol.Symbol) (commands []app.Command) {
 		v.Tab = heatTab
 	}})
 	types := v.kind().Types
+	if len(types) > mostEventLinks {
+		return commands
+	}
 	for _, name := range types {
 		label := "Its events"
 		if len(types) > 1 {
@@ -107,6 +118,9 @@ func (v *view) destinations(symbol protocol.Symbol) (commands []app.Command) {
 	}
 	return commands
 }
+
+// The Time profile rests on more types of event than a menu should list.
+const mostEventLinks = 3
 
 // filterFor returns the filter that keeps the events behind a symbol, if there is one.
 func filterFor(symbol protocol.Symbol) string {
@@ -119,7 +133,7 @@ func filterFor(symbol protocol.Symbol) string {
 		return "stackTrace.anyClass = " + protocol.Quote(symbol.Name)
 	case symbol.IsCode():
 		return "stackTrace.anyMethod = " + protocol.Quote(symbol.Name+symbol.Parameters)
-	case symbol.Name == "[truncated]":
+	case symbol.Class == protocol.Marker && symbol.Name == "[truncated]":
 		return "stackTrace.truncated = true"
 	default:
 		return ""

@@ -31,7 +31,9 @@ func (v *view) truncation(summary *protocol.ProfileSummary) *ui.Node {
 	text := units.Percent(share) + " of this profile is in stacks that lost their outer frames, gathered under `[truncated]`. " +
 		"Self weights are right, but totals of outer methods are too low. To keep more, raise `-XX:FlightRecorderOptions:stackdepth`, up to 2048."
 	offer := share > 0.5 && !v.Inverted
-	return ui.Div("profile-notice", widget.Prose("", text),
+	restore := ui.Button("button", "Put them back", func() { v.Restore = true }).
+		Tip("Puts each under its callers, if the other stacks of its thread pool leave only one way there")
+	return ui.Div("profile-notice", widget.Prose("", text), ui.If(!v.Restore, restore),
 		ui.If(offer, ui.Button("button", "Show the inverted graph", func() {
 			v.Tab = graphTab
 			v.invert()
@@ -57,6 +59,7 @@ func (v *view) empty() *ui.Node {
 		}
 		return widget.Empty(kind.Label+": nothing was recorded", kind.Enable, ways...)
 	}
+	offer(kind.ID == timeKind && !v.Idle, "Show idle time", func() { v.Idle = true })
 	offer(len(v.Steps) > 0, "Undo all steps", func() { v.Steps = nil })
 	offer(a.Selection.During.IsSet(), "Not only during "+a.Selection.During.String(), func() { a.SetDuring(protocol.During{}) })
 	offer(a.Selection.Where != "", "Clear the filter", func() { a.SetFilter("") })

@@ -20,7 +20,7 @@ func (v *view) openThreads() {
 }
 
 func (d *threadDialog) question() protocol.ProfileThreads {
-	spec := protocol.ProfileSpec{Selection: d.app.Selection, Kind: d.Kind, Weight: d.Weight}
+	spec := protocol.ProfileSpec{Selection: d.app.Selection, Kind: d.Kind, Weight: d.Weight, Idle: d.Idle}
 	return protocol.ProfileThreads{Spec: spec, Search: d.text}
 }
 

@@ -64,9 +64,13 @@ func groupOf(kind protocol.ProfileKind) string {
 }
 
 // optionBar says what the kind measures, beside the controls that shape it.
-func (v *view) optionBar() *ui.Node {
+func (v *view) optionBar(summary *protocol.ProfileSummary) *ui.Node {
 	a, kind := v.app, v.kind()
-	controls := ui.Div("profile-controls", v.weightSelect(kind))
+	controls := ui.Div("profile-controls", v.weightSelect(kind), widget.MyCodeSwitch(a, v.MyCode, v.flipMyCode).Key("my-code"))
+	if kind.ID == timeKind {
+		controls.Add(toggle("Idle time", v.Idle, func() { v.Idle = !v.Idle }).Key("idle").
+			Tip("Also count threads that wait for something to do"))
+	}
 	if kind.Leaf != "" {
 		controls.Add(toggle(capital(kind.Leaf), v.Leaf, func() { v.Leaf = !v.Leaf }).Key("leaf").
 			Tip("End each stack with its " + kind.Leaf))
@@ -82,7 +86,10 @@ func (v *view) optionBar() *ui.Node {
 		v.compareButton(),
 		widget.MenuButton(a, "button quiet", "Display", v.displayMenu).Key("display"))
 	measures := ui.El("p", "profile-measures", ui.Tag("strong", "", v.unitName(kind)), ui.Text(" "+kind.Measures))
-	return ui.Div("profile-options", measures, controls)
+	if summary != nil && summary.Time != nil && summary.Gathered > 0 {
+		measures = basisLine(summary, v.Idle)
+	}
+	return ui.Div("profile-options", controls, measures)
 }
 
 func toggle(label string, on bool, flip func()) *ui.Node {
@@ -120,38 +127,6 @@ func (v *view) weightSelect(kind protocol.ProfileKind) *ui.Node {
 	return widget.Select("Weight", v.Weight, func(name string) { v.Kind, v.Weight = kind.ID, name }, options...)
 }
 
-var (
-	groupLabels       = [...]string{"All threads together", "Group by thread", "Group by thread pool"}
-	granularityLabels = [...]string{"A frame per method", "A frame per class", "A frame per package"}
-)
-
-func (v *view) groupMenu() (commands []app.Command) {
-	for i, label := range groupLabels {
-		group := protocol.Grouping(i)
-		commands = append(commands, app.Command{Label: label, Checked: v.Group == group, Run: func() { v.setGroup(group) }})
-	}
-	commands = append(commands, app.Command{})
-	for i, label := range granularityLabels {
-		granularity := protocol.Granularity(i)
-		commands = append(commands, app.Command{Label: label, Checked: v.Granularity == granularity, Run: func() { v.setGranularity(granularity) }})
-	}
-	return commands
-}
-
-func (v *view) setGroup(group protocol.Grouping) {
-	if group != v.Group {
-		v.Group, v.Zoom = group, nil
-		v.forget(func(symbol protocol.Symbol) bool { return symbol.Class == protocol.ThreadRoot })
-	}
-}
-
-func (v *view) setGranularity(granularity protocol.Granularity) {
-	if granularity != v.Granularity {
-		v.Granularity, v.Zoom = granularity, nil
-		v.forget(func(symbol protocol.Symbol) bool { return symbol.Class <= protocol.NativeCode })
-	}
-}
-
 func (v *view) displayMenu() []app.Command {
 	return []app.Command{
 		{Label: "Root at the top (icicle)", Checked: !v.upward, Run: func() { v.upward = false }},
@@ -161,6 +136,7 @@ func (v *view) displayMenu() []app.Command {
 		{Label: "Colour by frame type", Checked: v.byKind, Run: func() { v.byKind = true }},
 		{},
 		{Label: "Show hidden frames and lambda addresses", Checked: v.Raw, Run: func() { v.Raw = !v.Raw }},
+		{Label: "Put truncated stacks back under their callers", Checked: v.Restore, Run: func() { v.Restore = !v.Restore }},
 		{Label: "Fold all recursion", Checked: v.hasStep(foldAllRecursion), Run: func() { v.toggleStep(foldAllRecursion) }},
 	}
 }
@@ -169,10 +145,14 @@ func (v *view) displayMenu() []app.Command {
 func (v *view) chips() *ui.Node {
 	chips := v.comparisonChips()
 	if v.Group != protocol.Ungrouped {
-		chips = append(chips, widget.Chip("Grouped by", [...]string{"", "thread", "thread pool"}[v.Group], func() { v.setGroup(protocol.Ungrouped) }))
+		by := [...]string{"", "thread", "thread pool", "entry point", v.GroupBy}[v.Group]
+		chips = append(chips, widget.Chip("Grouped by", by, func() { v.setGroup(protocol.Ungrouped) }))
 	}
 	if v.Granularity != protocol.Methods {
 		chips = append(chips, widget.Chip("Frames are", strings.ToLower(v.symbolNoun().plural), func() { v.setGranularity(protocol.Methods) }))
+	}
+	if v.Restore {
+		chips = append(chips, widget.Chip("Truncated stacks", "put back", func() { v.Restore = false }))
 	}
 	for _, step := range v.Steps {
 		chips = append(chips, widget.Chip(stepNames[step.Transform.Op], step.label(), func() { v.toggleStep(step) }))

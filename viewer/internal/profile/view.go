@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/rerecord"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
 	"github.com/jfrscope/jfrscope/viewer/internal/flame"
 	"github.com/jfrscope/jfrscope/viewer/internal/heatmap"
@@ -36,12 +37,14 @@ func (t tab) showsGraph() bool { return t == graphTab || t == heatTab }
 
 // state is what Back undoes.
 type state struct {
-	Kind, Weight string
-	Leaf, Raw    bool
-	Group        protocol.Grouping
-	Granularity  protocol.Granularity
-	Steps        []step
-	Comparison   comparison
+	Kind, Weight          string
+	Leaf, Raw             bool
+	MyCode, Idle, Restore bool
+	Group                 protocol.Grouping
+	GroupBy               string
+	Granularity           protocol.Granularity
+	Steps                 []step
+	Comparison            comparison
 
 	Tab      tab
 	Inverted bool
@@ -83,6 +86,7 @@ func (v *view) spec() protocol.ProfileSpec {
 	spec := protocol.ProfileSpec{
 		Selection: v.app.Selection, Kind: v.Kind, Weight: v.Weight,
 		Leaf: v.Leaf, Group: v.Group, Granularity: v.Granularity, Raw: v.Raw, Baseline: v.otherSide(),
+		GroupBy: v.GroupBy, MyCode: v.MyCode, Idle: v.Idle, Restore: v.Restore,
 	}
 	for _, step := range v.Steps {
 		spec.Transforms = append(spec.Transforms, step.Transform)
@@ -111,7 +115,7 @@ func (v *view) Render() *ui.Node {
 	if v.Tab != callsTab {
 		pane = v.renderPane()
 	}
-	return ui.Div("view profile", v.toolbar(searchError), v.optionBar(), v.chips(), widget.Split(main, pane), v.notices(summary)).
+	return ui.Div("view profile", v.toolbar(searchError), v.optionBar(summary), v.chips(), widget.Split(main, pane), v.notices(summary)).
 		ClassIf(v.otherSide() != nil, "compared")
 }
 
@@ -133,7 +137,7 @@ func (v *view) renderTab() *ui.Node {
 func (v *view) renderGraph() *ui.Node {
 	graph := v.graph.Render(v.app, flame.Options{
 		Label: "Flame graph", Spec: v.spec(), Inverted: v.Inverted, Search: v.Pattern, Zoom: &v.Zoom,
-		Upward: v.upward, ByKind: v.byKind, Empty: v.empty(),
+		Upward: v.upward, ByKind: v.byKind, Empty: v.empty(), Shaped: true,
 		OnSelect: func(frame flame.Frame) { v.selected = frame.Symbol() },
 		Menu:     func(frame flame.Frame) []app.Command { return v.symbolMenu(frame.Symbol()) },
 	})
@@ -171,7 +175,8 @@ func (v *view) kind() protocol.ProfileKind {
 			return kind
 		}
 	}
-	return protocol.ProfileKind{ID: id, Label: id, Enable: "Record with `" + id + "#enabled=true`, or lower its threshold."}
+	advice := rerecord.Advice(v.app.Recording.JVMs[v.app.MainJVM()-1], protocol.Need{Event: id})
+	return protocol.ProfileKind{ID: id, Label: id, Enable: advice + " Its threshold may also be too high."}
 }
 
 func (v *view) allKinds() []protocol.ProfileKind {
@@ -184,11 +189,21 @@ func (v *view) allKinds() []protocol.ProfileKind {
 func (v *view) setKind(id string) {
 	if id != v.kind().ID {
 		v.Weight, v.Zoom = "", nil
+		v.forget(func(symbol protocol.Symbol) bool { return symbol.Class == protocol.StateLeaf })
 	}
 	v.Kind = id
 }
 
 func (v *view) invert() { v.Inverted, v.Zoom = !v.Inverted, nil }
+
+func (v *view) flipMyCode() {
+	v.MyCode = !v.MyCode
+	if v.MyCode {
+		v.forget(func(symbol protocol.Symbol) bool { return symbol.IsCode() && symbol.Class != protocol.ApplicationCode })
+	} else {
+		v.forget(func(symbol protocol.Symbol) bool { return symbol.Class == protocol.LibraryRun })
+	}
+}
 
 // declare tells the frame about the footer, the keys, the exports and the commands.
 func (v *view) declare(summary *protocol.ProfileSummary) {
@@ -212,6 +227,7 @@ func (v *view) declare(summary *protocol.ProfileSummary) {
 	a.Key("]", "", func() { v.Tab = (v.Tab + 1) % tabCount })
 	a.Key("[ ]", "Previous or next tab", nil)
 	a.Key("i", "Invert the stacks", v.invert)
+	a.Key("m", "Fold all that is not my code", v.flipMyCode)
 	v.declareStepKeys()
 	for _, command := range slices.Concat(v.groupMenu(), v.displayMenu(), v.compareMenu()) {
 		if command.Run != nil && !command.Checked {
