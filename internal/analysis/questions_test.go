@@ -60,12 +60,16 @@ func (e *examiner) askAll(info *protocol.Recording, selection protocol.Selection
 }
 
 func (e *examiner) askProfiles(selection protocol.Selection) {
+	ask(e, protocol.CodePackages{})
+	ask(e, protocol.FoldStack{Classes: []string{"java/lang/Object", "Stuck", "", "java/lang/Thread"}})
 	for i, kind := range ask(e, protocol.ProfileKinds{JVM: selection.JVM}).Kinds {
 		if kind.Events == 0 {
 			continue
 		}
 		spec := protocol.ProfileSpec{Selection: selection, Kind: kind.ID, Leaf: true, Group: protocol.Grouping(i % 3)}
+		spec.MyCode, spec.Restore = i%2 == 1, i%3 == 0
 		ask(e, protocol.HeatMap{Spec: spec, Columns: 40})
+		ask(e, protocol.ProfileThreads{Spec: spec})
 		ask(e, protocol.Flame{Spec: spec, Inverted: i%2 == 1, Search: protocol.Search{Text: "a"}})
 		spec.Baseline = &protocol.Comparison{Selection: selection, Outside: true, By: protocol.Normalization(i % 3), Event: "jdk.ThreadPark"}
 		if i%4 == 3 {

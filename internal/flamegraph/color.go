@@ -136,15 +136,15 @@ func (p *palette) color(node int) paint.Color {
 		return Kinds[p.Kind[node]].Color
 	default:
 		if p.bySymbol[symbol] == "" {
-			p.bySymbol[symbol] = shaded(p.Symbols[symbol])
+			p.bySymbol[symbol] = Shaded(p.Symbols[symbol])
 		}
 		return p.bySymbol[symbol]
 	}
 }
 
-// shaded varies a package's colour a little by class, so that a graph of one package has a shape.
+// Shaded varies a package's colour a little by class, so that a graph of one package has a shape.
 // The JDK's packages differ by a cool tinge, which keeps them apart from native code.
-func shaded(symbol protocol.Symbol) paint.Color {
+func Shaded(symbol protocol.Symbol) paint.Color {
 	switch {
 	case symbol.Class == protocol.PlatformCode:
 		return platform.Mix(tinges[hash(symbol.Package)%len(tinges)], 0.16)

@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +12,7 @@ import (
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 	"github.com/jfrscope/jfrscope/viewer/internal/viewtest"
+	"github.com/jfrscope/jfrscope/viewer/internal/widget"
 )
 
 func clickFrame(page *viewtest.Page, row int, across float64) {
@@ -106,5 +108,56 @@ func TestLeakCandidatesSayWhatDoesNotApply(t *testing.T) {
 	page.Find("Kind of profile").Enter("leak")
 	if text := page.Find(".profile-chips").Text(); !strings.Contains(text, "does not apply") || page.App.Ignored&app.DuringChip == 0 {
 		t.Errorf("the chips read %q, and %b are greyed", text, page.App.Ignored)
+	}
+}
+
+func TestMyCodeKeepsTheZoom(t *testing.T) {
+	page := show(t, map[string]int{"java.lang.Thread.run;org.apache.coyote.P.service;com.acme.A.get;java.util.Map.get;java.util.Map.hash": 3})
+	clickFrame(page, 3, 0.5)
+	page.Find("My code").Click()
+	expect(t, "folded", frames(page), "..get:3 ...JDK:3")
+	page.Back()
+	expect(t, "back", frames(page), "...get:3 ....get:3 .....hash:3")
+}
+
+type stackView struct {
+	app   *app.App
+	stack widget.Stack
+}
+
+func (v *stackView) Render() *ui.Node {
+	var frames []protocol.Frame
+	for _, class := range strings.Fields("java/util/Map com/zaxxer/hikari/Pool com/acme/A org/apache/coyote/P java/lang/Thread") {
+		frames = append(frames, protocol.Frame{Class: class, Method: "m"})
+	}
+	return v.stack.Render(v.app, frames)
+}
+
+func TestMyCodeInAStackTrace(t *testing.T) {
+	entry := app.Entry{ID: "stack", Title: "Stack", New: func(a *app.App) app.View { return &stackView{app: a} }}
+	page := viewtest.Show(t, viewtest.OpenBytes(t, recordingOf(map[string]int{"org.apache.coyote.P.m;com.acme.A.m": 1})), entry)
+	rows := func() string { return strings.ReplaceAll(page.Find(".stack").Text(), " ", "") }
+	page.Find("My code").Click()
+	expect(t, "folded", rows(), "HikariCP2framescom.acme.A.mTomcat2frames")
+	page.Find(".stack-run").Click()
+	expect(t, "one run opened", rows(), "java.util.Map.mcom.zaxxer.hikari.Pool.mcom.acme.A.mTomcat2frames")
+	if own := page.All(".own"); len(own) != 1 {
+		t.Errorf("%d frames stand out", len(own))
+	}
+}
+
+func TestTheTimeProfileSaysWhatItRestsOn(t *testing.T) {
+	page := viewtest.Show(t, viewtest.Open(t, fixture.ServicePool), Entry)
+	page.Find("Kind of profile").Enter("time")
+	basis := regexp.MustCompile(`of working threads\. 9\d\.\d% is measured and [\d.]+% estimated\..* of idle time is left out`)
+	if text := page.Find(".profile-measures").Text(); !basis.MatchString(text) {
+		t.Errorf("the line reads %q", text)
+	}
+	page.Find("Inverted").Click()
+	hasIdle := func() bool { return strings.Contains(page.Find(".flame-table").Text(), "[idle: ") }
+	without := hasIdle()
+	page.Find("Idle time").Click()
+	if without || !hasIdle() {
+		t.Errorf("idle time shows: %v at first, %v with the switch", without, hasIdle())
 	}
 }

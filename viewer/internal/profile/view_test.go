@@ -157,7 +157,7 @@ func TestALinkToAKindWithoutEventsNamesIt(t *testing.T) {
 	page := viewtest.Show(t, viewtest.Open(t, fixture.Shop25), Entry)
 	page.Do(func() { page.App.Go(app.ShowProfile{Kind: "jdk.FileForce"}) })
 	page.Find("Kind of profile").Find("jdk.FileForce")
-	expect(t, "the advice", page.Find(".empty").Find("<code>").Text(), "jdk.FileForce#enabled=true")
+	expect(t, "the advice", page.Find(".empty").Find("<code>").Text(), "settings=profile")
 }
 
 func TestMostlyTruncatedStacksOfferTheInvertedGraph(t *testing.T) {
@@ -224,12 +224,12 @@ func TestRandomUse(t *testing.T) {
 		},
 		func() {
 			anyOf(pick(".flame-scroll .table"), func(e *viewtest.Element) {
-				e.Press(pick("ArrowUp ArrowDown ArrowDown ArrowLeft ArrowRight Enter End Backspace Escape * f o x h p r c i"))
+				e.Press(pick("ArrowUp ArrowDown ArrowDown ArrowLeft ArrowRight Enter End Backspace Escape * f o x h p r c i m"))
 			})
 		},
 		func() { page.Find("Search").Enter(pick(" spin ( java nowhere")) },
 		func() { page.Find("Search").Press(pick("Enter Shift+Enter")) },
-		func() { page.Find("Kind of profile").Enter(pick("cpu cpu alloc lock wall leak shop.Order")) },
+		func() { page.Find("Kind of profile").Enter(pick("cpu time alloc lock wall leak shop.Order")) },
 		func() {
 			from := random.Int64N(int64(5 * time.Second))
 			page.Do(func() { a.SelectRange(protocol.Range{From: from, To: from + random.Int64N(int64(2*time.Second))}) })

@@ -1,6 +1,7 @@
 package widget
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,14 +17,16 @@ type StackFrame struct {
 	Method string // "java.util.HashMap.put"
 	Line   int    // not shown unless it is positive
 	Note   string // "inlined"
-	Own    bool   // the application's code, which stands out
+	class  string // as it was recorded
 }
 
 // A Stack lists the frames of a stack trace, innermost first.
 type Stack struct {
 	// Kind is the profile that a click on a frame leads to; empty is the one on show.
-	Kind string
-	all  bool
+	Kind   string
+	all    bool
+	folded app.Query[protocol.FoldedStack]
+	opened []protocol.FrameRun // that "My code" would fold
 }
 
 // Render returns the list under a heading, with a button that copies all of it.
@@ -35,21 +38,60 @@ func (s *Stack) Render(a *app.App, stack []protocol.Frame) *ui.Node {
 func (s *Stack) RenderAs(a *app.App, heading string, stack []protocol.Frame) *ui.Node {
 	const atFirst = 48
 	frames, truncated := framesOf(stack)
-	shown := frames
-	if !s.all && len(frames) > atFirst+8 {
-		shown = frames[:atFirst]
+	rows := s.rows(a, frames)
+	shown := rows
+	if !s.all && len(rows) > atFirst+8 {
+		shown = rows[:atFirst]
 	}
-	list := ui.El("ol", "stack")
-	for _, frame := range shown {
-		link := ui.Button("stack-frame", "", func() { a.Go(app.ShowProfile{Kind: s.Kind, Method: frame.Method}) })
-		link.Add(Name(frame.Method), ui.Span("stack-line", frame.line()), ui.Span("stack-note", frame.Note))
-		list.Add(ui.El("li", "", link.ClassIf(frame.Own, "own").Tip(frame.Method+frame.line())))
+	head := Heading(heading)
+	if len(frames) > 0 {
+		head.Add(MyCodeSwitch(a, a.MyCode, func() { a.MyCode, s.opened = !a.MyCode, nil }),
+			IconButton(CopyIcon, "Copy the stack", func() { a.Copy(StackText(frames, truncated)) }))
 	}
-	copyAll := IconButton(CopyIcon, "Copy the stack", func() { a.Copy(StackText(frames, truncated)) })
-	return ui.El("section", "section", Heading(heading, ui.If(len(frames) > 0, copyAll)), list,
+	return ui.El("section", "section", head, ui.El("ol", "stack", shown...),
 		ui.If(len(frames) == 0, ui.Tag("p", "muted", "No stack was recorded.")),
-		ui.If(len(shown) < len(frames), ui.Button("link", "Show all "+units.Plural(int64(len(frames)), "frame"), func() { s.all = true })),
+		ui.If(len(shown) < len(rows), ui.Button("link", "Show all "+units.Plural(int64(len(frames)), "frame"), func() { s.all = true })),
 		ui.If(truncated, Prose("muted", "The JVM cut this stack off here. Raise `-XX:FlightRecorderOptions:stackdepth` to record more.")))
+}
+
+// rows has an item for each frame, or with "My code" for each run of other frames.
+func (s *Stack) rows(a *app.App, frames []StackFrame) (rows []*ui.Node) {
+	runs := s.runsOf(a, frames)
+	for i := 0; i < len(frames); i++ {
+		if len(runs) > 0 && runs[0].End == i {
+			runs = runs[1:]
+		}
+		own := len(runs) == 0 || i < runs[0].First
+		if own || !a.MyCode || runs[0].Name == "" || slices.Contains(s.opened, runs[0]) {
+			rows = append(rows, s.frameRow(a, frames[i], own))
+			continue
+		}
+		run := runs[0]
+		button := ui.Button("stack-frame stack-run", "", func() { s.opened = append(s.opened, run) }).Tip("Show these frames")
+		button.Add(RightIcon.Render(), ui.Span("stack-run-name", run.Name), ui.Span("stack-note", units.Plural(int64(run.End-i), "frame")))
+		rows, i = append(rows, ui.El("li", "", button)), run.End-1
+	}
+	return rows
+}
+
+// runsOf returns the frames that are not the application's. Until that is known, it takes all for one run without a name.
+func (s *Stack) runsOf(a *app.App, frames []StackFrame) []protocol.FrameRun {
+	var question protocol.FoldStack
+	for _, frame := range frames {
+		question.Classes = append(question.Classes, frame.class)
+	}
+	answer := s.folded.Ask(a, question)
+	if answer == nil || s.folded.Busy() || s.folded.Err != nil {
+		s.opened = nil
+		return []protocol.FrameRun{{End: len(frames)}}
+	}
+	return answer.Runs
+}
+
+func (s *Stack) frameRow(a *app.App, frame StackFrame, own bool) *ui.Node {
+	link := ui.Button("stack-frame", "", func() { a.Go(app.ShowProfile{Kind: s.Kind, Method: frame.Method, MyCode: a.MyCode && own}) })
+	link.Add(Name(frame.Method), ui.Span("stack-line", frame.line()), ui.Span("stack-note", frame.Note))
+	return ui.El("li", "", link.ClassIf(own, "own").Tip(frame.Method+frame.line()))
 }
 
 func (f StackFrame) line() string {
@@ -80,7 +122,7 @@ func framesOf(stack []protocol.Frame) (frames []StackFrame, truncated bool) {
 		} else if !frame.Hidden {
 			frames = append(frames, StackFrame{
 				Method: javaname.Method(frame.Class, frame.Method), Line: frame.Line, Note: frameNotes[frame.Kind],
-				Own: !javaname.IsLibrary(frame.Class) && !javaname.IsPlatform(frame.Class),
+				class: frame.Class,
 			})
 		}
 	}
