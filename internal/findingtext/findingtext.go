@@ -22,13 +22,18 @@ func Verdict(list *protocol.FindingList) string {
 		none += " in this one JVM"
 	}
 	switch {
-	case 2*unseen > all:
+	case TooLittle(list):
 		return "Too little was recorded to judge: " + share + " cannot tell."
 	case unseen > 0:
 		return none + ", but " + share + " cannot tell."
 	default:
 		return none + " by " + units.Plural(int64(all), "check") + "."
 	}
+}
+
+// TooLittle reports whether most checks cannot tell.
+func TooLittle(list *protocol.FindingList) bool {
+	return 2*len(list.ChecksWith(protocol.CannotTell)) > len(list.Checks)
 }
 
 func hasAcceptedFault(list *protocol.FindingList) bool {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/findingtext"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/rerecord"
 )
@@ -38,8 +39,12 @@ func Export(ctx context.Context, open store.Slots, export protocol.Export, out *
 	if err != nil {
 		return err
 	}
-	whole := export.Selection.Range.Or(open[export.Selection.Slot].Info.JVMs[list.Selection.JVM-1].Span)
+	jvm := open[export.Selection.Slot].Info.JVMs[list.Selection.JVM-1]
+	whole := export.Selection.Range.Or(jvm.Span)
 	exported := []exportedFinding{}
+	if list.Faults() == 0 && findingtext.TooLittle(&list) {
+		exported = append(exported, tooLittleRecorded(jvm, &list, whole))
+	}
 	for _, f := range list.Findings {
 		when := f.Range.Or(whole)
 		exported = append(exported, exportedFinding{
@@ -49,6 +54,15 @@ func Export(ctx context.Context, open store.Slots, export protocol.Export, out *
 		})
 	}
 	return writeJSON(out, exported)
+}
+
+// tooLittleRecorded is the Overview's verdict as an entry, so that no script takes an empty list for an all-clear.
+func tooLittleRecorded(jvm protocol.JVM, list *protocol.FindingList, whole protocol.Range) exportedFinding {
+	detail := "The export format checks has the reason for each. " + rerecord.Advice(jvm, list.Needs()...)
+	return exportedFinding{
+		ID: "too-little-recorded", Severity: protocol.Info.String(), Title: findingtext.Verdict(list), Detail: strings.TrimSpace(detail),
+		From: float64(whole.From) / 1e6, To: float64(whole.To) / 1e6,
+	}
 }
 
 // ExportChecks writes how each rule ended, as JSON.

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -16,6 +17,7 @@ import (
 	"github.com/jfrscope/jfrscope/internal/analysis/findings/ruletest"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/fixture"
+	"github.com/jfrscope/jfrscope/internal/jfrwrite"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
@@ -80,6 +82,29 @@ func TestChecksGiveEveryRuleOneOfThreeOutcomes(t *testing.T) {
 	for id, start := range map[string]string{"lock-contention": "found: ", "gc-pause": "ruled-out: ", "safepoint-latency": "cannot-tell: "} {
 		if !strings.HasPrefix(got[id], start) {
 			t.Errorf("%s says %q", id, got[id])
+		}
+	}
+}
+
+func TestARecordingOfNextToNothingExportsNoEmptyList(t *testing.T) {
+	bare := ruletest.Case{Write: func(c *jfrwrite.Chunk) { c.Sample(1, "main", "A.main") }}
+	got := exported[exportedFinding](t, store.Slots{bare.Open(t)}, Export)
+	if len(got) != 1 || got[0].ID != "too-little-recorded" || !strings.Contains(got[0].Detail, "settings=") {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAdviceWorksOnOldJDKs(t *testing.T) {
+	tooNew := regexp.MustCompile(`ZGC|[Vv]irtual thread|#[a-zA-Z]+=|AOTCache|AutoCreateSharedArchive|ArchiveClassesAtExit`)
+	for _, name := range []string{fixture.Shop25, fixture.FaultsPause, fixture.FaultsHeap, fixture.FaultsCode, fixture.Late21, fixture.ServicePool} {
+		for _, major := range []int{8, 11} {
+			open := store.Slots{analysistest.OpenBytes(t, store.Options{}, fixture.Bytes(t, name))}
+			open[0].Info.JVMs[0].Major = major
+			for _, f := range exported[exportedFinding](t, open, Export) {
+				if tooNew.MatchString(f.Detail) {
+					t.Errorf("of %s as JDK %d, %s says: %s", name, major, f.ID, f.Detail)
+				}
+			}
 		}
 	}
 }

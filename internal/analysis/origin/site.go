@@ -106,3 +106,9 @@ func (c *Code) AppendPath(path []store.StackID, stack store.StackID) []store.Sta
 	slices.Reverse(path[start:])
 	return path
 }
+
+// HandsOn reports whether a site is a filter that calls the rest of its chain, whose cost is not its own.
+func (c *Code) HandsOn(site Site) bool {
+	caller, callee := c.Place(site.Frame), c.Place(site.Call)
+	return passesOn(caller.Class, caller.Method) && (callee.Method == caller.Method || callee.Method == "doFilter" || callee.Method == "proceed")
+}

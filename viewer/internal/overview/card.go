@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/document"
+	"github.com/jfrscope/jfrscope/internal/project"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
@@ -70,6 +71,9 @@ func (v *view) body(list *protocol.FindingList, card protocol.Card) []*ui.Node {
 	for _, evidence := range f.Evidence {
 		links.Add(v.app.Link(evidence.Label, linkTo(list, f, evidence)))
 	}
+	if f.PartOf == "" {
+		links.Add(widget.Spacer(), v.acceptButton(f))
+	}
 	symptoms := ui.Div("finding-symptoms", ui.Span("finding-label", "Also shows as"))
 	for i := range card.Symptoms {
 		symptoms.Add(v.line(list, protocol.Card{Cause: &card.Symptoms[i]}, "symptom"))
@@ -82,6 +86,18 @@ func (v *view) body(list *protocol.FindingList, card protocol.Card) []*ui.Node {
 		ui.If(f.AcceptedReason != "", ui.Tag("p", "muted", "Accepted: "+f.AcceptedReason)),
 		links,
 	}
+}
+
+func (v *view) acceptButton(f *protocol.Finding) *ui.Node {
+	a := v.app
+	if f.Accepted {
+		return ui.Button("link muted", "Stop accepting", func() { a.SetProject(a.Project().WithoutAccepted(f.ID, f.Subject)) })
+	}
+	accept := func() {
+		a.SetProject(a.Project().WithAccepted(project.Accepted{ID: f.ID, Subject: f.Subject}))
+		a.Notify("Accepted. To keep that, save " + project.FileName + " under Project.")
+	}
+	return ui.Button("link muted", "Accept", accept).Tip("This is known and meant: rank it last, and raise no alarm for it")
 }
 
 func severity(f *protocol.Finding) *ui.Node {

@@ -83,6 +83,20 @@ func TestNoAllClearForAJVMThatWasNotJudged(t *testing.T) {
 	wantText(t, page.Find(".findings-clear"), "Too little was recorded to judge")
 }
 
+func TestAcceptingACardPutsItInTheProject(t *testing.T) {
+	page, _ := show(t, viewtest.Open(t, fixture.Loom))
+	page.Find("Accept").Click()
+	accepted := page.App.Project().Accepted
+	if len(accepted) != 1 || accepted[0].ID != "virtual-thread-pinning" {
+		t.Fatalf("accepted %+v", accepted)
+	}
+	wantText(t, page.Find(".findings"), "No new faults found", "Accepted")
+	lines := page.All(".brief")
+	lines[len(lines)-1].Find(".finding-line").Click()
+	page.Find("Stop accepting").Click()
+	wantText(t, page.Find(".fault"), "Loom.pinned")
+}
+
 func TestAnOldJDKGetsASettingsFile(t *testing.T) {
 	checks := []protocol.Check{{Outcome: protocol.RuledOut}, {Title: "Throws", Needs: []protocol.Need{{Event: "jdk.JavaExceptionThrow"}}}}
 	page, _ := show(t, listing(t, 11, protocol.FindingList{Checks: checks}))

@@ -45,11 +45,12 @@ func hotMethod(selected *rule.Probe) rule.Outcome {
 	return noteWarmUp(o, selected, p).Try("If CPU is short, start here: call it less often, keep its results, or make it cheaper.")
 }
 
-// siteOf returns the method that answers for a stack. It is zero for the JVM's own threads, which a profiler samples too.
+// siteOf returns the method that answers for a stack. It is zero for the JVM's own threads, which a
+// profiler samples too, and for the framework's work under a filter.
 func siteOf(code *origin.Code, stack store.StackID) (origin.Place, origin.Site) {
 	site := code.Site(stack)
 	place := code.Place(site.Frame)
-	if place.Class == "" {
+	if place.Class == "" || code.HandsOn(site) {
 		return origin.Place{}, site
 	}
 	return place, site
@@ -127,8 +128,10 @@ func siteCard(p *rule.Probe, f *profile, hot row[origin.Place]) rule.Outcome {
 	b := breakDown(p, f, hot.key)
 	o := hotCard(p, f, hot).Because("With the JDK's and the libraries' code that it calls, %s ran for %s.", rule.Quoted(hot.key.Name()), f.amount(p, hot.cost))
 	o = b.describe(p, o, hot.weight)
-	native := 2*b.native > hot.weight
-	if 10*b.native > hot.weight {
+	// A profiler's own samples have native code in the CPU profile.
+	hidden := p.ThreadTime().Sampler == threadtime.HotSpot
+	native := hidden && 2*b.native > hot.weight
+	if hidden && 10*b.native > hot.weight {
 		o = o.Because("%s of its time is in native code, which HotSpot's CPU profile does not show.", units.Share(b.native, hot.weight))
 	}
 	if watchIn(p, hot.heaviest).name != "" {

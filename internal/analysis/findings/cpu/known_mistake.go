@@ -16,6 +16,8 @@ const (
 	leastThreads = 0.1
 	// Allocating less than this in a second harms nobody.
 	leastAllocation = 20 * rule.MiB
+	// A mistake with a high share of its own can never have four times that.
+	nearlyAll = 0.8
 	// What is seen in fewer samples or moments, or for less time, may have happened once.
 	leastSamples, leastMoments, leastLength = 20, 4, rule.Second
 	mostMistakes                            = 5
@@ -120,8 +122,9 @@ func weighMistake(p *rule.Probe, mistake project.Mistake, s searched, occurrence
 	m.warning = times >= 2 && m.perSecond(p) >= leastThreads*1e9
 	if f.kind == project.Allocation {
 		// Something has to allocate most, so the share alone shows no mistake.
-		m.warning = times >= 2 && allocationPauses(p) >= costlyPauses || times >= 4 && m.perSecond(p) >= 10*leastAllocation
-		if !m.warning && times < 4 {
+		dominates := times >= 4 || f.share(m.cost) >= nearlyAll
+		m.warning = times >= 2 && allocationPauses(p) >= costlyPauses || dominates && m.perSecond(p) >= 10*leastAllocation
+		if !m.warning && !dominates {
 			return nil
 		}
 	}

@@ -92,6 +92,8 @@ func wasIdle(p *rule.Probe) bool {
 			before, since = before+thread.Int(0), since+thread.Int(1)-thread.Int(0)
 		}
 	}
+	// The counters miss the threads that began and ended within a chunk.
+	since = max(since, allocations.Of(p).weight)
 	const seconds = 10
 	collections := p.Collections()
 	if len(collections) > 0 && float64(collections[0].ID) > seconds*p.PerSecond(int64(len(collections))) && collections[0].ID > 20 {

@@ -81,7 +81,7 @@ func monitorCard(p *rule.Probe, f *profile, r row[monitor]) rule.Outcome {
 	warning := rule.Ratio(r.weight, p.Recorded(p.Span)) >= leastThreads
 	o := rule.Found(rule.Grade(warning, false), p.During(r.when.extent(p)), "%s takes %s of the CPU time", rule.Quoted(r.key.name), units.Percent(f.share(r.cost))).
 		About(r.key.name).
-		Because("That is %s, with all that it calls.", f.amount(p, r.cost)).
+		Because("With all that it calls, that is %s.", f.amount(p, r.cost)).
 		Because("%s of it is in %s.", units.Share(method.weight, r.weight), short(method.key))
 	switch {
 	case !caller.key.IsZero():

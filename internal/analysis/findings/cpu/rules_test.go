@@ -85,6 +85,18 @@ var mistakeCases = []ruletest.Case{
 		c.DeclareEvent("jdk.ObjectAllocationOutsideTLAB", jfrwrite.EventThread, jfrwrite.StackTrace, "long allocationSize @DataAmount(BYTES)")
 		c.Event("jdk.ObjectAllocationOutsideTLAB", 0, c.Thread("main"), c.Stack(work+";java.lang.Long.valueOf"), 1024)
 	}, Want: ruletest.Want{"known-mistake": "ruled-out"}},
+	{Name: "boxing that only allocation shows", Write: func(c *jfrwrite.Chunk) {
+		mix(work)(c)
+		allocate(c, work+";java.lang.Long.valueOf", 30*rule.MiB)
+	}, Want: ruletest.Want{"known-mistake": "warning: Work.handle boxes numbers.*allocated bytes"}},
+}
+
+// allocate writes ten samples a second, for ten seconds.
+func allocate(c *jfrwrite.Chunk, stack string, each int64) {
+	c.DeclareEvent("jdk.ObjectAllocationOutsideTLAB", jfrwrite.EventThread, jfrwrite.StackTrace, "long allocationSize @DataAmount(BYTES)")
+	for i := range int64(100) {
+		c.Event("jdk.ObjectAllocationOutsideTLAB", i*100*rule.Millisecond, c.Thread("worker"), c.Stack(stack), each)
+	}
 }
 
 const (
@@ -116,10 +128,17 @@ func spreadOver(caller string) (stacks []string) {
 	return stacks
 }
 
+const underFilter = "app.Main.main;app.AuthFilter.doFilter;org.apache.catalina.core.ApplicationFilterChain.doFilter"
+
 var hotCases = []ruletest.Case{
 	{
 		Name: "time spread under one caller", Write: mix(slices.Concat(spreadOver(work+";app.Work.price"), spreadOver("app.Main.main")[:6])...),
 		Want: ruletest.Want{"hot-method": `info: Work.price takes 6[23].*spread over 10 methods`},
+	},
+	{
+		Name:  "a filter above the framework's work",
+		Write: mix(slices.Concat(spreadOver("app.Main.main"), slices.Repeat([]string{underFilter}, 4))...),
+		Want:  ruletest.Want{"hot-method": "ruled-out"},
 	},
 	{Name: "time spread evenly", Write: mix(spreadOver("app.Main.main")...), Want: ruletest.Want{"hot-method": "ruled-out"}},
 	{Name: "time in native code", Write: func(c *jfrwrite.Chunk) {
@@ -254,6 +273,10 @@ var lateStartCases = []ruletest.Case{
 	{Fixture: fixture.Late25, Want: ruletest.Want{"late-start-recompilation": "ruled-out"}},
 	{Name: "late start on a busy JVM", Write: startLate(50 << 30), Want: ruletest.Want{"late-start-recompilation": "warning"}},
 	{Name: "late start on an idle JVM", Write: startLate(50 << 20), Want: ruletest.Want{"late-start-recompilation": "ruled-out: The JVM had done little"}},
+	{Name: "late start on an idle JVM whose workers come and go", Write: func(c *jfrwrite.Chunk) {
+		startLate(2 << 30)(c)
+		allocate(c, work, 500*rule.MiB)
+	}, Want: ruletest.Want{"late-start-recompilation": "ruled-out: The JVM had done little"}},
 	{Name: "late start without symptoms", Write: func(c *jfrwrite.Chunk) {
 		started(c, time.Hour)
 		c.DeclareEvent("jdk.ActiveRecording", "long recordingStart @Timestamp(TICKS)")

@@ -29,7 +29,7 @@ type signal struct {
 func (s *signal) fromTo(before, after float64) string {
 	format := func(value float64) string {
 		if s.unit == protocol.Count && value < 10 {
-			return strconv.FormatFloat(math.Round(value*10)/10, 'f', -1, 64)
+			return strconv.FormatFloat(value, 'f', 1, 64)
 		}
 		return units.Number(math.Round(value), s.unit)
 	}

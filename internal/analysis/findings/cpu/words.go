@@ -27,7 +27,7 @@ func (f *profile) noun() string {
 	}
 }
 
-// amount words a cost: "about 9.3 s, in 880 samples".
+// amount words a cost: "about 9.3 s, in 880 samples, of the 10.1 s that working threads ran".
 func (f *profile) amount(p *rule.Probe, c cost) string {
 	switch f.kind {
 	case project.Allocation:
@@ -35,7 +35,7 @@ func (f *profile) amount(p *rule.Probe, c cost) string {
 	case project.Time:
 		return rule.Say("about %s, in %s samples and waits", units.Duration(c.weight), units.Count(c.samples))
 	default:
-		return rule.Say("about %s, in %s", units.Duration(c.weight), units.Plural(c.samples, "sample"))
+		return rule.Say("about %s, in %s, of the %s that working threads ran", units.Duration(c.weight), units.Plural(c.samples, "sample"), units.Duration(f.weight))
 	}
 }
 

@@ -64,14 +64,17 @@ func (e *exhaustion) ending(o rule.Outcome) rule.Outcome {
 	}
 }
 
-func heapChart(p *rule.Probe) *protocol.Chart {
-	var after []rule.Reading
+func heapAfter(p *rule.Probe) (after []rule.Reading) {
 	for _, c := range p.Collections() {
 		if c.After.IsNumber() {
 			after = append(after, rule.Reading{At: c.End, Value: c.After.Int()})
 		}
 	}
-	return p.LevelOf("Heap after collections", protocol.Bytes, after, p.HeapLimit())
+	return after
+}
+
+func heapChart(p *rule.Probe) *protocol.Chart {
+	return p.LevelOf("Heap after collections", protocol.Bytes, heapAfter(p), p.HeapLimit())
 }
 
 func heapExhausted(p *rule.Probe) rule.Outcome {
@@ -83,7 +86,7 @@ func heapExhausted(p *rule.Probe) rule.Outcome {
 	case limit == 0 && len(p.Collections()) > 0:
 		return p.Lacks("jdk.GCHeapConfiguration")
 	default:
-		return rule.RuledOut("No run of full collections left the heap nearly full.")
+		return crowdedHeap(p)
 	}
 	o := rule.Found(protocol.Critical, p.Around(e.span), "The heap ran out of room")
 	if limit > 0 {
@@ -107,6 +110,22 @@ func heapExhausted(p *rule.Probe) rule.Outcome {
 		o = o.Excuses("lock-contention", "slow-socket-io", "slow-file-io")
 	}
 	return filledBy(p, &e, o)
+}
+
+// crowdedHeap finds a heap that is all but full, which a concurrent collector can keep going without a full collection.
+func crowdedHeap(p *rule.Probe) rule.Outcome {
+	const crowded = 0.9
+	late, limit := heapAfter(p.Within(p.Stretch(2, 3, 3))), p.HeapLimit()
+	if len(late) < 3 || rule.Ratio(rule.Lowest(late).Value, limit) < crowded {
+		return rule.RuledOut("No run of collections left the heap nearly full.")
+	}
+	lowest := rule.Lowest(late).Value
+	return rule.Found(protocol.Warning, protocol.Range{}, "The heap of %s stays %s full", units.Bytes(limit), units.Share(lowest, limit)).
+		Because("The last %s could not bring it below %s.", units.Plural(int64(len(late)), "collection"), units.Bytes(lowest)).
+		Because("The collector has to run all the time, and a little more data ends in an OutOfMemoryError.").
+		Ends("%s left", units.Bytes(max(limit-lowest, 0))).WithChart(heapChart(p)).
+		Try("Raise -Xmx, or keep less: Leaks shows what has lived long.").See(rule.InSection(rule.MemoryView, "gc"), rule.LeaksView).
+		PartOf("heap-growth")
 }
 
 // filledBy says what is known of the data that fills the heap.

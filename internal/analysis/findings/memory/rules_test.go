@@ -40,6 +40,13 @@ func TestRules(t *testing.T) {
 		{Fixture: fixture.MemoryNative, Want: ruletest.Want{"native-memory-growth": `warning.*Memory.unpack.*tracking does not see it.*end\(\)`}},
 		{Fixture: fixture.MemoryLoaders, Want: ruletest.Want{"class-leak": `warning: Class loaders.*made by Memory.*Memory\$PluginLoader`}},
 		{Fixture: fixture.MemoryFinalizers, Want: ruletest.Want{"finalizers": `warning.*Memory\$Handle`, "heap-growth": `warning.*part of finalizers`}},
+		{Name: "a heap that stays full", Write: heapOf(func(int64) int64 { return 96 }), Want: ruletest.Want{
+			"heap-exhausted": `warning: The heap of 100 MiB stays 96.0% full.*4.00 MiB left`,
+		}},
+		{Name: "a heap that rises until it is nearly full", Write: heapOf(func(i int64) int64 { return 82 + i/4 }), Want: ruletest.Want{
+			"heap-growth": "warning", "heap-exhausted": `warning.*part of heap-growth`,
+		}},
+		{Name: "a heap that fills and is emptied", Write: heapOf(func(i int64) int64 { return 60 + 4*(i%10) }), Want: ruletest.Want{"heap-exhausted": "ruled-out"}},
 		{Name: "a JVM that died", Write: died, Want: ruletest.Want{"heap-exhausted": `critical.*probably died`}},
 		{Name: "direct buffers grow", Write: directBuffersOf(func(i int64) int64 { return 100 + 10*i }), Want: ruletest.Want{
 			"direct-memory":        `warning: Direct buffers grow by 2.00 MiB a second.*limit of 400 MiB in about (95|1 min 35)`,
@@ -71,16 +78,28 @@ func metaspaceOf(age time.Duration) func(*jfrwrite.Chunk) {
 	}
 }
 
-func heapAfter(c *jfrwrite.Chunk, name, cause string, at protocol.Nanos, mebibytes int64) {
+func collectedTo(c *jfrwrite.Chunk, name, cause string, at protocol.Nanos, mebibytes int64) {
 	c.DeclareEvent("jdk.GCHeapSummary", "int gcId", "String when", "long heapUsed @DataAmount(BYTES)")
 	c.Event("jdk.GCHeapSummary", at, ruletest.Collection(c, name, cause, at, 10*rule.Millisecond), "After GC", mebibytes*rule.MiB)
 }
 
-func died(c *jfrwrite.Chunk) {
-	c.State = 1
+func limitHeap(c *jfrwrite.Chunk) {
 	c.DeclareEvent("jdk.GCHeapConfiguration", "long maxSize @DataAmount(BYTES)")
 	c.Event("jdk.GCHeapConfiguration", 0, 100*rule.MiB)
-	heapAfter(c, "G1Full", "G1 Compaction Pause", 59*rule.Second, 98)
+}
+
+// heapOf writes a young collection each second, in a heap of 100 MiB.
+func heapOf(mebibytes func(second int64) int64) func(*jfrwrite.Chunk) {
+	return func(c *jfrwrite.Chunk) {
+		limitHeap(c)
+		ruletest.Every(rule.Second, func(i int64, at protocol.Nanos) { collectedTo(c, "G1New", "G1 Evacuation Pause", at, mebibytes(i)) })
+	}
+}
+
+func died(c *jfrwrite.Chunk) {
+	c.State = 1
+	limitHeap(c)
+	collectedTo(c, "G1Full", "G1 Compaction Pause", 59*rule.Second, 98)
 }
 
 func residentSize(c *jfrwrite.Chunk, at protocol.Nanos, mebibytes int64) {
@@ -94,7 +113,7 @@ func directBuffersOf(mebibytes func(i int64) int64) func(*jfrwrite.Chunk) {
 		ruletest.Every(5*rule.Second, func(i int64, at protocol.Nanos) {
 			c.Event("jdk.DirectBufferStatistics", at, 400*rule.MiB, mebibytes(i)*rule.MiB)
 			residentSize(c, at, 100+mebibytes(i))
-			heapAfter(c, "G1New", "G1 Evacuation Pause", at, 20)
+			collectedTo(c, "G1New", "G1 Evacuation Pause", at, 20)
 		})
 	}
 }
