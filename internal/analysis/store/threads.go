@@ -59,9 +59,22 @@ func (t *Threads) At(id protocol.ThreadID) Thread {
 	return Thread{Name: t.text(record, record.name), JavaID: record.java, OSID: record.os, JVM: record.jvm, Virtual: record.virtual}
 }
 
+// IDs returns a thread's ids without the cost of its name.
+func (t *Threads) IDs(id protocol.ThreadID) (java, os int64) {
+	if id == protocol.NoThread || int(id) > len(t.all) {
+		return 0, 0
+	}
+	return t.all[id-1].java, t.all[id-1].os
+}
+
+// IsVirtual reports whether a thread is virtual, without the cost of its name.
+func (t *Threads) IsVirtual(id protocol.ThreadID) bool {
+	return id != protocol.NoThread && int(id) <= len(t.all) && t.all[id-1].virtual
+}
+
 // IsUnnamedVirtual reports, more cheaply than At, whether a thread is one of those that come by the million.
 func (t *Threads) IsUnnamedVirtual(id protocol.ThreadID) bool {
-	return id != protocol.NoThread && int(id) <= len(t.all) && t.all[id-1].virtual && t.all[id-1].name == 0
+	return t.IsVirtual(id) && t.all[id-1].name == 0
 }
 
 // IsRenamed reports whether a thread has more than one name.

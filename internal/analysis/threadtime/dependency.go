@@ -151,27 +151,32 @@ func (b *builder) inferTargets() {
 		}
 		return [2]caller{{d.Kind, d.Library, s.Site.AnyLine()}, {d.Kind, d.Library, origin.Place{}}}
 	}
-	peers := map[caller]*majority{}
+	peers, counts := map[caller]*majority{}, make([]protocol.Nanos, len(b.shapes))
 	for i := range b.slices {
-		s := b.shapeOf(&b.slices[i])
-		if (s.State.IsRemote() || s.State == File) && s.Dependency.Target != "" {
+		counts[b.slices[i].activity]++
+	}
+	for i, s := range b.shapes {
+		if (s.State.IsRemote() || s.State == File) && s.Dependency.Target != "" && counts[i] > 0 {
 			for _, c := range callersOf(s) {
 				if peers[c] == nil {
 					peers[c] = &majority{}
 				}
-				peers[c].add(s.Dependency.Target, 1)
+				peers[c].add(s.Dependency.Target, counts[i])
 			}
 		}
 	}
+	replaced := b.newReplacements()
 	for i := range b.slices {
 		s := b.shapeOf(&b.slices[i])
 		if s.key.recorded == Wait || s.key.target != "" || !s.State.IsRemote() && s.State != File || b.slices[i].evidence == Measured {
 			continue
 		}
-		callers := callersOf(s)
-		if peer, decided := cmp.Or(peers[callers[0]], peers[callers[1]], &majority{}).leader(); decided {
-			b.reshape(&b.slices[i], func(key *shapeKey) { key.target = peer })
-		}
+		replaced.apply(&b.slices[i], protocol.NoThread, func(sample *slice) {
+			callers := callersOf(s)
+			if peer, decided := cmp.Or(peers[callers[0]], peers[callers[1]], &majority{}).leader(); decided {
+				b.reshape(sample, func(key *shapeKey) { key.target = peer })
+			}
+		})
 	}
 }
 

@@ -1,7 +1,6 @@
 package threadtime
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
@@ -29,6 +28,7 @@ type tick struct {
 	endsRound    bool
 }
 
+// readHotSpot keeps the samples in the wanted states, or all if that is nil.
 func (b *builder) readHotSpot(name string, wanted func(State) bool) {
 	recorded, perTick := Running, javaSamplesPerTick
 	if name == nativeSample {
@@ -47,12 +47,15 @@ func (b *builder) readHotSpot(name string, wanted func(State) bool) {
 		return nil
 	})
 	samples := b.slices[first:]
-	slices.SortStableFunc(samples, func(x, y slice) int { return cmp.Compare(x.at, y.at) })
+	b.sortByTime(samples)
 	weighByRounds(samples, b.ticksOf(samples, period, perTick))
-	b.slices = b.slices[:first+len(slices.DeleteFunc(samples, func(s slice) bool { return !wanted(b.shapeOf(&s).State) }))]
+	if wanted != nil {
+		b.slices = b.slices[:first+len(slices.DeleteFunc(samples, func(s slice) bool { return !wanted(b.shapeOf(&s).State) }))]
+	}
 }
 
-func (b *builder) ticksOf(samples []slice, period protocol.Nanos, perTick int) (ticks []tick) {
+func (b *builder) ticksOf(samples []slice, period protocol.Nanos, perTick int) []tick {
+	ticks := make([]tick, 0, len(samples))
 	for i := range samples {
 		last := len(ticks) - 1
 		if last >= 0 && ticks[last].count < perTick && samples[i].at-samples[i-1].at < period/2 {
@@ -62,7 +65,7 @@ func (b *builder) ticksOf(samples []slice, period protocol.Nanos, perTick int) (
 		}
 	}
 	// The sampler sleeps for a period after its work, so a tick takes a little longer than that.
-	var usual []protocol.Nanos
+	usual := make([]protocol.Nanos, 0, len(ticks))
 	for i := range max(len(ticks)-1, 0) {
 		from, to := samples[ticks[i].first].at, samples[ticks[i+1].first].at
 		ticks[i].length = to - from - b.pauses.within(from, to)
@@ -92,24 +95,31 @@ func (b *builder) ticksOf(samples []slice, period protocol.Nanos, perTick int) (
 // roundEnds marks the samples after which the sampler went back to the start of its list.
 // Old JDKs keep the list the other way round, and thread ids need not rise on every system,
 // so it takes the order that explains the samples in the fewest rounds.
-func (b *builder) roundEnds(samples []slice) (ends []bool) {
-	fewest := len(samples) + 1
-	for _, order := range []func(store.Thread) int64{
-		func(t store.Thread) int64 { return t.OSID }, func(t store.Thread) int64 { return t.JavaID },
-		func(t store.Thread) int64 { return -t.OSID }, func(t store.Thread) int64 { return -t.JavaID },
-	} {
-		marks, count := make([]bool, len(samples)), 0
-		for i := 1; i < len(samples); i++ {
-			before, after := b.rec.Threads.At(samples[i-1].thread), b.rec.Threads.At(samples[i].thread)
-			// A virtual thread has the place of its carrier, which is not recorded. Carriers start late.
-			marks[i-1] = before.Virtual || !after.Virtual && order(after) <= order(before)
-			if marks[i-1] {
-				count++
+func (b *builder) roundEnds(samples []slice) []bool {
+	const orders = 4
+	var counts [orders]int
+	turns, ends := make([][orders]bool, len(samples)), make([]bool, len(samples))
+	threads := &b.rec.Threads
+	for i := 1; i < len(samples); i++ {
+		before, after := samples[i-1].thread, samples[i].thread
+		javaBefore, osBefore := threads.IDs(before)
+		javaAfter, osAfter := threads.IDs(after)
+		// A virtual thread has the place of its carrier, which is not recorded. Carriers start late.
+		switch {
+		case threads.IsVirtual(before):
+			turns[i-1] = [orders]bool{true, true, true, true}
+		case !threads.IsVirtual(after):
+			turns[i-1] = [orders]bool{osAfter <= osBefore, javaAfter <= javaBefore, osAfter >= osBefore, javaAfter >= javaBefore}
+		}
+		for order, turned := range turns[i-1] {
+			if turned {
+				counts[order]++
 			}
 		}
-		if count < fewest {
-			ends, fewest = marks, count
-		}
+	}
+	best := slices.Index(counts[:], slices.Min(counts[:]))
+	for i := range ends {
+		ends[i] = turns[i][best]
 	}
 	return ends
 }
@@ -119,7 +129,7 @@ func weighByRounds(samples []slice, ticks []tick) {
 		firstTick, endTick int
 		length             protocol.Nanos
 	}
-	rounds := []round{{}}
+	rounds := make([]round, 1, len(ticks)+1)
 	for i, t := range ticks {
 		current := &rounds[len(rounds)-1]
 		current.endTick, current.length = i+1, current.length+t.length

@@ -1,6 +1,7 @@
 package threadtime
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -27,6 +28,8 @@ func (b *builder) findIdle() {
 		shape  int32
 	}
 	returns, ends := map[wait]bool{}, map[origin.Entry]bool{}
+	// What the maps already have, by shape: most slices add nothing new.
+	returnsOn, isEnded := make([]protocol.ThreadID, len(b.shapes)), make([]bool, len(b.shapes))
 	b.eachThread(func(thread protocol.ThreadID, own []slice) {
 		var loop []origin.Place // the application's frames that all later stacks begin with
 		var later *shape
@@ -42,52 +45,54 @@ func (b *builder) findIdle() {
 			}
 			loop = commonStart(loop, frames)
 			leaves = leaves || later != nil && len(loop) == 0
-			if leaves {
-				ends[s.Entry] = true
+			index := own[i].activity
+			if leaves && !isEnded[index] {
+				ends[s.Entry], isEnded[index] = true, true
 			}
-			if s.State.IsWait() && len(loop) < len(frames) {
-				returns[wait{thread, own[i].activity}] = true
+			if s.State.IsWait() && len(loop) < len(frames) && returnsOn[index] != thread {
+				returns[wait{thread, index}], returnsOn[index] = true, thread
 			}
 			later = s
 		}
 	})
+	replaced := b.newReplacements()
 	b.eachThread(func(thread protocol.ThreadID, own []slice) {
 		courses := b.coursesAtSites(own)
-		before, after := int32(-1), int32(-1)
-		for i := range own {
-			s := &own[i]
-			if s.activity != before {
-				before = s.activity
-				shape := b.shapeOf(s)
-				c := courses[shape.Site.AnyLine()]
-				c.returns, c.ends = returns[wait{thread, s.activity}], ends[shape.Entry]
-				if shape.isIdle(c) {
-					b.reshape(s, func(key *shapeKey) { key.idle = true })
-				}
-				after = s.activity
+		judge := func(s *slice) {
+			shape := b.shapeOf(s)
+			c := *cmp.Or(courses[shape.Site.AnyLine()], &course{})
+			c.returns, c.ends = returns[wait{thread, s.activity}], ends[shape.Entry]
+			if shape.isIdle(c) {
+				b.reshape(s, func(key *shapeKey) { key.idle = true })
 			}
-			s.activity = after
+		}
+		for i := range own {
+			replaced.apply(&own[i], thread, judge)
 		}
 	})
 }
 
 // coursesAtSites adds up a thread's reads, by the method that made them.
-func (b *builder) coursesAtSites(own []slice) (bySite map[origin.Place]course) {
+func (b *builder) coursesAtSites(own []slice) (bySite map[origin.Place]*course) {
 	life := float64(max(b.lifeOf(own).Length(), 1))
+	var latest *shape
+	var c *course
 	for i := range own {
 		s := b.shapeOf(&own[i])
 		if !s.Own || s.State != SocketRead && s.State != NativeWait && s.State != File {
 			continue
 		}
 		if bySite == nil {
-			bySite = map[origin.Place]course{}
+			bySite = map[origin.Place]*course{}
 		}
-		c := bySite[s.Site.AnyLine()]
+		if s != latest {
+			latest, c = s, cmp.Or(bySite[s.Site.AnyLine()], &course{})
+			bySite[s.Site.AnyLine()] = c
+		}
 		c.share += float64(own[i].weight) / life
 		if own[i].evidence != Sampled {
 			c.inLongWaits += float64(own[i].weight) / life
 		}
-		bySite[s.Site.AnyLine()] = c
 	}
 	return bySite
 }

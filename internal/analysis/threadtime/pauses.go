@@ -33,41 +33,57 @@ func (b *builder) readPauses() {
 		return nil
 	})
 	slices.SortStableFunc(all, func(x, y pause) int { return cmp.Compare(x.from, y.from) })
+	var merged []pause
 	for _, p := range all {
-		if len(b.pauses) == 0 {
-			b.pauses = append(b.pauses, p)
+		if len(merged) == 0 {
+			merged = append(merged, p)
 			continue
 		}
-		last := &b.pauses[len(b.pauses)-1]
+		last := &merged[len(merged)-1]
 		if p.from < last.to { // a collection inside its VM operation
 			last.to, last.state = max(last.to, p.to), min(last.state, p.state)
 			continue
 		}
 		p.before = last.before + last.to - last.from
-		b.pauses = append(b.pauses, p)
+		merged = append(merged, p)
 	}
+	b.pauses.all = merged
 }
 
-// pauses are in the order of time, and do not overlap.
-type pauses []pause
+type pauses struct {
+	all    []pause // in the order of time, without overlaps
+	latest int     // what begunBefore last returned: one moment is mostly close to the one before
+}
+
+// begunBefore returns how many pauses began before a moment.
+func (p *pauses) begunBefore(moment protocol.Nanos) int {
+	all, count := p.all, p.latest
+	if count > 0 && all[count-1].from >= moment || count < len(all) && all[count].from < moment {
+		p.latest = sort.Search(len(all), func(i int) bool { return all[i].from >= moment })
+	}
+	return p.latest
+}
+
+// upTo returns how long the JVM stood still before a moment.
+func (p *pauses) upTo(moment protocol.Nanos) protocol.Nanos {
+	begun := p.begunBefore(moment)
+	if begun == 0 {
+		return 0
+	}
+	last := &p.all[begun-1]
+	return last.before + min(last.to, moment) - last.from
+}
 
 // within returns how much of a time the JVM stood still.
-func (all pauses) within(from, to protocol.Nanos) protocol.Nanos {
-	upTo := func(moment protocol.Nanos) protocol.Nanos {
-		begun := sort.Search(len(all), func(i int) bool { return all[i].from >= moment })
-		if begun == 0 {
-			return 0
-		}
-		last := all[begun-1]
-		return last.before + min(last.to, moment) - last.from
-	}
-	return upTo(to) - upTo(from)
+func (p *pauses) within(from, to protocol.Nanos) protocol.Nanos {
+	before := p.upTo(from)
+	return p.upTo(to) - before
 }
 
 // addPauses charges each pause to the threads that a sample found running just before it.
 // A thread that was waiting lost nothing, or its wait has the time already.
 func (b *builder) addPauses() {
-	if len(b.pauses) == 0 || b.sources.Sampler == WallClock {
+	if len(b.pauses.all) == 0 || b.sources.Sampler == WallClock {
 		return
 	}
 	var added []slice
@@ -81,10 +97,8 @@ func (b *builder) addPauses() {
 			if i+1 < len(own) {
 				next = own[i+1].from
 			}
-			k := sort.Search(len(b.pauses), func(k int) bool { return b.pauses[k].from > s.at })
-			for ; k < len(b.pauses) && b.pauses[k].from < next; k++ {
-				p := b.pauses[k]
-				if p.from-s.at-b.pauses.within(s.at, p.from) > s.weight {
+			for _, p := range b.pauses.all[b.pauses.begunBefore(s.at+1):] {
+				if p.from >= next || p.from-s.at-b.pauses.within(s.at, p.from) > s.weight {
 					break
 				}
 				to := min(p.to, next)

@@ -53,8 +53,8 @@ func (b *builder) readSamples() {
 	})
 	use(ProfilerCPU, func() { b.readProfiler(false, executionSample, datadogCPU) })
 	use(HotSpot, func() {
-		b.readHotSpot(executionSample, func(State) bool { return true })
-		b.readHotSpot(nativeSample, func(State) bool { return true })
+		b.readHotSpot(executionSample, nil)
+		b.readHotSpot(nativeSample, nil)
 	})
 	if b.sources.Sampler == ProfilerCPU && b.has(datadogWall, store.Datadog) {
 		b.readProfiler(true, datadogWall)

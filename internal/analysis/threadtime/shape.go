@@ -43,14 +43,31 @@ type frame struct {
 
 // shapeFor returns the index of a shape.
 func (b *builder) shapeFor(key shapeKey) int32 {
-	index, known := b.byKey[key]
+	number := b.numberOf(key)
+	index, known := b.byKey[number]
 	if !known {
 		index = int32(len(b.shapes))
 		key.target = strings.Clone(key.target)
-		b.byKey[key] = index
-		b.shapes = append(b.shapes, b.describe(key))
+		b.byKey[number] = index
+		b.shapes = append(b.shapes, new(b.describe(key)))
 	}
 	return index
+}
+
+// numberOf packs a key into one number, which a map finds several times faster.
+func (b *builder) numberOf(key shapeKey) uint64 {
+	const idleBit, targetShift = 1 << 6, 7 // above every State
+	number := uint64(key.recorded)
+	if key.idle {
+		number |= idleBit
+	}
+	if key.target != "" {
+		if b.targets[key.target] == 0 {
+			b.targets[strings.Clone(key.target)] = uint64(len(b.targets) + 1)
+		}
+		number |= b.targets[key.target] << targetShift
+	}
+	return number<<32 | uint64(key.stack)
 }
 
 // reshape changes what is known about a slice.
@@ -58,6 +75,26 @@ func (b *builder) reshape(s *slice, change func(*shapeKey)) {
 	key := b.shapeOf(s).key
 	change(&key)
 	s.activity = b.shapeFor(key)
+}
+
+// replacements remembers, by shape, what a step made of it. A step then judges each shape once, and not each slice.
+type replacements []struct {
+	known  bool
+	thread protocol.ThreadID
+	shape  int32
+}
+
+func (b *builder) newReplacements() replacements { return make(replacements, len(b.shapes)) }
+
+// apply does to s what judge did to the last slice of that shape, or else calls it. A
+// step that judges each thread on its own gives the thread.
+func (all replacements) apply(s *slice, thread protocol.ThreadID, judge func(*slice)) {
+	r := &all[s.activity]
+	if !r.known || r.thread != thread {
+		judge(s)
+		r.known, r.thread, r.shape = true, thread, s.activity
+	}
+	s.activity = r.shape
 }
 
 func (b *builder) describe(key shapeKey) shape {
@@ -88,14 +125,16 @@ func (b *builder) describe(key shapeKey) shape {
 	return s
 }
 
-// framesOf returns a stack's frames, leaf first.
-func (b *builder) framesOf(stack store.StackID) (frames []frame) {
+// framesOf returns a stack's frames, leaf first. They are valid until the next call.
+func (b *builder) framesOf(stack store.StackID) []frame {
+	frames := b.frames[:0]
 	for id := stack; id != store.NoStack; id = b.rec.Stacks.Nodes[id].Parent {
 		node := b.rec.Stacks.Nodes[id]
 		if !node.Method.IsMarker() && !b.code.IsGenerated(node.Method) {
 			frames = append(frames, frame{b.code.Owner(node.Method), b.code.Place(id), node.Kind() >= protocol.Native})
 		}
 	}
+	b.frames = frames
 	return frames
 }
 

@@ -45,12 +45,17 @@ func (s *Summary) Waiting() (total protocol.Nanos) {
 }
 
 // Summarise adds up what Walk visits.
-func Summarise(ctx context.Context, rec *store.Recording, selection protocol.Selection) (sum Summary, err error) {
-	accounted := map[protocol.ThreadID]protocol.Nanos{}
+func Summarise(ctx context.Context, rec *store.Recording, selection protocol.Selection) (Summary, error) {
+	type key struct{ selection string }
+	return store.Remember(ctx, rec, key{string(protocol.Marshal(selection))}, func(ctx context.Context) (Summary, error) {
+		return summarise(ctx, rec, selection)
+	})
+}
+
+func summarise(ctx context.Context, rec *store.Recording, selection protocol.Selection) (sum Summary, err error) {
+	accounted := make([]protocol.Nanos, rec.Threads.Len())
 	err = Walk(ctx, rec, selection, func(s *Slice) {
-		if !rec.Threads.At(s.Thread).Virtual {
-			accounted[s.Thread] += s.Weight
-		}
+		accounted[s.Thread] += s.Weight
 		sum.add(rec, s)
 	})
 	if err != nil {
@@ -61,9 +66,9 @@ func Summarise(ctx context.Context, rec *store.Recording, selection protocol.Sel
 		sum.Sampler, sum.LastDump = max(sum.Sampler, w.sources.Sampler), max(sum.LastDump, w.sources.LastDump)
 		sum.Samples, sum.Dumps = sum.Samples+w.sources.Samples, sum.Dumps+w.sources.Dumps
 		for _, l := range w.lives {
-			if selected(l.thread, l.span.From) && !rec.Threads.At(l.thread).Virtual {
+			if selected(l.thread, l.span.From) && !rec.Threads.IsVirtual(l.thread) {
 				sum.Unknown += selection.Range.Clip(l.span.From, l.span.To) - accounted[l.thread]
-				delete(accounted, l.thread)
+				accounted[l.thread] = 0
 			}
 		}
 		return nil
@@ -79,7 +84,7 @@ func (s *Summary) add(rec *store.Recording, slice *Slice) {
 	}
 	s.Working += slice.Weight
 	s.ByState[slice.State] += slice.Weight
-	s.Virtual = s.Virtual || rec.Threads.At(slice.Thread).Virtual
+	s.Virtual = s.Virtual || rec.Threads.IsVirtual(slice.Thread)
 	if slice.Evidence == Measured {
 		s.Measured += slice.Weight
 	} else {

@@ -87,7 +87,7 @@ func (b *builder) lifeOf(own []slice) protocol.Range {
 	seen := protocol.Range{From: own[0].from, To: own[len(own)-1].to}
 	facts := b.threads[own[0].thread]
 	switch {
-	case b.rec.Threads.At(own[0].thread).Virtual || b.settings.Get("jdk.ThreadEnd", "enabled") != "true":
+	case b.rec.Threads.IsVirtual(own[0].thread) || b.settings.Get("jdk.ThreadEnd", "enabled") != "true":
 		return seen
 	case facts == nil:
 		return b.span
@@ -100,7 +100,7 @@ func (b *builder) lifeOf(own []slice) protocol.Range {
 // The JVM writes no reading for a thread that used under a millisecond.
 func (b *builder) cpuLoad(thread protocol.ThreadID, within protocol.Range) (load float64, over protocol.Range, known bool) {
 	period := b.settings.Span("jdk.ThreadCPULoad", "period")
-	if period <= 0 || b.lastReading == 0 || b.rec.Threads.At(thread).Virtual {
+	if period <= 0 || b.lastReading == 0 || b.rec.Threads.IsVirtual(thread) {
 		return 0, over, false
 	}
 	facts := b.facts(thread)
@@ -166,10 +166,14 @@ func (p pool) each(visit func(*slice)) {
 }
 
 // didWork reports whether a pool ran the program's work. The time of carriers counts for their virtual threads.
-func (b *builder) didWork(p pool) (worked bool) {
-	p.each(func(s *slice) {
-		shape := b.shapeOf(s)
-		worked = worked || !shape.Idle && shape.Owner.Role != libraries.Runtime
-	})
-	return worked
+func (b *builder) didWork(p pool) bool {
+	for _, own := range p {
+		for i := range own {
+			shape := b.shapeOf(&own[i])
+			if !shape.Idle && shape.Owner.Role != libraries.Runtime {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -74,7 +74,7 @@ type sighting struct {
 // addUnfinished adds the waits that have no event because the recording began or ended during them.
 func (b *builder) addUnfinished() {
 	sightings := b.readDumps()
-	var rebuilt []slice
+	rebuilt := b.spareFor(len(b.slices))[:0]
 	add := func(thread protocol.ThreadID, own []slice) {
 		rebuilt = append(rebuilt, b.withLastWait(thread, b.withFirstWait(thread, own, sightings[thread]), sightings[thread])...)
 		delete(sightings, thread)
@@ -83,7 +83,7 @@ func (b *builder) addUnfinished() {
 	for thread := range sightings {
 		add(thread, nil)
 	}
-	b.slices = rebuilt
+	b.slices, b.spare = rebuilt, b.slices
 	b.sort()
 	slices.SortFunc(b.stuck, func(x, y Stuck) int { return int(x.Thread) - int(y.Thread) })
 }
@@ -103,7 +103,7 @@ func (b *builder) withFirstWait(thread protocol.ThreadID, own []slice, seen []si
 
 // withLastWait ends a thread's slices with the wait that it was still in, in place of the samples that saw it there.
 func (b *builder) withLastWait(thread protocol.ThreadID, own []slice, seen []sighting) []slice {
-	if b.rec.Threads.At(thread).Virtual && len(seen) == 0 {
+	if b.rec.Threads.IsVirtual(thread) && len(seen) == 0 {
 		return own
 	}
 	life := b.facts(thread).life

@@ -26,8 +26,9 @@ type extent struct {
 	span   protocol.Range
 	chunks []*store.Chunk
 	// later has the chunks that follow without a gap: a wait is written to the chunk in which it ends.
-	later []*store.Chunk
-	first bool // no window comes right before it
+	later  []*store.Chunk
+	first  bool // no window comes right before it
+	events int  // how many waits and samples its chunks have
 }
 
 // A window is the slices of one extent, by thread and then by time.
@@ -73,7 +74,7 @@ func splitRun(jvm protocol.JVMID, run []*store.Chunk) (all []extent) {
 			to = max(to, run[count].Span.To)
 			count++
 		}
-		all = append(all, extent{jvm, protocol.Range{From: from, To: max(to, from+1)}, run[:count], run[count:], all == nil})
+		all = append(all, extent{jvm, protocol.Range{From: from, To: max(to, from+1)}, run[:count], run[count:], all == nil, events})
 		run, from = run[count:], to
 	}
 	return all
@@ -112,8 +113,11 @@ type builder struct {
 	err      error
 
 	slices  []slice // their activity is an index into shapes until the end
-	shapes  []shape
-	byKey   map[shapeKey]int32
+	spare   []slice // for sorting
+	shapes  []*shape
+	byKey   map[uint64]int32 // by numberOf
+	frames  []frame          // of framesOf
+	targets map[string]uint64
 	pauses  pauses
 	threads map[protocol.ThreadID]*threadFacts
 	stuck   []Stuck
@@ -125,7 +129,9 @@ type builder struct {
 }
 
 func build(ctx context.Context, rec *store.Recording, e extent) (*window, error) {
-	b := &builder{extent: e, ctx: ctx, rec: rec, byKey: map[shapeKey]int32{}, threads: map[protocol.ThreadID]*threadFacts{}}
+	b := &builder{extent: e, ctx: ctx, rec: rec, threads: map[protocol.ThreadID]*threadFacts{}}
+	b.byKey, b.targets = map[uint64]int32{}, map[string]uint64{}
+	b.slices = make([]slice, 0, e.events+e.events/8) // pauses and unfinished waits add some
 	b.code, b.err = origin.Of(ctx, rec)
 	if b.err != nil {
 		return nil, b.err
@@ -155,32 +161,16 @@ func (b *builder) scan(scope store.Scope, visit func(*store.Batch) error) {
 	}
 }
 
-// sort puts the slices in order. Of two that start together, the outer one comes first.
-func (b *builder) sort() {
-	slices.SortStableFunc(b.slices, func(x, y slice) int {
-		if x.thread != y.thread {
-			return cmp.Compare(x.thread, y.thread)
-		}
-		if x.from != y.from {
-			return cmp.Compare(x.from, y.from)
-		}
-		return cmp.Compare(y.to, x.to)
-	})
-}
-
 // eachThread visits the sorted slices, one thread's at a time. The visitor may change them.
 func (b *builder) eachThread(visit func(thread protocol.ThreadID, own []slice)) {
 	for rest := b.slices; len(rest) > 0; {
-		count := 1
-		for count < len(rest) && rest[count].thread == rest[0].thread {
-			count++
-		}
+		count := countOfThread(rest)
 		visit(rest[0].thread, rest[:count:count])
 		rest = rest[count:]
 	}
 }
 
-func (b *builder) shapeOf(s *slice) *shape { return &b.shapes[s.activity] }
+func (b *builder) shapeOf(s *slice) *shape { return b.shapes[s.activity] }
 
 func (b *builder) finish() *window {
 	w := &window{span: b.span, slices: slices.Clone(b.slices), stuck: b.stuck, pauses: b.pauses, sources: b.sources}
