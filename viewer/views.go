@@ -12,6 +12,7 @@ import (
 	"github.com/jfrscope/jfrscope/viewer/internal/profile"
 	"github.com/jfrscope/jfrscope/viewer/internal/requests"
 	"github.com/jfrscope/jfrscope/viewer/internal/savecopy"
+	"github.com/jfrscope/jfrscope/viewer/internal/sourceview"
 	"github.com/jfrscope/jfrscope/viewer/internal/threads"
 )
 
@@ -28,6 +29,8 @@ func views() []app.Entry {
 		threads.Entry,
 
 		events.Entry,
+
+		sourceview.Entry,
 
 		jvm.Memory, jvm.Leaks, jvm.IO, jvm.Locks, jvm.Exceptions, jvm.VM, jvm.Environment,
 

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"github.com/jfrscope/jfrscope/internal/analysis/classlines"
 	"github.com/jfrscope/jfrscope/internal/analysis/events"
 	"github.com/jfrscope/jfrscope/internal/analysis/filter"
 	"github.com/jfrscope/jfrscope/internal/analysis/findings"
@@ -19,6 +20,7 @@ import (
 // handlers has a line for each question.
 var handlers = []handler{
 	handle(timeline.Strip),
+	handle(classlines.Answer),
 	handle(share.Preview),
 	handle(heatmap.Cells),
 	handle(threads.Lanes),

@@ -15,6 +15,7 @@ import (
 type serveFlags struct {
 	address, output, config string
 	baseline                *[]string
+	source                  []string
 	noOpen, version         bool
 }
 
@@ -35,6 +36,7 @@ func (run *invocation) serveCommand() *cobra.Command {
 	flags.StringVarP(&f.output, "output", "o", "", "write the page to `file` and exit; - is standard output")
 	flags.BoolVar(&f.noOpen, "no-open", false, "do not open a browser")
 	flags.BoolVar(&f.version, "version", false, "print the version and exit")
+	flags.StringArrayVar(&f.source, "source", nil, "show lines from this `folder`, -sources.jar or src.zip; may be repeated")
 	addConfig(command, &f.config)
 	f.baseline = addBaseline(command)
 	command.RunE = run.action(func(ctx context.Context, paths []string) error {
@@ -46,8 +48,8 @@ func (run *invocation) serveCommand() *cobra.Command {
 			return usageError("%q is neither a file nor a command: did you mean %q?", paths[0], misspelt(command, paths[0]))
 		case len(paths) > 0 && f.output != "":
 			return usageError("-o writes the page without a recording. For one with it, use: jfrscope report %s -o %s", paths[0], f.output)
-		case len(paths) == 0 && (f.config != "" || len(*f.baseline) > 0):
-			return usageError("--config and --baseline go with a recording: name one")
+		case len(paths) == 0 && (f.config != "" || len(*f.baseline) > 0 || len(f.source) > 0):
+			return usageError("--config, --baseline and --source go with a recording: name one")
 		case f.output != "":
 			return run.writePage(ctx, f.output)
 		}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/source"
 	"github.com/jfrscope/jfrscope/site"
 )
 
@@ -29,6 +30,7 @@ import (
 type sharedFiles struct {
 	token   string
 	files   []sharedFile
+	code    []source.Root
 	preload protocol.Preload
 }
 
@@ -42,6 +44,13 @@ func (run *invocation) share(ctx context.Context, f serveFlags, paths []string) 
 	shared.preload.Project, err = readProject(f.config)
 	if err != nil {
 		return nil, err
+	}
+	shared.code, err = run.listSource(f, shared.preload.Project)
+	if err != nil {
+		return nil, err
+	}
+	if len(shared.code) > 0 {
+		shared.preload.Code = shared.root() + "source"
 	}
 	for slot, paths := range [...][]string{protocol.Current: paths, protocol.Baseline: *f.baseline} {
 		files, name, err := run.files(ctx, paths)
@@ -73,7 +82,9 @@ func (s *sharedFiles) root() string { return "/" + s.token + "/" }
 func (s *sharedFiles) handler(page []byte) http.Handler {
 	routes := http.NewServeMux()
 	routes.Handle("GET /{token}/{$}", pageHandler(site.WithPreload(page, protocol.Marshal(s.preload))))
-	routes.HandleFunc("GET /{token}/files/{number}", s.serveFile)
+	routes.HandleFunc("GET /{token}/files/{number}", forOwnPage(s.serveFile))
+	routes.HandleFunc("GET /{token}/source", forOwnPage(s.serveSourceList))
+	routes.HandleFunc("GET /{token}/source/{root}/{number}", forOwnPage(s.serveSourceFile))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
 		w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
@@ -98,19 +109,27 @@ func hostOf(r *http.Request) string {
 	return strings.Trim(r.Host, "[]")
 }
 
+func forOwnPage(serve http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		from, origin := r.Header.Get("Sec-Fetch-Site"), r.Header.Get("Origin")
+		if from != "" && from != "same-origin" || origin != "" && origin != "http://"+r.Host {
+			http.Error(w, "Only jfrscope’s own page may read this file.", http.StatusForbidden)
+			return
+		}
+		w.Header().Set("Content-Type", "application/octet-stream")
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		serve(w, r)
+	}
+}
+
 func (s *sharedFiles) serveFile(w http.ResponseWriter, r *http.Request) {
 	number, err := strconv.Atoi(r.PathValue("number"))
-	from, origin := r.Header.Get("Sec-Fetch-Site"), r.Header.Get("Origin")
 	switch {
-	case from != "" && from != "same-origin", origin != "" && origin != "http://"+r.Host:
-		http.Error(w, "Only jfrscope’s own page may read this file.", http.StatusForbidden)
 	case err != nil || number < 0 || number >= len(s.files):
 		http.NotFound(w, r)
 	case !modified(s.files[number].File).Equal(s.files[number].modified):
 		http.Error(w, fmt.Sprintf("%s has changed since jfrscope started.", s.files[number].Name), http.StatusConflict)
 	default:
-		w.Header().Set("Content-Type", "application/octet-stream")
-		w.Header().Set("X-Content-Type-Options", "nosniff")
 		http.ServeContent(w, r, "", time.Time{}, io.NewSectionReader(s.files[number].Data, 0, s.files[number].Size))
 	}
 }

@@ -6,6 +6,8 @@ import "github.com/jfrscope/jfrscope/internal/project"
 type Preload struct {
 	Sources [2]ServedSource // by Slot
 	Project project.Project
+	// Code is the URL of a list of ServedRoot, if source code was named. File j of root i is at Code/i/j.
+	Code string
 }
 
 // A ServedSource is the files of one recording.
@@ -18,4 +20,10 @@ type ServedSource struct {
 type ServedFile struct {
 	Name, URL string
 	Size      int64
+}
+
+// A ServedRoot is a folder or an archive of source code.
+type ServedRoot struct {
+	Name  string
+	Paths []string
 }

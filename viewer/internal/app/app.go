@@ -6,11 +6,12 @@ package app
 import (
 	"github.com/jfrscope/jfrscope/internal/paint"
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/source"
 	"github.com/jfrscope/jfrscope/internal/units"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 )
 
-// Host is what the app needs of the browser. No method blocks.
+// Host is what the app needs of the browser. Only ListSource blocks.
 type Host interface {
 	Root() ui.Element
 	// RequestFrame has [App.Frame] called soon.
@@ -29,6 +30,10 @@ type Host interface {
 	Blob(data []byte, mediaType string) protocol.Handle
 	PNG(picture *paint.List, done func(protocol.Handle, error))
 	Download(name string, blob protocol.Handle)
+	// Go runs work away from the page's events, where it may block.
+	Go(work func())
+	// ListSource lists what a file chooser gave. Call it within Go.
+	ListSource(files []protocol.File) ([]source.Root, error)
 	// Fault logs a bug in the page.
 	Fault(message string)
 }
@@ -65,6 +70,7 @@ type App struct {
 	entries []Entry
 	views   []*Instance
 	current *Instance
+	source  sourceFiles
 
 	asking
 	history

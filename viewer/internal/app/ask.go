@@ -149,7 +149,7 @@ func (a *App) Idle() bool {
 			return false
 		}
 	}
-	return a.once == 0
+	return a.once == 0 && a.source.reading == 0
 }
 
 func (a *App) send(s *Status) {

@@ -4,15 +4,17 @@ package browser
 
 import (
 	"errors"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/source"
 	"github.com/jfrscope/jfrscope/viewer/internal/shell"
 )
 
-// A folder with more entries than this was dropped by mistake.
-const mostEntries = 20_000
+// A folder with more files than this, and no source, was dropped by mistake.
+const mostRecordingFiles = 20_000
 
 func filesOf(files []value) []protocol.File {
 	converted := make([]protocol.File, len(files))
@@ -47,122 +49,120 @@ func (h *host) acceptDrops() {
 	on("drop", func(transfer value, across float64) {
 		depth = 0
 		h.shell.DragOver(false, across)
-		collect(transfer, func(sources []shell.Source, err error) { h.shell.Drop(sources, across, err) })
+		items := itemsOf(transfer)
+		hasRecording := h.shell.HoldsRecording()
+		h.shell.App.Meanwhile(func() func() {
+			dropped := drop{keepsRecording: hasRecording}
+			err := dropped.sort(items)
+			return func() { h.shell.Drop(dropped.recordings, dropped.code, across, err) }
+		})
 	})
 }
 
-// A walk gathers the files of dropped folders, which the browser lists bit by bit.
-// There are two interfaces for that: every browser has entries, but Chromium denies
-// them to a page that was opened from disk, and has handles instead.
-type walk struct {
-	pending, entries int
-	err              error
-	finish           func()
+// An item is a dropped file or folder.
+type item struct {
+	file   value // or a folder's entry, or the promise of its handle
+	folder *folder
 }
 
-func collect(transfer value, done func([]shell.Source, error)) {
-	items := transfer.get("items").items()
-	sources := make([]shell.Source, 0, len(items))
-	w := &walk{pending: 1}
-	w.finish = func() { done(sources, w.err) }
-	for _, item := range items {
-		if item.get("kind").text() != "file" {
+// itemsOf takes hold of what was dropped, which the browser allows only during the event.
+func itemsOf(transfer value) (items []item) {
+	fromDisk := window.get("location").get("protocol").text() == "file:"
+	for _, given := range transfer.get("items").items() {
+		if given.get("kind").text() != "file" {
 			continue
 		}
-		entry := item.call("webkitGetAsEntry")
-		if entry.absent() || !entry.get("isDirectory").truth() {
-			if file := item.call("getAsFile"); !file.absent() {
-				sources = append(sources, shell.Sources(filesOf([]value{file}))...)
-			}
-			continue
+		entry := given.call("webkitGetAsEntry")
+		switch {
+		case entry.absent() || !entry.get("isDirectory").truth():
+			items = append(items, item{file: given.call("getAsFile")})
+		case fromDisk && !given.get("getAsFileSystemHandle").absent():
+			items = append(items, item{given.call("getAsFileSystemHandle"), &folder{name: entry.get("name").text(), handles: true}})
+		default:
+			items = append(items, item{entry, &folder{name: entry.get("name").text()}})
 		}
-		sources = append(sources, shell.Source{Name: entry.get("name").text()})
-		source := &sources[len(sources)-1]
-		if window.get("location").get("protocol").text() == "file:" && !item.get("getAsFileSystemHandle").absent() {
-			w.await(source, item.call("getAsFileSystemHandle"), "then", func(handle value) { w.visitHandle(source, handle) })
+	}
+	return slices.DeleteFunc(items, func(i item) bool { return i.file.absent() })
+}
+
+// A drop is what was dropped, sorted into recordings and source.
+type drop struct {
+	keepsRecording bool // one is open, which a wrong folder should not close
+	recordings     []shell.Source
+	code           []source.Root
+	amongCode      []shell.Source // recordings in a project's folder, which are opened only if there is no other
+}
+
+func (d *drop) sort(items []item) (err error) {
+	for _, i := range items {
+		if i.folder == nil {
+			err = d.addFile(i.file)
 		} else {
-			w.visitEntry(source, entry)
+			err = d.addFolder(i.folder, i.file)
+		}
+		if err != nil {
+			return err
 		}
 	}
-	w.step()
+	if !d.keepsRecording && d.recordings == nil {
+		d.recordings = d.amongCode
+	}
+	return nil
 }
 
-func (w *walk) step() {
-	w.pending--
-	if w.pending == 0 {
-		w.finish()
+// addFile looks into a zip, which may hold either. One that has no directory may be a recording that was cut short.
+func (d *drop) addFile(file value) error {
+	name := file.get("name").text()
+	extension := strings.ToLower(path.Ext(name))
+	recording := shell.Sources(filesOf([]value{file}))
+	if extension != ".jar" && extension != ".zip" && !source.IsSource(name) {
+		d.recordings = append(d.recordings, recording...)
+		return nil
 	}
+	root, err := rootOf(name, file)
+	switch {
+	case err != nil && extension == ".jar":
+		return err
+	case !root.IsMostlyCode() && (root.Recordings > 0 || extension == ".zip"):
+		d.recordings = append(d.recordings, recording...)
+		return nil
+	case root.Recordings > 0:
+		d.amongCode = append(d.amongCode, recording...)
+	}
+	d.code = append(d.code, root)
+	return nil
 }
 
-// await calls a method that takes a callback for its result and one for its failure.
-func (w *walk) await(source *shell.Source, object value, method string, then func(value)) {
-	w.pending++
-	succeed, fail := either(func(result value, ok bool) {
-		if (!ok || result.absent()) && w.err == nil {
-			w.err = errors.New("The browser could not read the folder " + source.Name + ". Open it, select its files and drop those.")
-		}
-		if w.err == nil {
-			then(result)
-		}
-		w.step()
-	})
-	object.call(method, succeed, fail)
-}
+var wrappers = []string{".zip", ".gz", ".tgz", ".tar", ".zst", ".lz4"}
 
-// wants counts an entry or handle in a folder, and reports whether to visit it.
-func (w *walk) wants(source *shell.Source, child value) bool {
-	w.entries++
-	if w.entries > mostEntries {
-		w.err = errors.New("The folder " + source.Name + " holds more than 20,000 files. Drop just the folder that has the recordings.")
-	}
-	return w.err == nil && !strings.HasPrefix(child.get("name").text(), ".")
-}
-
-func (w *walk) visitEntry(source *shell.Source, entry value) {
-	if !entry.get("isDirectory").truth() {
-		w.await(source, entry, "file", func(file value) { add(source, file) })
-		return
-	}
-	reader := entry.call("createReader")
-	var next func(value)
-	next = func(batch value) {
-		children := batch.items()
-		for _, child := range children {
-			if w.wants(source, child) {
-				w.visitEntry(source, child)
-			}
-		}
-		if len(children) > 0 {
-			w.await(source, reader, "readEntries", next)
+func (d *drop) addFolder(f *folder, top value) (err error) {
+	if f.handles {
+		top, err = await(top, "then")
+		if err != nil {
+			return f.unreadable()
 		}
 	}
-	w.await(source, reader, "readEntries", next)
-}
-
-func (w *walk) visitHandle(source *shell.Source, handle value) {
-	if handle.get("kind").text() == "file" {
-		w.await(source, handle.call("getFile"), "then", func(file value) { add(source, file) })
-		return
+	if err := f.list(top); err != nil {
+		return err
 	}
-	children := handle.call("values")
-	var next func(value)
-	next = func(result value) {
-		if result.get("done").truth() {
-			return
+	root := f.asSource()
+	packed := slices.ContainsFunc(f.files, func(file folderFile) bool { return slices.Contains(wrappers, path.Ext(file.path)) })
+	switch {
+	case root.IsMostlyCode():
+		d.code = append(d.code, root)
+		recordings := slices.DeleteFunc(slices.Clone(f.files), func(file folderFile) bool { return !source.IsRecording(file.path) })
+		if len(recordings) == 0 || d.keepsRecording {
+			return nil
 		}
-		if child := result.get("value"); w.wants(source, child) {
-			w.visitHandle(source, child)
-		}
-		w.await(source, children.call("next"), "then", next)
+		recording, err := f.asRecording(recordings)
+		d.amongCode = append(d.amongCode, recording)
+		return err
+	case d.keepsRecording && len(f.files) > 0 && root.Recordings == 0 && !packed:
+		return errors.New("The folder " + f.name + " holds no .jfr files, and no Java, Kotlin, Scala or Groovy source.")
+	case len(f.files) > mostRecordingFiles:
+		return errors.New("The folder " + f.name + " holds more than 20,000 files. Drop just the folder that has the recordings.")
 	}
-	w.await(source, children.call("next"), "then", next)
-}
-
-// add keeps a source's files in the order of their names, whichever the browser gives first.
-func add(source *shell.Source, file value) {
-	found, at := filesOf([]value{file})[0], len(source.Files)
-	for at > 0 && source.Files[at-1].Name > found.Name {
-		at--
-	}
-	source.Files = slices.Insert(source.Files, at, found)
+	recording, err := f.asRecording(f.files)
+	d.recordings = append(d.recordings, recording)
+	return err
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/source"
 	"github.com/jfrscope/jfrscope/viewer/internal/shell"
 )
 
@@ -25,6 +26,9 @@ func (h *host) preload() {
 		return
 	}
 	h.shell.Preload(preload.Project, servedSources(preload.Sources[protocol.Current]), servedSources(preload.Sources[protocol.Baseline]))
+	if preload.Code != "" {
+		h.shell.App.AddListedSource(func() ([]source.Root, error) { return servedSource(preload.Code) })
+	}
 }
 
 func servedSources(source protocol.ServedSource) []shell.Source {

@@ -1,7 +1,7 @@
 //go:build js && wasm
 
 // Package browser connects the viewer to the browser. No other part of the viewer
-// calls JavaScript, and nothing here blocks: a callback that waits would stop the page.
+// calls JavaScript, and no callback blocks: one that waits would stop the page.
 package browser
 
 import "github.com/hack-pad/safejs"

@@ -12,6 +12,7 @@ import (
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
 	"github.com/jfrscope/jfrscope/viewer/internal/flame"
 	"github.com/jfrscope/jfrscope/viewer/internal/panel"
+	"github.com/jfrscope/jfrscope/viewer/internal/sourceview"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
 )
@@ -23,6 +24,7 @@ type view struct {
 	app *app.App
 
 	findingsState
+	snippets           sourceview.Snippets
 	figures            panel.Figures
 	cpu, heap, threads panel.Chart
 	time               app.Query[protocol.TimeBreakdown]

@@ -3,6 +3,7 @@ package shell
 import (
 	"github.com/jfrscope/jfrscope/internal/project"
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/source"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 )
@@ -92,13 +93,17 @@ func (s *Shell) DragOver(on bool, across float64) {
 	}
 }
 
-// Drop opens what was dropped, or says why it could not be gathered.
-func (s *Shell) Drop(sources []Source, across float64, err error) {
-	switch {
-	case err != nil:
+// Drop opens the recordings that were dropped and takes in the source code, or says why they could not be gathered.
+func (s *Shell) Drop(sources []Source, code []source.Root, across float64, err error) {
+	if err != nil {
 		s.App.Fail(err)
-	case len(sources) > 0:
+		return
+	}
+	if len(sources) > 0 {
 		s.openByHand(s.slotAt(across), sources)
+	}
+	for _, root := range code {
+		s.App.AddSource(root)
 	}
 }
 
@@ -109,6 +114,6 @@ func (s *Shell) dropZones() *ui.Node {
 	zone := func(slot protocol.Slot, title, note string) *ui.Node {
 		return ui.Div("drop-zone", ui.Tag("strong", "", title), ui.Span("", note)).ClassIf(slot == s.dropTo, "active")
 	}
-	return ui.Div("drop-zones", zone(protocol.Current, "Drop to open", "It is read here, and stays on this machine"),
+	return ui.Div("drop-zones", zone(protocol.Current, "Drop to open", "A recording, or source code. It is read here, and stays on this machine"),
 		ui.If(s.slotAt(1) == protocol.Baseline, zone(protocol.Baseline, "Drop to compare", "The older of the two is the baseline")))
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/jfrscope/jfrscope/internal/paint"
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/source"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 )
@@ -134,4 +135,15 @@ func (h Host) SetHistory(index int, fragment string, replace bool) {
 		p.history = append(p.history[:p.visit], visit{})
 	}
 	p.history[p.visit] = visit{index, fragment}
+}
+
+// Go runs work at once, as nothing in a test blocks.
+func (h Host) Go(work func()) { work() }
+
+// ListSource takes each file's handle for a root that is listed already.
+func (h Host) ListSource(files []protocol.File) (roots []source.Root, err error) {
+	for _, file := range files {
+		roots = append(roots, file.Handle.(source.Root))
+	}
+	return roots, nil
 }
