@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/jfrscope/jfrscope/internal/fixture"
@@ -54,5 +55,19 @@ func TestRepeatedChunksFollowEachOther(t *testing.T) {
 		if end := chunks[i].Start.Add(chunks[i].Duration); !chunk.Start.Equal(end) {
 			t.Errorf("chunk %d ends at %v, and the next starts at %v", i, end, chunk.Start)
 		}
+	}
+}
+
+func TestGroupsAreChosenOrLeftOutByName(t *testing.T) {
+	for list, want := range map[string]int{"open,page": 2, "all": len(groups), "-5gb,-5gb-command": len(groups) - 2, "open,-open": 0} {
+		if chosen, err := chosenGroups(list); err != nil || len(chosen) != want {
+			t.Errorf("%s gives %d groups, not %d: %v", list, len(chosen), want, err)
+		}
+	}
+	if _, err := chosenGroups("open,-5g"); err == nil {
+		t.Error("a misspelt group passes")
+	}
+	if _, err := narrowed(slices.Clone(groups), "no-such-shape"); err == nil {
+		t.Error("a misspelt recording passes")
 	}
 }

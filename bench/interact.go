@@ -15,28 +15,34 @@ func (b *bench) answers(r recording) ([]row, error) {
 		add := func(what string, round int, millis float64) {
 			times.add(what+[]string{", first time", ", repeated"}[min(round, 1)], millis)
 		}
-		explore := func(kind string) {
-			for round, from := range []float64{0.15, 0.3, 0.2, 0.45} {
-				add("New range in "+kind, round, t.selectRange(from, from+0.5))
+		selectRanges := func(where string) {
+			for round, from := range []float64{0.15, 0.3, 0.2} {
+				add("New range in "+where, round, t.selectRange(from, from+0.5))
 				t.clearRange()
 			}
-			for round, word := range []string{"Map", "java.util", "String", "run"} {
-				add("Search in "+kind, round, t.search(word))
-			}
-			t.press(kb.Escape, kb.ModifierNone)
-			t.settle()
 		}
 		t.open(r)
 		t.settle()
 		t.show("profile")
+		t.chooseKind("cpu")
 		t.longestTask()
-		explore("CPU")
-		add("Kind: allocation", 0, t.chooseKind(kb.ArrowDown, "alloc"))
-		explore("allocation")
-		for round := 1; round <= 2; round++ {
-			add("Kind: CPU", round, t.chooseKind(kb.ArrowUp, "cpu"))
-			add("Kind: allocation", round, t.chooseKind(kb.ArrowDown, "alloc"))
+		kinds := []struct{ id, title string }{{"cpu", "CPU"}, {"alloc", "allocation"}, {"time", "Time"}}
+		for i, kind := range kinds {
+			if i > 0 {
+				add("Kind: "+kind.title, 0, t.chooseKind(kind.id))
+			}
+			selectRanges(kind.title)
+			for round, word := range []string{"Map", "java.util", "String"} {
+				add("Search in "+kind.title, round, t.search(word))
+			}
+			t.press(kb.Escape, kb.ModifierNone)
+			t.settle()
 		}
+		for _, kind := range kinds {
+			add("Kind: "+kind.title, 1, t.chooseKind(kind.id))
+		}
+		add("Requests", 0, t.show("requests"))
+		selectRanges("Requests")
 		tasks = append(tasks, t.longestTask())
 	})
 	if err != nil {
@@ -81,17 +87,21 @@ func (t *tab) search(word string) float64 {
 	return t.answered("input", func() { t.paste(word) })
 }
 
-// chooseKind walks the list of kinds with an arrow key, and times the step that reaches the kind.
-func (t *tab) chooseKind(arrow, kind string) float64 {
+// chooseKind sets the list of kinds as a choice in its menu does, which no input can reach in a headless browser.
+// Arrow keys would show each kind on the way, and leave less for the wanted one to do.
+func (t *tab) chooseKind(kind string) float64 {
 	const list = `select[aria-label="Kind of profile"]`
-	eval[any](t, "document.querySelector(%s).focus()", list)
-	for t.err == nil {
-		millis := t.answered("keydown", func() { t.press(arrow, kb.ModifierNone) })
-		if eval[string](t, "document.querySelector(%s).value", list) == kind {
-			return millis
-		}
+	if eval[string](t, "document.querySelector(%s).value", list) == kind {
+		return 0
 	}
-	return 0
+	millis := t.answered("input", func() {
+		eval[any](t, `{
+			const list = Object.assign(document.querySelector(%s), { value: %s });
+			for (const type of ['input', 'change']) list.dispatchEvent(new Event(type, { bubbles: true }));
+		}`, list, kind)
+	})
+	t.require(eval[string](t, "document.querySelector(%s).value", list) == kind, "the list has no kind %s", kind)
+	return millis
 }
 
 // gestureSteps is how many inputs make a gesture, each a frame after the last.

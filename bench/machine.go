@@ -66,6 +66,21 @@ func execute(command *exec.Cmd) (execution, error) {
 	return execution{output, time.Since(start).Seconds() * 1000, float64(kibibytes) * 1024}, nil
 }
 
+// build compiles a package once, and returns the path of the program.
+func (b *bench) build(name, pkg string, environment ...string) (string, error) {
+	program := filepath.Join(b.scratch, name)
+	if _, err := os.Stat(program); err == nil {
+		return program, nil
+	}
+	command := exec.Command("go", "build", "-o", program, pkg)
+	command.Env = append(os.Environ(), environment...)
+	if !strings.HasPrefix(pkg, ".") {
+		command.Dir = ".." // the product's own module
+	}
+	_, err := execute(command)
+	return program, err
+}
+
 var jdkPrograms = sync.OnceValues(func() (string, error) {
 	home := os.Getenv("JDK25")
 	dir, _ := filepath.Abs(filepath.Join(home, "bin"))

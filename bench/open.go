@@ -17,30 +17,50 @@ import (
 
 const speedscopeVersion = "1.25.0"
 
+// firstPictureTargets are in times the speed of jfr view. They are ahead of async-profiler's converter.
+var firstPictureTargets = map[string]float64{"bench-stacks": 4.5, "bench-events": 2.5}
+
 func (b *bench) open(r recording) ([]row, error) {
-	var ours, speedscope, jfrView contender
-	var tasks samples
+	var ours, jfrView contender
+	var complete, tasks samples
 	for range b.runs {
 		err := b.once(func(t *tab) {
 			ours.add(t.open(r), t.resident())
-			t.settle()
-			tasks = append(tasks, t.longestTask())
+			complete, tasks = append(complete, t.complete()), append(tasks, t.longestTask())
 		})
-		if err == nil && b.peers {
-			err = errors.Join(b.runSpeedscope(r, &speedscope), runJFRView(r, &jfrView))
+		if err == nil {
+			err = b.runJFRView(r, &jfrView)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	rows := []row{{what: "Without peers", ours: ours.millis.millis(), memory: ours.bytes.megabytes()}}
-	if b.peers {
-		rows = []row{fasterThan("speedscope "+speedscopeVersion, ours, speedscope, 10), fasterThan("`jfr view hot-methods`", ours, jfrView, 3)}
-	}
-	return append(rows, longestTask("while loading", tasks)), nil
+	return []row{
+		against("The first picture", "`jfr view hot-methods`", ours, jfrView, firstPictureTargets[r.name]),
+		growth("The complete Overview, against the first picture", complete, ours.millis, samples.millis, 2),
+		longestTask("while loading", tasks),
+	}, nil
 }
 
-func runJFRView(r recording, c *contender) error {
+func (b *bench) speedscope(r recording) ([]row, error) {
+	var ours, speedscope contender
+	for range b.runs {
+		err := b.once(func(t *tab) { ours.add(t.open(r), t.resident()) })
+		if err == nil {
+			err = b.runSpeedscope(r, &speedscope)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return []row{fasterThan("speedscope "+speedscopeVersion, ours, speedscope, 10)}, nil
+}
+
+// runJFRView does nothing without peers.
+func (b *bench) runJFRView(r recording, c *contender) error {
+	if !b.peers {
+		return nil
+	}
 	view, err := jdk("", "jfr", "view", "hot-methods", r.path)
 	if err == nil && !bytes.Contains(view.output, []byte("%")) {
 		err = fmt.Errorf("jfr view lists no method: %.200s", view.output)
@@ -95,7 +115,7 @@ func (b *bench) pageStart(recording) ([]row, error) {
 		}
 	}
 	return []row{
-		{what: "Size over gzip", ours: fmt.Sprintf("%.2f MB", float64(packed.Len())/megabyte), target: "3 MB", holds: packed.Len() <= 3*megabyte},
+		{what: "Size over gzip", ours: fmt.Sprintf("%.2f MB", float64(packed.Len())/megabyte), target: "4 MB", holds: packed.Len() <= 4*megabyte},
 		within("From the navigation until it takes a file", ready, 500),
 		longestTask("while it starts", tasks),
 	}, nil

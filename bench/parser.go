@@ -10,16 +10,11 @@ import (
 
 // parser runs the program in stacksum, whose comment says why there are two rows.
 func (b *bench) parser(r recording) ([]row, error) {
-	scratch, err := os.MkdirTemp("", "jfrscope-bench-")
+	program, err := b.build("stacksum", "./stacksum")
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(scratch)
-	program := filepath.Join(scratch, "stacksum")
-	if _, err := execute(exec.Command("go", "build", "-o", program, "./stacksum")); err != nil {
-		return nil, err
-	}
-	merged, err := os.Create(filepath.Join(scratch, "merged.jfr"))
+	merged, err := os.Create(filepath.Join(b.scratch, "merged.jfr"))
 	if err != nil {
 		return nil, err
 	}

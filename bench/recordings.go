@@ -1,18 +1,16 @@
 package main
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
 	"log"
 	"maps"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/fixture"
-	"github.com/jfrscope/jfrscope/parser"
 )
 
 // workloads holds the JVM's arguments for each recording. Small TLABs make many allocation events.
@@ -62,36 +60,61 @@ func (r recording) events() (total int64) {
 }
 
 // recording returns a recording, and first makes it if it is missing.
-func (b *bench) recording(name string) (recording, error) {
-	r := recording{name: name, path: filepath.Join(b.recordings, name+".jfr")}
-	if name == "" {
+func (b *bench) recording(name string) (r recording, err error) {
+	r, known := b.known[name]
+	if known || name == "" {
 		return r, nil
 	}
-	roundsOf, isRepeated := repeated[name]
-	if !isRepeated {
-		if err := r.ensure(func(dir string) error { return record(dir, workloads[name]) }); err != nil {
-			return r, err
-		}
-		summary, err := jdk("", "jfr", "summary", r.path)
-		r.counts = countsIn(string(summary.output))
-		return r, err
+	r = recording{name: name, path: filepath.Join(b.recordings, name+".jfr")}
+	if repeated[name] != nil {
+		err = b.ensureRepeated(&r)
+	} else {
+		err = b.ensureRecorded(&r)
 	}
+	if err == nil {
+		b.known[name] = r
+	}
+	return r, err
+}
+
+func (b *bench) ensureRecorded(r *recording) error {
+	err := r.ensure(func(dir string) error {
+		shapeAndCount, isShape := strings.CutPrefix(r.name, "shape-")
+		shape, count, _ := strings.Cut(shapeAndCount, "-")
+		switch {
+		case !isShape:
+			return record(dir, workloads[r.name])
+		case shape == "week":
+			return b.makeWeek(dir, count)
+		default:
+			return recordShape(dir, shape, count)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	summary, err := jdk("", "jfr", "summary", r.path)
+	r.counts = countsIn(string(summary.output))
+	return err
+}
+
+func (b *bench) ensureRepeated(r *recording) error {
 	source, err := b.recording("bench-events")
 	if err != nil {
-		return r, err
+		return err
 	}
-	rounds := roundsOf(source.size)
+	rounds := repeated[r.name](source.size)
 	if err := r.ensure(func(dir string) error { return repeat(filepath.Join(dir, madeFile), source.path, rounds) }); err != nil {
-		return r, err
+		return err
 	}
 	if r.size != rounds*source.size {
-		return r, fmt.Errorf("%s was not made from %s: delete it", r.path, source.path)
+		return fmt.Errorf("%s was not made from %s: delete it", r.path, source.path)
 	}
-	r.counts = source.counts
-	for name := range r.counts {
-		r.counts[name] *= rounds
+	r.counts = map[string]int64{}
+	for name, count := range source.counts {
+		r.counts[name] = count * rounds
 	}
-	return r, nil
+	return nil
 }
 
 const madeFile = "made.jfr"
@@ -134,43 +157,29 @@ func record(dir, workload string) error {
 	return err
 }
 
-// repeat writes the chunks of source over and over, each round starting where the last one ended.
-func repeat(target, source string, rounds int64) error {
-	in, err := os.Open(source)
+func recordShape(dir, shape, count string) error {
+	program, err := filepath.Abs("Shapes.java")
 	if err != nil {
 		return err
 	}
-	defer in.Close()
-	size, err := in.Seek(0, io.SeekEnd)
-	if err != nil {
-		return err
+	depth := "64"
+	if shape == "deep" {
+		depth = "2048"
 	}
-	reader, err := parser.NewReader(in, size)
-	if err != nil {
-		return err
-	}
-	chunks := reader.Chunks()
-	last := chunks[len(chunks)-1]
-	span := int64(last.Start.Add(last.Duration).Sub(chunks[0].Start))
+	_, err = jdk(dir, "java", "-Xmx2g", "-Xss64m", "-XX:FlightRecorderOptions:stackdepth="+depth, program, shape, count, madeFile)
+	return err
+}
 
-	out, err := os.Create(target)
+func (b *bench) makeWeek(dir, count string) error {
+	chunks, err := strconv.Atoi(count)
 	if err != nil {
 		return err
 	}
-	defer out.Close()
-	const startOffset = 32 // in a chunk's header
-	for round := range rounds {
-		if _, err := io.Copy(out, io.NewSectionReader(in, 0, size)); err != nil {
-			return err
-		}
-		for _, chunk := range chunks {
-			start := binary.BigEndian.AppendUint64(nil, uint64(chunk.Start.UnixNano()+round*span))
-			if _, err := out.WriteAt(start, round*size+chunk.Offset+startOffset); err != nil {
-				return err
-			}
-		}
+	source, err := b.recording("shape-renamed-30")
+	if err != nil {
+		return err
 	}
-	return out.Close()
+	return spread(filepath.Join(dir, madeFile), source.path, chunks)
 }
 
 // countsIn reads the text of `jfr summary`, without the types that have no events.

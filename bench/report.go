@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -35,6 +36,17 @@ const megabyte = 1e6
 func (s samples) millis() string    { return s.spread("ms", 1) }
 func (s samples) megabytes() string { return s.spread("MB", megabyte) }
 
+func (s samples) seconds() string            { return s.spread("s", 1000) }
+func (s samples) megabytesPerSecond() string { return s.spread("MB/s", megabyte) }
+
+// rates returns bytes a second.
+func rates(size int64, millis samples) (perSecond samples) {
+	for _, took := range millis {
+		perSecond = append(perSecond, float64(size)*1000/took)
+	}
+	return perSecond
+}
+
 // series holds samples by name, and remembers the order in which the names came.
 type series struct {
 	names []string
@@ -49,6 +61,19 @@ func (s *series) add(name string, figures ...float64) {
 		s.names = append(s.names, name)
 	}
 	s.of[name] = append(s.of[name], figures...)
+}
+
+// total sums the medians.
+func (s *series) total() (sum float64) {
+	for _, figures := range s.of {
+		sum += figures.median()
+	}
+	return sum
+}
+
+// largest returns the name with the largest median.
+func (s *series) largest() string {
+	return slices.MaxFunc(s.names, func(a, b string) int { return cmp.Compare(s.of[a].median(), s.of[b].median()) })
 }
 
 // A contender is the runs of one program on one recording.
@@ -71,6 +96,28 @@ func fasterThan(name string, ours, peer contender, times float64) row {
 		what: "Against " + name, ours: ours.millis.millis(), peer: peer.millis.millis(), ratio: fmt.Sprintf("%.2f×", ratio),
 		memory: ours.bytes.megabytes() + " against " + peer.bytes.megabytes(), target: fmt.Sprintf("%g× faster", times), holds: ratio >= times,
 	}
+}
+
+// against is fasterThan for a peer that may not have run.
+func against(what, name string, ours, peer contender, times float64) row {
+	if peer.millis == nil {
+		return row{what: what, ours: ours.millis.millis(), memory: ours.bytes.megabytes()}
+	}
+	r := fasterThan(name, ours, peer, times)
+	r.what = what + ", against " + name
+	return r
+}
+
+func growth(what string, large, small samples, text func(samples) string, most float64) row {
+	ratio := large.median() / small.median()
+	return row{
+		what: what, ours: text(large) + " against " + text(small), ratio: fmt.Sprintf("%.2f×", ratio),
+		target: fmt.Sprintf("%g× at most", most), holds: ratio <= most,
+	}
+}
+
+func withinSeconds(what string, millis, seconds float64) row {
+	return row{what: what, ours: samples{millis}.seconds(), target: fmt.Sprintf("%g s", seconds), holds: millis <= 1000*seconds}
 }
 
 func within(what string, millis samples, limit float64) row {

@@ -9,8 +9,9 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 )
 
-func memoryRow(what string, bytes samples, r recording) row {
-	limit := 100*megabyte + float64(r.size)/2
+// memoryRow allows 100 MB, and more for the file.
+func memoryRow(what string, bytes samples, forFile float64) row {
+	limit := 100*megabyte + forFile
 	return row{what: what, ours: bytes.megabytes(), target: fmt.Sprintf("%.0f MB", limit/megabyte), holds: bytes.median() <= limit}
 }
 
@@ -29,7 +30,11 @@ func (b *bench) memory(r recording) ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	return []row{memoryRow("Up to the first picture", first, r), memoryRow("After every view", last, r), longestTask("on the way through the views", tasks)}, nil
+	return []row{
+		memoryRow("Up to the first picture", first, float64(r.size)/2),
+		memoryRow("After every view", last, float64(r.size)/2),
+		longestTask("on the way through the views", tasks),
+	}, nil
 }
 
 func (b *bench) tenfold(large recording) ([]row, error) {
@@ -45,13 +50,9 @@ func (b *bench) tenfold(large recording) ([]row, error) {
 			}
 		}
 	}
-	growth := func(what string, large, small samples, text func(samples) string) row {
-		ratio := large.median() / small.median()
-		return row{what: what, ours: text(large) + " against " + text(small), ratio: fmt.Sprintf("%.2f×", ratio), target: "11× at most", holds: ratio <= 11}
-	}
 	return []row{
-		growth("Time to the flame graph", contenders[0].millis, contenders[1].millis, samples.millis),
-		growth("Peak wasm memory", contenders[0].bytes, contenders[1].bytes, samples.megabytes),
+		growth("Time to the flame graph", contenders[0].millis, contenders[1].millis, samples.millis, 11),
+		growth("Peak wasm memory", contenders[0].bytes, contenders[1].bytes, samples.megabytes, 11),
 	}, nil
 }
 
@@ -60,12 +61,18 @@ func (b *bench) huge(r recording) (rows []row, err error) {
 	err = b.once(func(t *tab) {
 		add := func(what string, millis float64, target string) {
 			if memory := t.peakWasm(); t.err == nil {
-				rows = append(rows, row{what: what, ours: samples{millis}.spread("s", 1000), memory: samples{memory}.megabytes(), target: target, holds: true})
+				rows = append(rows, row{what: what, ours: samples{millis}.seconds(), memory: samples{memory}.megabytes(), target: target, holds: true})
 			}
 		}
-		add("To the flame graph", t.open(r), "opens")
-		add("From there, until nothing is pending", eval[float64](t, "(async start => await stopwatch.settled(%s) - start)(performance.now())", pageBusy), "")
-		t.settle()
+		picture := t.open(r)
+		add("To the flame graph", picture, "opens")
+		complete, firstCard := t.complete(), eval[float64](t, "firstCard ?? -1")
+		t.require(firstCard >= 0, "the Overview shows no finding")
+		if t.err == nil {
+			rows = append(rows,
+				withinSeconds("From there to the first card", max(firstCard-picture, 0), 5),
+				withinSeconds("From there to the complete Overview", complete-picture, 25))
+		}
 		counts := countsIn(eval[string](t, "jfrscope.export({ format: 'summary' }).then(file => file.text())"))
 		if t.err == nil {
 			rows = append(rows, row{
@@ -77,7 +84,7 @@ func (b *bench) huge(r recording) (rows []row, err error) {
 			add("View: "+view, t.show(view), "no error")
 		}
 		if peak, task := t.peakWasm(), t.longestTask(); t.err == nil {
-			rows = append(rows, memoryRow("Peak wasm memory", samples{peak}, r), longestTask("in all this", samples{task}))
+			rows = append(rows, memoryRow("Peak wasm memory", samples{peak}, float64(r.size)/2), longestTask("in all this", samples{task}))
 		}
 	})
 	return rows, err

@@ -64,7 +64,7 @@ globalThis.stopwatch = (() => {
 
   let pending, countingFrames;
   return {
-    ready, painted, settled, until,
+    ready, painted, settled, until, next,
 
     async box(selector) {
       if (!await until(() => find(selector), 10_000)) throw new Error(`${selector} is not there`);

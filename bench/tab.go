@@ -146,8 +146,8 @@ func (t *tab) press(character string, held kb.Modifier) {
 
 func (t *tab) paste(text string) { call(t, input.InsertText, input.InsertTextParams{Text: text}) }
 
-func (t *tab) choose(selector, path string) {
-	act(t, chromedp.SetUploadFiles(chromedp.CSS(selector), []string{path}))
+func (t *tab) choose(selector string, paths ...string) {
+	act(t, chromedp.SetUploadFiles(chromedp.CSS(selector), paths))
 }
 
 // eval returns the value of a JavaScript expression, awaited if it is a promise. Each %s stands for an argument.

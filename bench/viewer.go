@@ -11,19 +11,22 @@ import (
 
 // What the benchmark knows of jfrscope's page.
 const (
-	pageBusy   = "[aria-busy=true]"
-	viewBusy   = "[data-view] [aria-busy=true]"
-	flameGraph = "[data-view] [role=application]"
-	timeStrip  = ".strip canvas"
+	pageBusy    = "[aria-busy=true]"
+	viewBusy    = "[data-view] [aria-busy=true]"
+	flameGraph  = "[data-view] [role=application]"
+	findingCard = "[data-view] article.finding"
+	timeStrip   = ".strip canvas"
 )
 
 //go:embed gauge.js
 var gaugeScript string
 
+func fileURL(path string) string { return (&url.URL{Scheme: "file", Path: path}).String() }
+
 // start loads jfrscope, and returns the milliseconds until it is painted and takes a file.
 func (t *tab) start(page string) float64 {
 	t.inject(gaugeScript)
-	act(t, chromedp.Navigate((&url.URL{Scheme: "file", Path: page}).String()))
+	act(t, chromedp.Navigate(fileURL(page)))
 	return eval[float64](t, "stopwatch.ready")
 }
 
@@ -36,11 +39,24 @@ func (t *tab) open(r recording) float64 {
 		document.body.append(input);
 		const shown = () => { if (!document.querySelector(%s)) throw new Error('no flame graph was painted'); };
 		stopwatch.start('change', () => opening.then(shown).then(stopwatch.painted));
-	}`, flameGraph+" canvas")
+		globalThis.firstCard = null;
+		globalThis.completing = stopwatch.next('change').then(async began => {
+			await opening;
+			stopwatch.until(() => document.querySelector(%s)).then(stopwatch.painted).then(at => { firstCard = at - began; });
+			return await stopwatch.settled(%s) - began;
+		});
+	}`, flameGraph+" canvas", findingCard, pageBusy)
 	t.choose("#bench-file", r.path)
 	millis := eval[float64](t, "stopwatch.read()")
 	events := eval[int64](t, "opening.then(opened => opened.events)")
 	t.require(events == r.events(), "the page counts %d events, and the JDK %d", events, r.events())
+	return millis
+}
+
+// complete returns the milliseconds from the choice of the latest file until no question was pending.
+func (t *tab) complete() float64 {
+	millis := eval[float64](t, "completing")
+	t.settle()
 	return millis
 }
 
