@@ -10,10 +10,14 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/jfrscope/jfrscope/internal/collector"
 	"github.com/jfrscope/jfrscope/internal/command"
 )
 
 func main() {
+	if os.Getenv("GOGC") == "" {
+		collector.Tune(128<<20, 64<<20)
+	}
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// Work ends by itself when it is interrupted, but a read from a pipe does not.
 	context.AfterFunc(ctx, func() {

@@ -1,6 +1,7 @@
 // Runs recordwalk in a worker, on the two files of the page's input: the wasm, and a recording.
+/* global Go */
 /** @param {string} goRuntime */
-async function walkInWorker(goRuntime) {
+globalThis.walkInWorker = async goRuntime => {
   function worker() {
     self.onmessage = async ({ data: [wasm, file] }) => {
       globalThis.chosenSize = file.size;
@@ -16,4 +17,4 @@ async function walkInWorker(goRuntime) {
   const { data } = await new Promise(resolve => { walker.onmessage = resolve; });
   if (!data) throw new Error('recordwalk failed in the worker');
   return data;
-}
+};

@@ -9,13 +9,15 @@ import (
 	"github.com/hack-pad/safejs"
 
 	"github.com/jfrscope/jfrscope/internal/analysis"
+	"github.com/jfrscope/jfrscope/internal/collector"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/wasm/internal/server"
 	"github.com/jfrscope/jfrscope/wasm/internal/wire"
 )
 
 func runWorker(js safejs.Value) {
-	tuneCollector()
+	// Wasm memory never shrinks. A recording of some 40 MB still opens without a collection.
+	collector.Tune(48<<20, 8<<20)
 	host := workerHost{js: js, promise: must(safejs.Global().Get("Promise")), turns: make(chan struct{})}
 	session := analysis.NewSession()
 	if example := must(js.Get("rehearsal")); !example.IsUndefined() {
