@@ -5,6 +5,7 @@ import (
 	"github.com/jfrscope/jfrscope/internal/analysis/flamesvg"
 	"github.com/jfrscope/jfrscope/internal/analysis/printout"
 	"github.com/jfrscope/jfrscope/internal/analysis/profile"
+	"github.com/jfrscope/jfrscope/internal/analysis/reportfile"
 	"github.com/jfrscope/jfrscope/internal/analysis/share"
 	"github.com/jfrscope/jfrscope/internal/analysis/tables"
 )
@@ -12,6 +13,7 @@ import (
 // formats has a line for each export format: its exporter, and the options that it heeds.
 var formats = map[string]format{
 	"jfr":       {share.Export, SelectionOptions | EventsOption | ScrubOption},
+	"report":    {reportfile.Export, SelectionOptions | ScrubOption},
 	"findings":  {findings.Export, RangeOption | ThreadsOption},
 	"checks":    {findings.ExportChecks, RangeOption | ThreadsOption},
 	"summary":   {printout.Summary, SelectionOptions | EventsOption},

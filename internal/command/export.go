@@ -16,7 +16,7 @@ import (
 const parquetFormat = "parquet"
 
 // binaryFormats are not written to a terminal.
-var binaryFormats = []string{"jfr", "pprof", parquetFormat}
+var binaryFormats = []string{"jfr", "pprof", protocol.ReportFormat, parquetFormat}
 
 func (run *invocation) exportCommand() *cobra.Command {
 	command := &cobra.Command{
@@ -51,10 +51,13 @@ func (run *invocation) exportCommand() *cobra.Command {
 		}
 		export.Selection = s.selection
 		run.status.Show("Writing " + export.Format)
-		if export.Format != parquetFormat {
-			return run.export(ctx, s, flags.output, export)
+		switch export.Format {
+		case protocol.ReportFormat:
+			return run.report(ctx, s, flags.output, export.Scrub, "")
+		case parquetFormat:
+			return run.write(flags.output, func(out io.Writer) error { return s.ExportWith(ctx, parquetfile.Export, export, out) })
 		}
-		return run.write(flags.output, func(out io.Writer) error { return s.ExportWith(ctx, parquetfile.Export, export, out) })
+		return run.export(ctx, s, flags.output, export)
 	})
 	return command
 }
@@ -85,7 +88,7 @@ func (run *invocation) checkExport(command *cobra.Command, format, output string
 		return usageError("--scrub-pattern has no meaning for the format %s: leave it out", format)
 	case compares && !hasBaseline:
 		return usageError("the format %s compares two recordings: name the older one with --baseline", format)
-	case hasBaseline && !compares && takes&analysis.ViewOption == 0:
+	case hasBaseline && !compares && format != protocol.ReportFormat && takes&analysis.ViewOption == 0:
 		return usageError("--baseline has no meaning for the format %s: leave it out", format)
 	case slices.Contains(binaryFormats, format):
 		return run.refuseTerminal(output, "the format "+format)

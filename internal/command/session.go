@@ -41,6 +41,7 @@ type subject struct {
 	*analysis.Session
 	recording, baseline *protocol.Recording // baseline may be nil
 	selection           protocol.Selection
+	project             project.Project
 }
 
 func (s *subject) clock() units.Clock {
@@ -57,7 +58,7 @@ func (run *invocation) open(ctx context.Context, flags *common, paths, baseline 
 	if err != nil {
 		return nil, err
 	}
-	s := &subject{Session: analysis.NewSession()}
+	s := &subject{Session: analysis.NewSession(), project: settings}
 	s.UseScratch(run.scratch)
 	s.SetProject(settings)
 	if len(baseline) > 0 {

@@ -14,6 +14,7 @@ type Export struct {
 	View       string       // a table's name
 	Order      RowOrder     // of a table, or of the events of a CSV file
 	Scrub      Scrub
+	Report     ReportSpec
 }
 
 // A RowOrder makes an export follow a table on screen. The zero RowOrder changes nothing.

@@ -29,6 +29,23 @@ const (
 	SensitiveKinds // how many there are
 )
 
+// Title names a kind, as it stands within a sentence.
+func (kind Sensitive) Title() string {
+	return [...]string{
+		SensitiveEnvironment: "environment variables",
+		SensitiveProperties:  "system and security properties",
+		SensitiveArguments:   "JVM and program arguments",
+		SensitiveProcesses:   "processes",
+		SensitiveNames:       "user and host names",
+		SensitivePasswords:   "passwords in other text",
+		SensitivePaths:       "file paths",
+		SensitiveAddresses:   "IP addresses, URLs and e-mail",
+		SensitiveMessages:    "exception messages",
+		SensitiveDumps:       "thread dumps",
+		SensitivePatterns:    "your own text",
+	}[kind]
+}
+
 // Removes reports whether s takes a kind of text out.
 func (s *Scrub) Removes(kind Sensitive) bool {
 	switch kind {

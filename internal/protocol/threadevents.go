@@ -32,8 +32,8 @@ type ThreadEvent struct {
 	Ref        EventRef
 	Type       string
 	State      State // Unexplained if it stands for none
-	Start, End Nanos
-	At         Nanos // its place in the order of stepping
+	Start, End Nanos `place:"moment"`
+	At         Nanos `place:"moment"` // its place in the order of stepping
 	JVM        JVMID
 	Thread     ThreadID
 	ThreadName string

@@ -14,6 +14,9 @@ import (
 // Masked stands in for a secret. It does not give away the length.
 const Masked = "••••••••"
 
+// Removed stands in for what a copy or a report has lost.
+const Removed = "[removed]"
+
 // A Span is where a secret starts and ends in a text, in bytes.
 type Span struct{ From, To int }
 

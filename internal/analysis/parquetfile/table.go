@@ -54,7 +54,7 @@ func newTable(rec *store.Recording, types []string, stackDepth int) *table {
 		if b.ThreadAt(row) == protocol.NoThread {
 			return null
 		}
-		return textValue(rec.Threads.At(b.Thread[row]).Name)
+		return textValue(b.ThreadName(b.Thread[row]))
 	})
 	t.addCommon("thread_id", parquet.Int(64), func(b *store.Batch, row int32) (null parquet.Value) {
 		if id := rec.Threads.At(b.ThreadAt(row)).JavaID; id != 0 {

@@ -24,6 +24,7 @@ type copier struct {
 	scrubber  *scrubber
 	write     func(chunk []byte) error
 	events    int64
+	observe   func(owner *parser.Type, field *parser.Field, text, scrubbed string) // may be nil
 
 	narrowed     bool                        // it leaves out events
 	chosen       map[*store.Chunk]chosenRows // of the chunks that are not yet copied
@@ -165,7 +166,11 @@ func (c *copier) copyChunk(ctx context.Context, chunk *store.Chunk, rows chosenR
 			if !goesOn() {
 				return ""
 			}
-			return c.scrubber.text(owner, field, text)
+			scrubbed := c.scrubber.text(owner, field, text)
+			if c.observe != nil {
+				c.observe(owner, field, text, scrubbed)
+			}
+			return scrubbed
 		}
 	}
 	if !c.selection.Range.IsAll() {

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	removed = "[removed]"
+	removed = secret.Removed
 	// Texts already scrubbed are remembered, within bounds: most repeat.
 	maxRemembered     = 1 << 14
 	longestRemembered = 1 << 10
@@ -210,7 +210,14 @@ func (s *scrubber) standIn(label, text string) string {
 	return "[" + label + " " + strconv.Itoa(numbers[text]) + "]"
 }
 
-func (s *scrubber) matchesPattern(texts []string) bool {
-	lower := lowerInPlace(strings.Join(texts, "\n"))
-	return slices.ContainsFunc(s.patterns, func(pattern []string) bool { return findPattern(nil, lower, pattern) != nil })
+// matchingTypes returns the event types whose names or descriptions match a pattern. A copy keeps those.
+func (s *scrubber) matchingTypes(rec *store.Recording) (names []string) {
+	for i := range rec.Info.Types {
+		t := &rec.Info.Types[i]
+		lower := lowerInPlace(strings.Join(append([]string{t.Recorded, t.Label, t.Description}, t.Category...), "\n"))
+		if slices.ContainsFunc(s.patterns, func(pattern []string) bool { return findPattern(nil, lower, pattern) != nil }) {
+			names = append(names, t.Name)
+		}
+	}
+	return names
 }

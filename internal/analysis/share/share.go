@@ -48,10 +48,6 @@ func Preview(ctx context.Context, open store.Slots, q protocol.PreviewCopy) (pre
 		return preview, err
 	}
 	preview.Events, preview.Found, preview.Remaining = c.events, seen.foundByKind(), seen.remainingByField()
-	for i := range c.rec.Info.Types {
-		if t := &c.rec.Info.Types[i]; c.scrubber.matchesPattern(append([]string{t.Recorded, t.Label, t.Description}, t.Category...)) {
-			preview.InTypes = append(preview.InTypes, t.Name)
-		}
-	}
+	preview.InTypes = c.scrubber.matchingTypes(c.rec)
 	return preview, nil
 }
