@@ -86,7 +86,8 @@ type Groups struct {
 	Total   Group // the measures over all events, those of rows beyond the limit included
 	Count   int   // of rows before the limit
 	Bins    []Bin
-	Span    Range // that the series cover
+	Span    Range    // that the series cover
+	Notes   []string // what a missing key can stand for
 
 	Filtered    bool // Selection.Where applies to these events
 	HasThreads  bool // and so would a selection of threads

@@ -35,6 +35,9 @@ func (r relation) String() string {
 	return protocol.RelatedPath(r.field, r.eventType, r.ownKey, r.theirKey)
 }
 
+// RelatedType names the type whose field this is, if that is another event's.
+func (f *Field) RelatedType() string { return f.relation.eventType }
+
 // resolve returns what the relation means for the events of a type, or nil.
 func (r relation) resolve(rec *store.Recording, t *parser.Type) *Field {
 	info := FindType(rec, r.eventType)

@@ -107,7 +107,7 @@ func (e *engine) run(ctx context.Context) (answer protocol.Groups, err error) {
 			return answer, err
 		}
 	}
-	return e.answer(rows, count), nil
+	return e.answer(ctx, rows, count)
 }
 
 func (e *engine) prepare(ctx context.Context) error {

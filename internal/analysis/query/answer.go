@@ -1,11 +1,13 @@
 package query
 
 import (
+	"context"
 	"slices"
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/units"
 	"github.com/jfrscope/jfrscope/parser"
 )
 
@@ -68,18 +70,19 @@ func (e *engine) keepIfAmongBest(latest *group) {
 	}
 }
 
-func (e *engine) answer(rows []*group, count int) protocol.Groups {
-	answer := protocol.Groups{
+func (e *engine) answer(ctx context.Context, rows []*group, count int) (answer protocol.Groups, err error) {
+	answer = protocol.Groups{
 		Count: count, Span: e.buckets.span, Filtered: Applies(e.rec, e.Selection, e.Events...),
 		HasThreads: slices.ContainsFunc(e.types, func(t *parser.Type) bool { return store.ThreadField(t) != nil }),
 	}
 	spellings := make([][]protocol.Column, len(e.GroupBy))
+	var related []string
 	for i, path := range e.GroupBy {
 		answer.Columns = append(answer.Columns, e.fieldOf(path))
 		for _, t := range e.types {
 			field := e.keys[i].path.In(t)
 			if field != nil && !slices.ContainsFunc(spellings[i], func(c protocol.Column) bool { return c.Name == field.Name }) {
-				spellings[i] = append(spellings[i], field.Column)
+				spellings[i], related = append(spellings[i], field.Column), append(related, field.RelatedType())
 			}
 		}
 	}
@@ -94,7 +97,28 @@ func (e *engine) answer(rows []*group, count int) protocol.Groups {
 		answer.Bins = e.histogram.bins()
 	}
 	answer.Approximate = e.budget.approximate
-	return answer
+	answer.Notes, err = e.notesOnRelated(ctx, related)
+	return answer, err
+}
+
+// notesOnRelated says which related events were thinned out. An event inside one that was not recorded looks like one outside any.
+func (e *engine) notesOnRelated(ctx context.Context, types []string) (notes []string, err error) {
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(types))) {
+		if name == "" {
+			continue
+		}
+		settings, err := e.rec.Settings(ctx, protocol.Selection{JVM: e.Selection.JVM})
+		if err != nil {
+			return nil, err
+		}
+		switch limits := LimitsOf(settings, name); {
+		case limits.Threshold > 0:
+			notes = append(notes, "a dash includes the "+name+" events under "+units.Duration(limits.Threshold)+", which were not recorded")
+		case limits.Throttle != "":
+			notes = append(notes, "a dash includes the "+name+" events beyond "+limits.Throttle+", which were not recorded")
+		}
+	}
+	return notes, nil
 }
 
 // row takes, for each key, the fields that its path stands for in the various types.

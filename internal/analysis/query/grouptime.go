@@ -40,7 +40,7 @@ func GroupTime(ctx context.Context, rec *store.Recording, q protocol.Aggregate) 
 	if err := e.gatherSlices(ctx, fields); err != nil {
 		return answer, err
 	}
-	answer = e.answer(e.best(slices.Clone(e.groups)), len(e.groups))
+	answer, err = e.answer(ctx, e.best(slices.Clone(e.groups)), len(e.groups))
 	answer.HasThreads = true
 	for i, field := range fields {
 		answer.Columns[i] = field.Column
@@ -48,7 +48,7 @@ func GroupTime(ctx context.Context, rec *store.Recording, q protocol.Aggregate) 
 			answer.Rows[r].Where = ""
 		}
 	}
-	return answer, nil
+	return answer, err
 }
 
 func (e *engine) gatherSlices(ctx context.Context, fields []filter.SliceField) error {

@@ -150,3 +150,68 @@ func FuzzQuestion(f *testing.F) {
 		}
 	})
 }
+
+func TestGroupsByAThinnedOutEventSayWhatADashIncludes(t *testing.T) {
+	for threshold, want := range map[string]bool{"0 ms": false, "5 ms": true} {
+		open := store.Slots{written(t, func(c *jfrwrite.Chunk) {
+			c.DeclareEvent("jdk.ActiveSetting", "long id", "String name", "String value")
+			c.Event("jdk.ActiveSetting", 0, c.DeclareEvent("app.Request", jfrwrite.Duration, jfrwrite.EventThread, "String url").ID, "threshold", threshold)
+			c.Event("app.Request", 10, time.Second, c.Thread("a"), "/cart")
+			c.Sample(20, "a", "app.Main.run")
+		})}
+		notes := ask(t, open, "profile cpu by url@app.Request", protocol.Selection{}).Notes
+		if slices.Contains(notes, "a dash includes the app.Request events under 5.00 ms, which were not recorded") != want {
+			t.Errorf("%s: %q", threshold, notes)
+		}
+	}
+}
+
+// Avitek's MedRec has a page to log administrators in, and a physicians' application that calls its web services.
+func TestWebLogicsStatementsByRequest(t *testing.T) {
+	const login = "SELECT ID, EMAIL, PASSWORD, USERNAME, VERSION FROM administrators WHERE ((USERNAME = ?) AND (PASSWORD = ?))"
+	open := public(t, "oracle8u60-weblogic-legacy")
+	for path, physicians := range map[string]string{
+		"uri@Servlet_Request_Run":       "/medrec-jaxws-services/PhysicianFacadeService",
+		"uri@Servlet_Request_Run[ECID]": "/physician-web/login.action", // which called that service, on another thread
+	} {
+		panel := ask(t, open, `JDBC_Statement_Execute where sql ~ "PASSWORD = ?" by `+path+", sql", protocol.Selection{})
+		if uri := panel.Rows[rowWith(t, &panel, login)][0].Text; uri != "/medrec/loginAdmin.action" {
+			t.Errorf("by %s, administrators log in at %q", path, uri)
+		}
+		if uri := panel.Rows[rowWith(t, &panel, "FROM physicians")][0].Text; uri != physicians {
+			t.Errorf("by %s, physicians log in at %q", path, uri)
+		}
+	}
+}
+
+// The JDK fails to print this recording, so the join is made of two plain tables.
+func TestDatadogsSamplesByTheEndpointOfTheirTrace(t *testing.T) {
+	open := public(t, "datadog-ddprof-hotspot11")
+	endpoints, want := map[uint64]string{}, map[string]int64{}
+	for _, row := range ask(t, open, "datadog.Endpoint by localRootSpanId, endpoint", protocol.Selection{}).Rows {
+		endpoints[row[0].Bits] = row[1].Text
+	}
+	for _, row := range ask(t, open, "datadog.MethodSample by localRootSpanId show sum(weight)", protocol.Selection{}).Rows {
+		want[endpoints[row[0].Bits]] += row[1].Int()
+	}
+	panel := ask(t, open, "profile wall by endpoint@datadog.Endpoint[localRootSpanId]", protocol.Selection{})
+	if got := sums(&panel); !maps.Equal(got, want) || want["GET /movies"] == 0 {
+		t.Errorf("%v, want %v", got, want)
+	}
+}
+
+func TestAsyncProfilersSamplesByTheTagOfTheirSpan(t *testing.T) {
+	open := store.Slots{written(t, func(c *jfrwrite.Chunk) {
+		c.DeclareEvent("profiler.Span", jfrwrite.Duration, jfrwrite.EventThread, "String tag")
+		c.Event("profiler.Span", 100, 100, c.Thread("a"), "checkout")
+		c.Event("profiler.Span", 120, 20, c.Thread("a"), "payment")
+		for _, at := range []int64{50, 110, 130, 150} {
+			c.Sample(at, "a", "app.Main.run")
+		}
+		c.Sample(130, "b", "app.Main.run")
+	})}
+	panel := ask(t, open, "profile cpu by tag@profiler.Span", protocol.Selection{})
+	if got := sums(&panel); !maps.Equal(got, map[string]int64{"checkout": 2, "payment": 1, "": 2}) {
+		t.Error(got)
+	}
+}

@@ -113,6 +113,7 @@ func aggregate(ctx context.Context, j *job, t *table, panel *protocol.Panel) err
 		by := strings.ToLower(panel.Columns[q.SortBy-1].Label)
 		panel.Notes = append(panel.Notes, "the first "+units.Count(int64(len(groups.Rows)))+" of "+units.Count(int64(groups.Count))+", by "+by)
 	}
+	panel.Notes = append(panel.Notes, groups.Notes...)
 	if groups.Approximate {
 		panel.Notes = append(panel.Notes, "percentiles are within 0.4%")
 	}

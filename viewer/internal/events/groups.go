@@ -120,6 +120,7 @@ func (v *view) noteGroups(t *protocol.EventType, amount protocol.Column, groups 
 	if groups.Count > len(groups.Rows) {
 		a.Footer("the first " + units.Count(int64(len(groups.Rows))) + " are shown")
 	}
+	a.Footer(groups.Notes...)
 	if groups.Approximate {
 		a.Footer("percentiles within 0.4%")
 	}

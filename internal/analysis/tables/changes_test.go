@@ -1,0 +1,74 @@
+package tables
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/jfrwrite"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+)
+
+// withFileCalls is a recording in which file calls were enabled, and only some kinds happened.
+func withFileCalls(t *testing.T, threshold string, happened ...string) *store.Recording {
+	t.Helper()
+	return written(t, func(c *jfrwrite.Chunk) {
+		c.DeclareEvent("jdk.ActiveSetting", "long id", "String name", "String value")
+		for _, name := range jdk("FileRead FileWrite FileForce") {
+			id := c.DeclareEvent(name, jfrwrite.Duration, jfrwrite.EventThread, "String path").ID
+			c.Event("jdk.ActiveSetting", 0, id, "enabled", "true")
+			c.Event("jdk.ActiveSetting", 0, id, "threshold", threshold)
+		}
+		for _, name := range happened {
+			c.Event(name, time.Second, time.Second, c.Thread("main"), "/data")
+		}
+	})
+}
+
+func fileTime(t *testing.T, now, baseline *store.Recording) []protocol.Value {
+	t.Helper()
+	panel := ask(t, store.Slots{now, baseline}, "changed-figures", protocol.Selection{})
+	return panel.Rows[rowWith(t, &panel, "In file calls")]
+}
+
+func TestEqualSettingsAreNoDifferenceHoweverSpeltAndWhateverHappened(t *testing.T) {
+	now, baseline := withFileCalls(t, "10 ms", "jdk.FileRead", "jdk.FileForce"), withFileCalls(t, "10.0 ms", "jdk.FileWrite")
+	if row := fileTime(t, now, baseline); strings.Contains(row[0].Text, "differ") || row[3].Float() != 1 {
+		t.Errorf("twice the time gives %v", row)
+	}
+	if rows := ask(t, store.Slots{now, baseline}, "changed-settings", protocol.Selection{}).Rows; len(rows) > 0 {
+		t.Errorf("the settings differ in %v", rows)
+	}
+	if row := fileTime(t, now, withFileCalls(t, "20 ms", "jdk.FileWrite")); !strings.Contains(row[0].Text, "differ") || row[3].Kind != protocol.Missing {
+		t.Errorf("another threshold gives %v", row)
+	}
+}
+
+func TestAnEnabledTypeWithoutEventsComparesAsZero(t *testing.T) {
+	busy := withFileCalls(t, "10 ms", "jdk.FileRead")
+	if row := fileTime(t, withFileCalls(t, "10 ms"), busy); row[2] != protocol.IntValue(0) || row[3].Float() != -1 {
+		t.Errorf("enabled: %v", row)
+	}
+	unrecorded := written(t, func(c *jfrwrite.Chunk) { c.Sample(1, "main", "app.Main.run") })
+	if row := fileTime(t, unrecorded, busy); row[2].Kind != protocol.Missing || row[3].Kind != protocol.Missing {
+		t.Errorf("not recorded: %v", row)
+	}
+}
+
+func TestAFindingAboutAnotherLockHasNotStayed(t *testing.T) {
+	about := func(locks ...string) *protocol.FindingList {
+		list := &protocol.FindingList{Checks: []protocol.Check{{ID: "lock-contention", Outcome: protocol.Found}}}
+		for _, lock := range locks {
+			list.Findings = append(list.Findings, protocol.Finding{ID: "lock-contention", Subject: lock, Title: lock})
+		}
+		return list
+	}
+	var panel protocol.Panel
+	addFindings(&panel, about("Ledger", "Log"), about("Cache", "Log"))
+	for lock, want := range map[string]string{"Ledger": "Went", "Cache": "Came", "Log": "Stayed"} {
+		if row := panel.Rows[rowWith(t, &panel, lock)]; row[0].Text != want {
+			t.Errorf("%s: %v", lock, row)
+		}
+	}
+}
