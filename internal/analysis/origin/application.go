@@ -130,6 +130,7 @@ func (t *tally) add(path []store.StackID) {
 	var (
 		first, receiver string // the roots of the outermost uncatalogued code, and of that after the last server
 		afterServer     bool
+		afterNetwork    bool
 		afterLibrary    bool
 		roots           []string
 	)
@@ -152,7 +153,8 @@ func (t *tally) add(path []store.StackID) {
 			t.outermost[rootOf(f.class)]++
 		}
 		if f.Role != libraries.Unknown {
-			afterServer = afterServer || f.Role == libraries.Server
+			afterServer = afterServer || serves(f.Role, afterNetwork)
+			afterNetwork = afterNetwork || f.Role == libraries.Network
 			afterLibrary = afterLibrary || first == ""
 			continue
 		}
@@ -179,6 +181,11 @@ func (t *tally) add(path []store.StackID) {
 	}
 }
 
+// serves reports whether a library is a server. A framework that runs right on a network library, as Quarkus does, is its own.
+func serves(role libraries.Role, onNetwork bool) bool {
+	return role == libraries.Server || role == libraries.Framework && onNetwork
+}
+
 func (t *tally) addCallee(lambda Place, frame store.StackID) {
 	f, callee := t.code.frame(t.code.stacks.Nodes[frame].Method), t.code.Place(frame).AnyLine()
 	if f.Role != libraries.Unknown || f.generated {
@@ -195,9 +202,12 @@ func (t *tally) addCallee(lambda Place, frame store.StackID) {
 // decide takes the main class's root, and those that a server hands over to. Only without any does it go by weaker signs.
 func (t *tally) decide() (found []Package) {
 	take := func(counts map[string]int, reason Reason) {
+		private := false // a busier root was taken that is no foundation's
 		for _, root := range byCount(counts) {
-			if counts[root] > t.called[root] && t.seen[root] > 0 {
+			// A server also calls libraries of its own, and the catalogue lacks some.
+			if counts[root] > t.called[root] && t.seen[root] > 0 && (!private || !isFoundations(root)) {
 				found = append(found, Package{Name: root, Reason: reason})
+				private = private || !isFoundations(root)
 			}
 		}
 	}

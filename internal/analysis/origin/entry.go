@@ -107,7 +107,7 @@ func (e *Entry) passThrough(id store.MethodID, f *frame, method string) {
 		kind = Task
 	}
 	// A server is built on a network library, and is the one that the user knows.
-	if f.Kind == Library && (e.Host == "JDK" || kind > e.Kind || f.Role == libraries.Server && e.hostRole == libraries.Network) {
+	if f.Kind == Library && (e.Host == "JDK" || kind > e.Kind || e.hostRole == libraries.Network && serves(f.Role, true)) {
 		e.Host, e.hostRole = f.Name, f.Role
 	}
 	e.Kind = max(e.Kind, kind)

@@ -10,6 +10,11 @@ var umbrellas = strings.Fields(`com.github io.github io.gitlab com.gitlab org.bi
 	org.apache org.eclipse org.codehaus org.jboss org.glassfish org.openjdk com.google com.sun com.oracle com.ibm com.alibaba com.netflix
 	uk.co uk.ac uk.gov uk.org au.com au.gov nz.co jp.co kr.co br.com cn.com za.co in.co il.co tr.com mx.com ar.com tw.com`)
 
+// These publish libraries, and few others name their code after them.
+var foundations = strings.Fields("org.apache org.eclipse org.codehaus org.jboss org.glassfish com.sun")
+
+func isFoundations(root string) bool { return slices.Contains(foundations, packageOf(root)) }
+
 var domains = strings.Fields("com org net edu gov mil int info biz dev app tech cloud xyz name pro one")
 
 // rootOf returns the part of a class's package that names its maker: "com.acme" for "com.acme.shop.Cart".
