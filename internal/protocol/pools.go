@@ -24,6 +24,8 @@ type PoolUse struct {
 	Working, Idle, Alive []float64  // the last two may be nil
 	Parts                []PartTime // the largest
 
+	SpareTime Nanos // in which one of its threads was known to be idle
+
 	// When all its threads were busy:
 	Full        []Range
 	FullTime    Nanos
@@ -59,9 +61,10 @@ type StuckGroup struct {
 	Time                 Nanos // summed over the threads
 	Dumps                int   // that show all of them
 	// Still says that they are known to have used no CPU time for a while. Otherwise they were only waiting at the end.
-	Still bool
+	Still      bool
+	Deadlocked bool // as the JVM reports it
 
-	Holder      NamedThread // of the monitor, if it is known
+	Holder      NamedThread // of the lock, if it is known
 	HeldIn      string
 	HolderStack []Frame
 }

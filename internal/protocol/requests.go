@@ -121,9 +121,9 @@ type TimeFacts struct {
 	// EventType has most of the time's events, and Thread most of the time.
 	EventType string
 	Thread    ThreadID
-	// Of an entry point:
-	Calls   int64 // that could be told apart, so a lower bound
-	Longest []Call
+
+	LongestCalls []Call // only of a whole entry point
+	LongestWaits []Call // that were recorded
 }
 
 // SiteTime is the time at one line of the application.
@@ -133,10 +133,11 @@ type SiteTime struct {
 	Method     string // the site's, in full
 }
 
-// A Call is a time that a thread spent in an entry point.
+// A Call is a time that a thread spent in an entry point, or in one wait.
 type Call struct {
 	Range
 	Thread     ThreadID
 	ThreadName string
-	Whole      bool // it is known to be one request or task, and not several in a row
+	Whole      bool   // it is known to be one request or task, and not several in a row
+	EventType  string // of a wait
 }

@@ -35,7 +35,7 @@ func (t *table) explain(ctx context.Context, rec *store.Recording, selection pro
 		return err
 	}
 	t.Filtered = query.Applies(rec, selection, threadtime.EventTypes()...)
-	t.Caution = t.caution(&summary, settings, rec.Info.JVMs[min(int(selection.JVM), len(rec.Info.JVMs))-1])
+	t.Caution = t.caution(&summary, settings, rec.Count(selection.JVM, "datadog.MethodSample") > 0, rec.Info.JVMs[min(int(selection.JVM), len(rec.Info.JVMs))-1])
 	if t.Time == 0 {
 		return nil
 	}
@@ -56,7 +56,7 @@ func (t *table) explain(ctx context.Context, rec *store.Recording, selection pro
 	return nil
 }
 
-func (t *table) caution(summary *threadtime.Summary, settings store.Settings, jvm protocol.JVM) string {
+func (t *table) caution(summary *threadtime.Summary, settings store.Settings, samplesWaits bool, jvm protocol.JVM) string {
 	var hidden []string
 	var needs []protocol.Need
 	for _, name := range unsampledWaits {
@@ -71,9 +71,10 @@ func (t *table) caution(summary *threadtime.Summary, settings store.Settings, jv
 	mostlyEstimated := t.Measured < t.Time/2
 	switch {
 	case summary.Sampler == threadtime.NoSampler:
-		return "No samples show when threads ran, so only their recorded waits count. " + rerecord.Advice(jvm, append(needs, sampleOften...)...)
-	case summary.Sampler == threadtime.ProfilerCPU && t.waiting == 0:
-		return "This profiler sampled only running threads, so what they waited for is not known. Give async-profiler `--wall 50ms` too."
+		return "No samples show when threads ran, so only their recorded waits count. " +
+			rerecord.Advice(jvm, append(needs, protocol.Need{Event: "jdk.ExecutionSample"}, protocol.Need{Event: "jdk.NativeMethodSample"})...)
+	case summary.Sampler == threadtime.ProfilerCPU && !samplesWaits && settings.Get("jdk.SocketRead", "enabled") != "true":
+		return "This profiler sampled only running threads, so their waits for I/O, pools and queues are missing. Give async-profiler `--wall 50ms` too."
 	case hidden != nil && summary.Sampler != threadtime.WallClock:
 		return "Waits may be missing: " + strings.Join(hidden, ", ") + " had a high threshold or none was recorded. " + rerecord.Advice(jvm, needs...)
 	case summary.Virtual:

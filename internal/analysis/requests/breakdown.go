@@ -36,7 +36,7 @@ func Breakdown(ctx context.Context, open store.Slots, q protocol.WorkingTime) (p
 func breakDown(ctx context.Context, rec *store.Recording, selection protocol.Selection) (protocol.TimeBreakdown, error) {
 	span := selection.Range.Or(rec.Info.SpanOf(selection.JVM))
 	t := table{
-		buckets: timeparts.Buckets{Span: span, Count: buckets},
+		buckets: timeparts.NewBuckets(rec, selection.JVM, span, buckets),
 		byEntry: map[string]int{}, byCell: map[[2]int]int{}, bySite: map[siteKey]int{},
 	}
 	t.Span, t.Recorded = span, rec.Recorded(selection.JVM, span)
@@ -87,8 +87,8 @@ func (t *table) add(s *threadtime.Slice) {
 	site.time += s.Weight
 	cell, spent := &t.Cells[site.cell], timeparts.Spent(s)
 	cell.Add(spent)
-	t.buckets.Add(&t.Entries[cell.Entry].Threads, s.From, s.To, s.Weight)
-	t.buckets.Add(&t.parts.Parts[cell.Part].Threads, s.From, s.To, s.Weight)
+	t.buckets.Add(&t.Entries[cell.Entry].Threads, s)
+	t.buckets.Add(&t.parts.Parts[cell.Part].Threads, s)
 	switch {
 	case s.State.OnCPU():
 		t.onCPU += s.Weight
@@ -163,7 +163,7 @@ func (t *table) finish(shades timeparts.Shades) {
 	}
 	t.Threads = make([]float64, buckets)
 	for i := range t.Entries {
-		t.Entries[i].Kind = t.kinds[i].String()
+		t.Entries[i].Kind, t.Entries[i].Threads = t.kinds[i].String(), t.buckets.Means(t.Entries[i].Threads)
 		for bucket, threads := range t.Entries[i].Threads {
 			t.Threads[bucket] += threads
 		}
@@ -188,7 +188,7 @@ func (t *table) keep(entries []protocol.EntryPoint, parts []protocol.PartTime) {
 		}
 	}
 	for i := range parts {
-		partAt[parts[i].Name] = i
+		partAt[parts[i].Name], parts[i].Threads = i, t.buckets.Means(parts[i].Threads)
 		if i >= mostCharted {
 			parts[i].Threads = nil
 		}

@@ -62,8 +62,14 @@ func Detail(ctx context.Context, open store.Slots, q protocol.TimeDetail) (facts
 		facts.Sites[index].Add(timeparts.Spent(s))
 		stacks.add(s.Stack, s.Weight)
 		threads.add(s.Thread, s.Weight)
-		if t, unknown := rec.TypeOf(s.Event); unknown == nil && s.Evidence <= threadtime.Sampled {
-			types.add(t.ModernName, s.Weight)
+		t, unknown := rec.TypeOf(s.Event)
+		if unknown != nil || s.Evidence > threadtime.Sampled {
+			return
+		}
+		types.add(t.ModernName, s.Weight)
+		if s.Evidence == threadtime.Measured {
+			wait := protocol.Call{Range: protocol.Range{From: s.From, To: s.To}, Thread: s.Thread, Whole: true, EventType: t.ModernName}
+			facts.LongestWaits = keepLongest(rec, facts.LongestWaits, wait)
 		}
 	})
 	if err != nil {
@@ -72,16 +78,16 @@ func Detail(ctx context.Context, open store.Slots, q protocol.TimeDetail) (facts
 	slices.SortStableFunc(facts.Sites, func(a, b protocol.SiteTime) int { return cmp.Compare(b.Time, a.Time) })
 	facts.Sites = facts.Sites[:min(len(facts.Sites), mostSites)]
 	facts.Stack, facts.Thread, facts.EventType = rec.Stacks.Frames(stacks.heaviest), threads.heaviest, types.heaviest
-	if q.Entry != "" {
-		facts.Calls, facts.Longest, err = longestCalls(ctx, rec, q.Selection, q.Entry)
+	if q.Part == "" {
+		facts.LongestCalls, err = longestCalls(ctx, rec, q.Selection, q.Entry)
 	}
 	return facts, err
 }
 
-func longestCalls(ctx context.Context, rec *store.Recording, selection protocol.Selection, entry string) (int64, []protocol.Call, error) {
+func longestCalls(ctx context.Context, rec *store.Recording, selection protocol.Selection, entry string) ([]protocol.Call, error) {
 	during, err := query.FindSpans(ctx, rec, selection, false)
 	if err != nil {
-		return 0, nil, err
+		return nil, err
 	}
 	var longest []protocol.Call
 	var count, whole int64
@@ -94,21 +100,24 @@ func longestCalls(ctx context.Context, rec *store.Recording, selection protocol.
 			whole++
 		}
 		call := protocol.Call{Range: protocol.Range{From: c.From, To: c.To}, Thread: c.Thread, Whole: c.Whole}
-		call.ThreadName = rec.Threads.At(c.Thread).Name
-		longest = keepLongest(longest, call)
+		longest = keepLongest(rec, longest, call)
 	})
 	// Where threads are seldom idle for long enough to be recorded, even idle waits at both ends prove nothing.
 	for i := range longest {
 		longest[i].Whole = longest[i].Whole && whole >= count*3/4
 	}
-	return count, longest, err
+	return longest, err
 }
 
-func keepLongest(longest []protocol.Call, call protocol.Call) []protocol.Call {
+func keepLongest(rec *store.Recording, longest []protocol.Call, call protocol.Call) []protocol.Call {
 	place := len(longest)
 	for place > 0 && longest[place-1].Length() < call.Length() {
 		place--
 	}
+	if place == mostCalls {
+		return longest
+	}
+	call.ThreadName = rec.ThreadNameAt(call.Thread, call.From)
 	longest = slices.Insert(longest, place, call)
 	return longest[:min(len(longest), mostCalls)]
 }

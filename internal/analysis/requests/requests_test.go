@@ -1,11 +1,14 @@
 package requests
 
 import (
+	"maps"
 	"math"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/analysistest"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
@@ -109,21 +112,66 @@ func TestACellIsWhatItsLinksSelect(t *testing.T) {
 	}
 	facts, err := Detail(t.Context(), open, protocol.TimeDetail{Entry: orders})
 	if err != nil || facts.EventType != "jdk.ThreadPark" || !strings.HasPrefix(facts.Sites[0].Site, "OrderRepository.byCustomer:") ||
-		len(facts.Longest) != mostCalls || facts.Longest[0].Length() < facts.Longest[1].Length() {
+		len(facts.LongestWaits) != mostCalls || facts.LongestWaits[0].Length() < facts.LongestWaits[1].Length() || facts.LongestCalls[0].Whole {
 		t.Errorf("got %+v and %v", facts, err)
 	}
 }
 
 func TestTooLittleToGoOnIsSaid(t *testing.T) {
-	for samples, want := range map[int64]string{0: "No samples show", 12: "only 12 samples", 200: ""} {
+	for samples, want := range map[int64]string{0: "No samples show.*settings=profile", 12: "only 12 samples.*jdk.ExecutionSample", 200: "^$"} {
 		c := jfrwrite.New()
 		c.DeclareJava()
 		for i := range samples {
 			c.Sample(i*40e6, "main", "app.Main.main")
 		}
 		b := breakdownOf(t, store.Slots{analysistest.OpenBytes(t, store.Options{}, c.Bytes())}, protocol.Selection{})
-		if !strings.Contains(b.Caution, want) || strings.Contains(b.Caution, "jdk.ExecutionSample") != (want != "") {
+		if !regexp.MustCompile(want).MatchString(b.Caution) {
 			t.Errorf("with %d samples: %q", samples, b.Caution)
+		}
+	}
+}
+
+func TestAGapInTheRecordingDoesNotThinOutTheCharts(t *testing.T) {
+	var chunks [][]byte
+	for day := range 3 {
+		c := jfrwrite.New()
+		c.Start = c.Start.Add(time.Duration(day) * 24 * time.Hour)
+		c.DeclareJava()
+		c.DeclareEvent("jdk.FileRead", jfrwrite.Duration, jfrwrite.EventThread, "String path")
+		c.Event("jdk.FileRead", 0, int64(c.Duration), c.Thread("main"), "/data")
+		chunks = append(chunks, c.Bytes())
+	}
+	b := breakdownOf(t, store.Slots{analysistest.OpenBytes(t, store.Options{}, slices.Concat(chunks...))}, protocol.Selection{})
+	if b.Time != b.Recorded || math.Abs(b.Threads[0]-1) > 1e-6 || math.Abs(b.Parts[0].Threads[0]-1) > 1e-6 || b.Threads[buckets/4] != 0 {
+		t.Errorf("one thread worked for %d of %d, and the chart has %v", b.Time, b.Recorded, b.Threads)
+	}
+}
+
+func TestEntryPointsAreTheApplicationsUnderAnyServer(t *testing.T) {
+	const netty, server = "java.lang.Thread.run;io.netty.util.concurrent.FastThreadLocalRunnable.run;", "weblogic.work.ExecuteThread.run;"
+	for _, stacks := range []map[string]string{
+		{ // a framework that is its own server, and a library with threads of its own
+			netty + "io.quarkus.vertx.Recorder.runWith;com.acme.Resource.post": "com.acme.Resource.post",
+			netty + "io.quarkus.vertx.Recorder.runWith":                        "Quarkus",
+			"java.lang.Thread.run;org.rules.Engine.run":                        "org.rules",
+		},
+		{ // a server's own library, which the catalogue lacks
+			server + "com.acme.Page.get": "com.acme.Page.get", server + "com.acme.Page.put": "com.acme.Page.put",
+			server + "org.apache.unheardof.Parser.parse": "WebLogic",
+		},
+	} {
+		c := jfrwrite.New()
+		c.DeclareJava()
+		for i, stack := range slices.Sorted(maps.Keys(stacks)) {
+			c.Sample(int64(i+1)*1e9, "worker", stack)
+		}
+		var got []string
+		for _, entry := range breakdownOf(t, store.Slots{analysistest.OpenBytes(t, store.Options{}, c.Bytes())}, protocol.Selection{}).Entries {
+			got = append(got, entry.Name)
+		}
+		slices.Sort(got)
+		if want := slices.Sorted(maps.Values(stacks)); !slices.Equal(got, want) {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

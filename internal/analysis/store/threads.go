@@ -72,6 +72,14 @@ func (t *Threads) IsVirtual(id protocol.ThreadID) bool {
 	return id != protocol.NoThread && int(id) <= len(t.all) && t.all[id-1].virtual
 }
 
+// JVMOf returns a thread's JVM without the cost of its name.
+func (t *Threads) JVMOf(id protocol.ThreadID) protocol.JVMID {
+	if id == protocol.NoThread || int(id) > len(t.all) {
+		return protocol.AllJVMs
+	}
+	return t.all[id-1].jvm
+}
+
 // IsUnnamedVirtual reports, more cheaply than At, whether a thread is one of those that come by the million.
 func (t *Threads) IsUnnamedVirtual(id protocol.ThreadID) bool {
 	return t.IsVirtual(id) && t.all[id-1].name == 0

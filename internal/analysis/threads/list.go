@@ -10,8 +10,8 @@ import (
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
-// largestOpenPool is the most threads that a pool may have and still start open.
-const largestOpenPool = 16
+// A pool that worked starts open if it has no more threads than the first. One that did nearly all the work may have the second.
+const largestOpenPool, largestLonePool = 16, 256
 
 // A row is a thread, or a pool of several.
 type row struct {
@@ -91,6 +91,9 @@ func (l *lister) arrange() *list {
 	threads := l.listed()
 	l.list = &list{threads: len(threads)}
 	top := l.topRows(threads)
+	if l.pools != nil {
+		l.openPools(top)
+	}
 	for i := range top {
 		figures := l.figuresOf(top[i])
 		for figure, value := range figures.Values {
@@ -139,13 +142,24 @@ func (l *lister) topRows(threads []protocol.ThreadID) (top []row) {
 		p.life = protocol.Range{From: min(p.life.From, life.From), To: max(p.life.To, life.To)}
 		l.totals.addTo(&p.figures, thread)
 	}
+	return top
+}
+
+func (l *lister) openPools(top []row) {
+	var allWork protocol.Nanos
+	for _, r := range top {
+		allWork += l.figuresOf(r).Values[protocol.WorkingFigure]
+	}
 	for i := range l.pools {
 		p := &l.pools[i]
-		worked := p.figures.Values[protocol.WorkingFigure]+p.figures.Values[protocol.HeldFigure] > 0
-		startsOpen := worked && len(p.threads) <= largestOpenPool || l.spec.Search != ""
+		work, largest := p.figures.Values[protocol.WorkingFigure], largestOpenPool
+		if work > allWork-allWork/20 {
+			largest = largestLonePool
+		}
+		worked := work > allWork/1000 || p.figures.Values[protocol.HeldFigure] > 0
+		startsOpen := worked && len(p.threads) <= largest || l.spec.Search != ""
 		p.open = startsOpen != slices.Contains(l.spec.Toggled, p.name)
 	}
-	return top
 }
 
 func (l *lister) figuresOf(r row) (figures protocol.Figures) {

@@ -19,19 +19,13 @@ const (
 
 	// A pool is judged in steps of at least this length, as samples leave holes in shorter ones.
 	shortestStep = protocol.Nanos(250e6)
-	mostSteps    = 4000
-	// All threads were busy in a step if, on average, under this many were idle and
-	// this share is known to have worked. Idle waits under the threshold leave no trace.
-	mostIdle     = 0.25
-	leastWorking = 0.8
+	mostSteps    = 4096
 )
 
-// poolTally adds up the slices of one pool.
+// poolTally adds what a pool worked on to what threadtime says of it.
 type poolTally struct {
 	protocol.PoolUse
-	parts                timeparts.Tally
-	working, idle, alive []float64 // by step
-	full                 []bool
+	parts timeparts.Tally
 
 	// while all were busy
 	fullParts timeparts.Tally
@@ -62,18 +56,15 @@ func Pools(ctx context.Context, open store.Slots, q protocol.Pools) (list protoc
 	list.Recorded = r.rec.Recorded(r.selection.JVM, list.Span)
 	p := poolReader{
 		reader: r, index: index, pools: make([]*poolTally, len(index.poolNames)),
-		chart: timeparts.Buckets{Span: list.Span, Count: poolBuckets},
-		steps: timeparts.Buckets{Span: list.Span, Count: int(min(max(list.Span.Length()/shortestStep, 1), mostSteps))},
+		chart: timeparts.NewBuckets(r.rec, r.selection.JVM, list.Span, poolBuckets),
 	}
-	p.addThreads()
+	p.addPlatformPools(list.Span)
+	p.addVirtualThreads(list.Span)
 	r.walk(p.add)
-	if p.findFull() {
-		r.walk(p.addIfFull)
-	}
 	for _, pool := range p.pools {
 		// A lone thread with a number is worth a chart only if it is often busy.
 		if pool != nil && pool.Time > 0 && (pool.Threads > 1 || pool.Time >= list.Recorded/10) {
-			list.Pools = append(list.Pools, pool.finish(shades))
+			list.Pools = append(list.Pools, pool.finish(shades, p.chart))
 		}
 	}
 	slices.SortStableFunc(list.Pools, func(a, b protocol.PoolUse) int { return cmp.Compare(b.Time, a.Time) })
@@ -84,108 +75,98 @@ func Pools(ctx context.Context, open store.Slots, q protocol.Pools) (list protoc
 
 type poolReader struct {
 	*reader
-	index        *threadIndex
-	pools        []*poolTally // nil for a name that is no pool's
-	chart, steps timeparts.Buckets
+	index *threadIndex
+	pools []*poolTally // by the index's pools; nil for a name that is no pool's
+	chart timeparts.Buckets
 }
 
-func (p *poolReader) addThreads() {
+// addPlatformPools asks twice: in the chart's buckets, and in the steps by which findings judge a pool.
+func (p *poolReader) addPlatformPools(span protocol.Range) {
+	inBuckets := func(count int) (pools []*threadtime.ThreadPool) {
+		if p.err == nil {
+			pools, p.err = threadtime.Pools(p.ctx, p.rec, p.selection.JVM, span, count)
+		}
+		return pools
+	}
+	charted := inBuckets(poolBuckets)
+	judged := inBuckets(int(min(max(span.Length()/shortestStep, 1), mostSteps)))
+	if p.err != nil {
+		return
+	}
+	for i, pool := range judged {
+		place := p.index.poolOf[pool.Threads[0]]
+		use := protocol.PoolUse{
+			Name: p.index.poolNames[place], Threads: len(pool.Threads), Full: pool.Full,
+			Idle: p.chart.Means(charted[i].Idle.Values), Alive: p.chart.Means(charted[i].Alive.Values),
+		}
+		for step, alive := range pool.Alive.Values {
+			stretch := pool.Alive.Stretch(step, step+1)
+			if overlap(pool.Full, stretch.From, stretch.To) > 0 {
+				use.FullTime, use.FullThreads = use.FullTime+stretch.Length(), max(use.FullThreads, int(alive+0.5))
+			} else if pool.Idle.Values[step] >= 0.5 {
+				use.SpareTime += stretch.Length()
+			}
+		}
+		p.pools[place] = &poolTally{PoolUse: use}
+	}
+}
+
+// addVirtualThreads only counts them: they are made as needed, so there is no size to reach.
+func (p *poolReader) addVirtualThreads(span protocol.Range) {
 	jvm := p.rec.Info.SpanOf(p.selection.JVM)
 	for id := protocol.ThreadID(1); int(id) < p.rec.Threads.Len(); id++ {
-		place := p.index.poolOf[id]
-		if pool := p.pools[place]; pool != nil && pool.Virtual { // they are made as needed, so there is no size to reach
-			pool.Threads++
-			continue
-		}
-		thread, life := p.rec.Threads.At(id), p.index.lives[id].within(jvm)
-		lived := p.chart.Span.Clip(life.From, life.To)
-		if thread.JVM != p.selection.JVM || thread.JavaID == 0 || lived == 0 || threadtime.PoolName(thread) == "" {
+		place, life := p.index.poolOf[id], p.index.lives[id].within(jvm)
+		if !p.rec.Threads.IsVirtual(id) || p.rec.Threads.JVMOf(id) != p.selection.JVM || !span.Overlaps(life.From, life.To) {
 			continue
 		}
 		if p.pools[place] == nil {
-			p.pools[place] = &poolTally{PoolUse: protocol.PoolUse{Name: p.index.poolNames[place], Virtual: thread.Virtual}}
+			p.pools[place] = &poolTally{PoolUse: protocol.PoolUse{Name: p.index.poolNames[place], Virtual: true}}
 		}
-		pool := p.pools[place]
-		pool.Threads++
-		if !pool.Virtual {
-			p.chart.Add(&pool.Alive, life.From, life.To, lived)
-			p.steps.Add(&pool.alive, life.From, life.To, lived)
-		}
+		p.pools[place].Threads++
 	}
 }
 
 func (p *poolReader) add(s *threadtime.Slice) {
 	pool := p.pools[p.index.poolOf[s.Thread]]
-	switch {
-	case pool == nil:
-	case s.Idle:
-		p.chart.Add(&pool.Idle, s.From, s.To, s.Weight)
-		p.steps.Add(&pool.idle, s.From, s.To, s.Weight)
-	default:
-		pool.Add(timeparts.Spent(s))
-		part := pool.parts.Add(s)
-		p.chart.Add(&pool.parts.Parts[part].Threads, s.From, s.To, s.Weight)
-		p.chart.Add(&pool.Working, s.From, s.To, s.Weight)
-		p.steps.Add(&pool.working, s.From, s.To, s.Weight)
-	}
-}
-
-// findFull marks the steps in which a pool had no thread to spare, and reports whether there are any.
-func (p *poolReader) findFull() (found bool) {
-	for _, pool := range p.pools {
-		if pool == nil || pool.Virtual || pool.working == nil {
-			continue
-		}
-		pool.full = make([]bool, p.steps.Count)
-		for step, alive := range pool.alive {
-			pool.full[step] = alive > 1.5 && pool.working[step] >= leastWorking*alive && (pool.idle == nil || pool.idle[step] < mostIdle)
-			if pool.full[step] {
-				pool.addFull(protocol.Range{From: p.steps.Start(step), To: p.steps.Start(step + 1)}, int(alive+0.5))
-				found = true
-			}
-		}
-	}
-	return found
-}
-
-func (t *poolTally) addFull(step protocol.Range, threads int) {
-	t.FullThreads = max(t.FullThreads, threads)
-	t.FullTime += step.Length()
-	if last := len(t.Full) - 1; last >= 0 && t.Full[last].To == step.From {
-		t.Full[last].To = step.To
-	} else {
-		t.Full = append(t.Full, step)
-	}
-}
-
-func (p *poolReader) addIfFull(s *threadtime.Slice) {
-	pool := p.pools[p.index.poolOf[s.Thread]]
-	if pool == nil || pool.Full == nil || s.Idle {
+	if pool == nil || s.Idle {
 		return
 	}
-	first, _ := slices.BinarySearchFunc(pool.Full, s.From, func(r protocol.Range, at protocol.Nanos) int { return cmp.Compare(r.To, at) })
-	var inside protocol.Nanos
-	for _, full := range pool.Full[first:] {
-		if full.From >= s.To {
+	pool.Add(timeparts.Spent(s))
+	part := pool.parts.Add(s)
+	p.chart.Add(&pool.parts.Parts[part].Threads, s)
+	p.chart.Add(&pool.Working, s)
+	if inside := overlap(pool.Full, s.From, s.To); inside > 0 {
+		pool.addWhileFull(*s, inside)
+	}
+}
+
+// overlap returns how much of a time lies in some ranges, which are in order.
+func overlap(ranges []protocol.Range, from, to protocol.Nanos) (inside protocol.Nanos) {
+	first, _ := slices.BinarySearchFunc(ranges, from, func(r protocol.Range, at protocol.Nanos) int { return cmp.Compare(r.To, at) })
+	for _, r := range ranges[first:] {
+		if r.From >= to {
 			break
 		}
-		inside += full.Clip(s.From, s.To)
+		inside += r.Clip(from, to)
 	}
-	if inside == 0 {
-		return
-	}
-	part := *s
-	part.Weight = protocol.Nanos(float64(s.Weight) * float64(inside) / float64(s.To-s.From))
-	key := fullSite{pool.fullParts.Add(&part), s.Site}
-	if pool.fullSites == nil {
-		pool.fullSites = map[fullSite]protocol.Nanos{}
-	}
-	pool.fullSites[key] += part.Weight
+	return inside
 }
 
-func (t *poolTally) finish(shades timeparts.Shades) protocol.PoolUse {
+func (t *poolTally) addWhileFull(s threadtime.Slice, inside protocol.Nanos) {
+	s.Weight = protocol.Nanos(float64(s.Weight) * float64(inside) / float64(s.To-s.From))
+	if t.fullSites == nil {
+		t.fullSites = map[fullSite]protocol.Nanos{}
+	}
+	t.fullSites[fullSite{t.fullParts.Add(&s), s.Site}] += s.Weight
+}
+
+func (t *poolTally) finish(shades timeparts.Shades, chart timeparts.Buckets) protocol.PoolUse {
 	t.Parts = t.parts.Ranked(shades)
 	t.Parts = t.Parts[:min(len(t.Parts), mostPoolParts)]
+	t.Working = chart.Means(t.Working)
+	for i := range t.Parts {
+		t.Parts[i].Threads = chart.Means(t.Parts[i].Threads)
+	}
 	if len(t.fullParts.Parts) == 0 {
 		return t.PoolUse
 	}

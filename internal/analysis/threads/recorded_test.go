@@ -81,6 +81,11 @@ func TestDeadlockedThreadsAreStuckInTheirLanesAndSplits(t *testing.T) {
 	if held < 0 {
 		t.Fatalf("no group has a holder: %+v", groups)
 	}
+	for _, g := range groups { // Stuck.java has one deadlock of monitors, and one of ReentrantLocks
+		if !g.Deadlocked || g.Holder.ID == protocol.NoThread || g.Holder == g.Threads[0] {
+			t.Errorf("%s waits for %q; deadlocked: %v", g.Threads[0].Name, g.Holder.Name, g.Deadlocked)
+		}
+	}
 	group := groups[held]
 	thread, within := group.Threads[0], protocol.Range{From: group.Latest, To: group.Until}
 	cause := ask(t, TimeSplit, open, protocol.TimeSplit{Thread: thread.ID, Range: within}).Causes[0]

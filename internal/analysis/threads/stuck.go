@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/analysis/threaddump"
 	"github.com/jfrscope/jfrscope/internal/analysis/threadtime"
 	"github.com/jfrscope/jfrscope/internal/analysis/timeparts"
 	"github.com/jfrscope/jfrscope/internal/protocol"
@@ -19,7 +20,44 @@ func (r *reader) unfinished() (all []threadtime.Stuck) {
 	if r.err == nil {
 		all, r.err = threadtime.StuckThreads(r.ctx, r.rec, protocol.Selection{JVM: r.selection.JVM, Range: r.selection.Range})
 	}
-	return slices.DeleteFunc(all, func(s threadtime.Stuck) bool { return s.Idle })
+	all = slices.DeleteFunc(all, func(s threadtime.Stuck) bool { return s.Idle })
+	// A dump names the owner of a java.util.concurrent lock only in its report of a deadlock.
+	for i := range all {
+		s := &all[i]
+		if s.Holder != protocol.NoThread {
+			continue
+		}
+		name, deadlocked := r.deadlockedBy(s)
+		if !deadlocked {
+			continue
+		}
+		holder := slices.IndexFunc(all, func(other threadtime.Stuck) bool { return r.rec.ThreadNameAt(other.Thread, other.Until) == name })
+		if holder >= 0 {
+			s.Holder, s.Holding = all[holder].Thread, all[holder].Stack
+		}
+	}
+	return all
+}
+
+// deadlockedBy returns the name of the thread that a deadlocked one waits for.
+func (r *reader) deadlockedBy(s *threadtime.Stuck) (holder string, deadlocked bool) {
+	if r.err != nil || !s.State.IsLock() {
+		return "", false
+	}
+	type key struct{ jvm protocol.JVMID }
+	var holders map[string]string
+	holders, r.err = store.Remember(r.ctx, r.rec, key{r.selection.JVM}, func(ctx context.Context) (map[string]string, error) {
+		deadlocks, err := threaddump.Deadlocks(ctx, r.rec, protocol.Selection{JVM: r.selection.JVM})
+		byWaiter := map[string]string{}
+		for _, deadlock := range deadlocks {
+			for _, waiter := range deadlock.Threads {
+				byWaiter[waiter.Name] = waiter.Holder
+			}
+		}
+		return byWaiter, err
+	})
+	holder, deadlocked = holders[r.rec.ThreadNameAt(s.Thread, s.Until)]
+	return holder, deadlocked
 }
 
 // Stuck lists the working threads whose waits had not ended with the recording, by their stack and by the lock's holder.
@@ -75,6 +113,7 @@ func (r *reader) stuckGroup(s *threadtime.Stuck) protocol.StuckGroup {
 		Part: timeparts.Describe(&s.Activity), Site: s.Site.String(), Stack: r.rec.Stacks.Frames(s.Stack),
 		Since: s.Since, Latest: s.Since, Until: s.Until, Dumps: s.Dumps, Still: s.Still,
 	}
+	_, group.Deadlocked = r.deadlockedBy(s)
 	if s.Holder != protocol.NoThread {
 		group.Holder = protocol.NamedThread{ID: s.Holder, Name: r.rec.Threads.At(s.Holder).Name}
 		group.HeldIn, group.HolderStack = s.HeldIn.String(), r.rec.Stacks.Frames(s.Holding)
@@ -107,7 +146,7 @@ func (r *reader) holds(visit func(hold)) {
 		if i := slices.IndexFunc(lasting, func(h hold) bool { return h.thread == s.Holder }); i >= 0 {
 			lasting[i].from = min(lasting[i].from, s.Since)
 		} else {
-			lasting = append(lasting, hold{s.Since, s.Until, s.Holder, withoutPackage(s.Lock)})
+			lasting = append(lasting, hold{s.Since, s.Until, s.Holder, cmp.Or(s.Dependency.Target, withoutPackage(s.Lock))})
 		}
 	}
 	for _, h := range lasting {
@@ -147,7 +186,7 @@ func (h *holders) add(held blame, s *threadtime.Slice) {
 }
 
 func (h *holders) of(s *threadtime.Slice) protocol.Holder {
-	if s.State != threadtime.Monitor {
+	if !s.State.IsLock() {
 		return protocol.Holder{}
 	}
 	held := blame{}

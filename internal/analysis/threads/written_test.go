@@ -397,12 +397,35 @@ func TestAPoolIsFullOnlyWhileNoThreadIsIdle(t *testing.T) {
 		t.Fatalf("got %+v", pools)
 	}
 	pool := pools[0]
-	if !slices.Equal(pool.Full, []protocol.Range{{From: 2000 * ms, To: 5000 * ms}}) || pool.FullThreads != 3 ||
+	if !slices.Equal(pool.Full, []protocol.Range{{From: 2000 * ms, To: 5000 * ms}}) || pool.FullThreads != 3 || pool.SpareTime != 7000*ms ||
 		pool.FullPart.Name != "file /slow" || pool.FullPart.Time != 9000*ms || pool.FullSite != "Cart.load:1" {
 		t.Errorf("got %+v", pool)
 	}
 	if last := len(pool.Working) - 1; math.Abs(pool.Working[last]-2)+math.Abs(pool.Idle[last]-1)+math.Abs(pool.Alive[last]-3) > 1e-6 {
 		t.Errorf("at the end, %v work and %v are idle, of %v", pool.Working[last], pool.Idle[last], pool.Alive[last])
+	}
+}
+
+func TestThreadsNamedWithAUUIDFormAPool(t *testing.T) {
+	s := newScript()
+	s.did("session-0f8fad5b-d9cb-469f-a165-70867728950e", "jdk.FileRead", 0, 1000*ms, "/a")
+	s.did("session-7c9e6679-7425-40de-944b-e07fc1f90ae7", "jdk.FileRead", 0, 1000*ms, "/a")
+	first := ask(t, Lanes, s.open(t), protocol.Lanes{List: protocol.ThreadList{Pools: true}, Count: 9}).Rows[0]
+	if first.Name != "session-*" || first.Threads != 2 {
+		t.Errorf("the first row is %+v", first)
+	}
+}
+
+func TestALargePoolStartsOpenOnlyIfItDidAllTheWork(t *testing.T) {
+	for elsewhere, want := range map[int64]bool{1 * ms: true, 9000 * ms: false} {
+		s := newScript()
+		for i := range 2 * largestOpenPool {
+			s.did("worker-"+strconv.Itoa(i), "jdk.FileRead", 0, 1000*ms, "/a")
+		}
+		s.did("other", "jdk.FileRead", 0, elsewhere, "/b")
+		if first := ask(t, Lanes, s.open(t), protocol.Lanes{List: protocol.ThreadList{Pools: true}, Count: 1}).Rows[0]; first.Open != want {
+			t.Errorf("with %d ns of work elsewhere, the first row is %+v", elsewhere, first)
+		}
 	}
 }
 

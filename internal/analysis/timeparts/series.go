@@ -1,39 +1,46 @@
 package timeparts
 
 import (
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/analysis/threadtime"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
-// Buckets divide a span evenly.
+// Buckets divide a span evenly, for charts of the mean number of threads.
 type Buckets struct {
-	Span  protocol.Range
-	Count int
+	span protocol.Range
+	// scales has each bucket's length over its recorded time: a gap in the recording must not thin out a mean.
+	scales []float64
 }
 
-func (b Buckets) position(at protocol.Nanos) float64 {
-	return min(max(float64(at-b.Span.From)/float64(max(b.Span.Length(), 1)), 0), 1) * float64(b.Count)
+// NewBuckets divides a span of one JVM's time, or of that of all.
+func NewBuckets(rec *store.Recording, jvm protocol.JVMID, span protocol.Range, count int) Buckets {
+	series, gaps := threadtime.NewSeries(span, count), rec.Info.Gaps(jvm)
+	for i := range series.Values {
+		bucket := series.Stretch(i, i+1)
+		recorded := bucket.Length()
+		for _, gap := range gaps {
+			recorded -= bucket.Clip(gap.From, gap.To)
+		}
+		if recorded > 0 {
+			series.Values[i] = float64(bucket.Length()) / float64(recorded)
+		}
+	}
+	return Buckets{span, series.Values}
 }
 
-// Start returns when a bucket begins.
-func (b Buckets) Start(bucket int) protocol.Nanos {
-	return b.Span.From + protocol.Nanos(float64(b.Span.Length())*float64(bucket)/float64(b.Count))
-}
-
-// Add spreads thread time evenly from one moment to another, over a series that holds the mean
-// number of threads in each bucket. It makes the series if that is nil.
-func (b Buckets) Add(series *[]float64, from, to, weight protocol.Nanos) {
+// Add adds a slice to a series, which it makes if that is nil.
+func (b Buckets) Add(series *[]float64, s *threadtime.Slice) {
 	if *series == nil {
-		*series = make([]float64, b.Count)
+		*series = make([]float64, len(b.scales))
 	}
-	threads := float64(weight) * float64(b.Count) / float64(max(b.Span.Length(), 1))
-	left, right := b.position(from), b.position(to)
-	first, last := min(int(left), b.Count-1), min(int(right), b.Count-1)
-	if first == last {
-		(*series)[first] += threads
-		return
+	threadtime.Series{Span: b.span, Values: *series}.Add(s.From, s.To, s.Weight)
+}
+
+// Means returns a whole series as means over the recorded time.
+func (b Buckets) Means(series []float64) (means []float64) {
+	for i, threads := range series {
+		means = append(means, threads*b.scales[i])
 	}
-	for bucket := first; bucket <= last; bucket++ {
-		inside := min(right, float64(bucket+1)) - max(left, float64(bucket))
-		(*series)[bucket] += threads * inside / (right - left)
-	}
+	return means
 }

@@ -1,6 +1,7 @@
 package requests
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
@@ -97,7 +98,7 @@ func (d *details) render(v *view, b *protocol.TimeBreakdown) *ui.Node {
 	content = append(content, figures(b, &r))
 	var evidence *ui.Node
 	if facts := d.facts.Ask(a, r.question(a)); facts != nil {
-		evidence = ui.Div("requests-evidence", calls(a, &r, facts), sites(a, &r, facts), d.stack.RenderAs(a, "Heaviest stack", facts.Stack))
+		evidence = ui.Div("requests-evidence", slowest(a, &r, facts), sites(a, &r, facts), d.stack.RenderAs(a, "Heaviest stack", facts.Stack))
 	}
 	return d.pane.Render(a, title(b, &r), func() { v.Chosen = choice{} }, append(content, d.facts.Show(evidence))...)
 }
@@ -117,14 +118,14 @@ func title(b *protocol.TimeBreakdown, r *row) string {
 func verdict(b *protocol.TimeBreakdown, r *row) string {
 	if r.entry < 0 {
 		part := &b.Parts[r.part]
-		return "Working threads spent " + timebar.Share(r.Spent, b.Time) + " of their time " + part.Phrase + timebar.Mostly(r.cells[0], part) + "."
+		return "Working threads spent " + timebar.Share(r.Spent, b.Time) + " of their time " + timebar.Doing(part, r.cells[0]) + "."
 	}
 	cell := r.cell
 	if cell == nil {
 		cell = r.cells[0]
 	}
 	part := protocol.PartTime{Spent: cell.Spent, TimePart: b.Parts[cell.Part].TimePart}
-	return "It spent " + timebar.Share(cell.Spent, b.Entries[r.entry].Time) + " of its time " + part.Phrase + timebar.Mostly(cell, &part) + "."
+	return "It spent " + timebar.Share(cell.Spent, b.Entries[r.entry].Time) + " of its time " + timebar.Doing(&part, cell) + "."
 }
 
 func figures(b *protocol.TimeBreakdown, r *row) *ui.Node {
@@ -139,42 +140,42 @@ func figures(b *protocol.TimeBreakdown, r *row) *ui.Node {
 		"Threads", timebar.Threads(r.Time, b.Recorded)+" on average", "Recorded calls", waits)
 }
 
-// calls lists an entry point's longest calls, each of which leads to where its own time went.
-func calls(a *app.App, r *row, facts *protocol.TimeFacts) *ui.Node {
-	if len(facts.Longest) == 0 || r.part >= 0 {
-		return nil
+// slowest lists the longest calls of an entry point or, where those cannot be told apart, the longest waits.
+func slowest(a *app.App, r *row, facts *protocol.TimeFacts) *ui.Node {
+	calls, note := facts.LongestCalls, "The longest calls. Choose one to see where its time went."
+	joined := slices.ContainsFunc(calls, func(call protocol.Call) bool { return !call.Whole })
+	switch {
+	case calls == nil:
+		calls, note = facts.LongestWaits, "The longest recorded waits."
+	case joined && r.Measured > r.Time/2 && facts.LongestWaits != nil:
+		calls, note = facts.LongestWaits, "The longest recorded waits. No idle wait between its calls tells one call from the next."
+	case joined:
+		note += " One with ≈ may be several in a row: only a recorded idle wait tells them apart."
 	}
 	list := ui.Div("requests-list")
-	several := false
-	for _, call := range facts.Longest {
+	for _, call := range calls {
 		length := units.Duration(call.Length())
 		if !call.Whole {
-			length, several = "≈ "+length, true
+			length = "≈ " + length
 		}
-		link := app.ShowThreads{Lane: call.Thread, LaneName: call.ThreadName, Span: call.Range, Entry: r.Entry}
+		link := app.ShowThreads{Lane: call.Thread, LaneName: call.ThreadName, Span: call.Range, Event: call.EventType}
+		if call.EventType == "" {
+			link.Entry = r.Entry
+		}
 		list.Add(ui.Button("requests-item", "", func() { a.Go(link) }).Add(
 			ui.Span("requests-what", call.ThreadName), ui.Span("muted", "at "+a.Clock.TimeWithin(call.From, 1e8)), ui.Span("number", length)))
 	}
-	note := "The longest calls. Choose one to see where its time went."
-	if several {
-		note += " One with ≈ may be several in a row: only an idle wait that was recorded tells them apart."
-	}
-	return widget.Section("Why was this slow?", ui.Tag("p", "muted", note), list)
+	return ui.If(calls != nil, widget.Section("Why was this slow?", ui.Tag("p", "muted", note), list))
 }
 
 func sites(a *app.App, r *row, facts *protocol.TimeFacts) *ui.Node {
 	list := ui.Div("requests-list")
 	for _, site := range facts.Sites {
-		text := site.Site
-		if site.Call != "" {
-			text += " → " + site.Call
-		}
-		if text == "" {
-			text = "no stack"
-		}
+		text := cmp.Or(site.Site, "no stack")
 		link := app.ShowProfile{Narrow: r.narrow(), Kind: "time", Method: site.Method}
-		list.Add(ui.Button("requests-item", "", func() { a.Go(link) }).Tip(text).Add(
-			ui.Span("requests-what mono", text), ui.Span("number", timebar.Amount(site.Spent))))
+		list.Add(ui.Button("requests-item", "", func() { a.Go(link) }).Add(
+			ui.Span("requests-what mono", text), ui.Span("number", timebar.Amount(site.Spent)),
+			ui.If(site.Call != "", ui.Span("requests-call", "calls "+site.Call))))
 	}
 	return widget.Section("Where in the code", list)
 }

@@ -153,11 +153,24 @@ func (p *picture) drawRow(list *paint.List, rows *protocol.ChartRows, row int, y
 		}
 		list.Rect(x, y, width, rowHeight-1, p.lookOf(rows.Symbol[last]).color)
 	}
-	for i := first; i < last; i++ {
-		if x, width := p.extent(rows.From[i], rows.To[i]); width >= narrowestLabel {
+	for i := first; i < last; {
+		next := p.endOfRun(rows, i, last)
+		if x, width := p.extent(rows.From[i], rows.To[next-1]); width >= narrowestLabel {
 			list.Text(p.label(list, rows.Symbol[i], width-2*padding), max(x, 0)+padding, y+(rowHeight-1)/2.0, paint.Body, ink)
 		}
+		i = next
 	}
+}
+
+// endOfRun returns the end of the frames that share a label: those of one method that only narrow gaps part.
+// A thread that has to share a processor leaves so many gaps that no single frame has room for a name.
+func (p *picture) endOfRun(rows *protocol.ChartRows, first, last int) int {
+	const widestGap = 16
+	next, gap := first+1, widestGap*p.axis.PerPixel()
+	for rows == &p.bars.Frames && next < last && rows.Symbol[next] == rows.Symbol[first] && rows.From[next]-rows.To[next-1] < gap {
+		next++
+	}
+	return next
 }
 
 // drawHead draws the time axis, the application's events, and a band with the thread's state, its samples and the matches.

@@ -31,7 +31,7 @@ func (c *chart) controls(v *view) []*ui.Node {
 	return []*ui.Node{
 		c.threadMenu(v),
 		widget.Checkbox("My code", &v.Chart.MyCode),
-		widget.Checkbox("Restore", &v.Chart.Restore).Tip("Put truncated stacks back under their callers, where the other stacks leave only one way"),
+		widget.Checkbox("Put back truncated", &v.Chart.Restore).Tip("Put truncated stacks back under their callers, where the other stacks leave only one way"),
 		c.search.Render(a, "Search frames", &v.Chart.Search),
 	}
 }

@@ -61,7 +61,7 @@ func (p *pools) card(v *view, list *protocol.PoolList, pool *protocol.PoolUse) *
 	}
 	plot := widget.Plot{
 		Title: pool.Name, Unit: protocol.Count, Span: list.Span, JVM: a.MainJVM(), Series: poolSeries(pool), Controls: links,
-		Bands: pool.Full, BandLabel: "All busy",
+		Height: 140, Bands: pool.Full, BandLabel: "All busy",
 	}
 	return ui.El("section", "pool-use", p.charts[pool.Name].Render(a, plot), verdict).Key(pool.Name)
 }
@@ -86,18 +86,19 @@ func poolSeries(pool *protocol.PoolUse) (series []widget.Series) {
 }
 
 func poolSentence(pool *protocol.PoolUse, recorded protocol.Nanos) string {
-	if pool.FullWork == 0 {
-		text := "It had " + units.Plural(int64(pool.Threads), "thread") + ", and on average " + timebar.Working(pool.Time, recorded) +
-			". They spent " + timebar.Share(pool.Parts[0].Spent, pool.Time) + " of that time " + pool.Parts[0].Phrase + "."
-		if pool.Virtual || pool.Threads < 2 {
-			return text
-		}
-		return text + " They were never all busy at once for long."
+	if pool.FullWork > 0 {
+		return "All " + units.Plural(int64(pool.FullThreads), "thread") + " were busy for " + units.Duration(pool.FullTime) + " of " +
+			units.Duration(recorded) + ". They spent " + timebar.Share(pool.FullPart.Spent, pool.FullWork) + " of that time " +
+			timebar.WithSite(pool.FullPart.Phrase, ", mostly at ", pool.FullSite) + "."
 	}
-	text := "All " + units.Plural(int64(pool.FullThreads), "thread") + " were busy for " + units.Duration(pool.FullTime) + " of " +
-		units.Duration(recorded) + ". They spent " + timebar.Share(pool.FullPart.Spent, pool.FullWork) + " of that time " + pool.FullPart.Phrase
-	if pool.FullSite != "" {
-		text += ", mostly at " + timebar.Code(pool.FullSite)
+	text := "It had " + units.Plural(int64(pool.Threads), "thread") + ", and on average " + timebar.Working(pool.Time, recorded) +
+		". They spent " + timebar.Share(pool.Parts[0].Spent, pool.Time) + " of that time " + pool.Parts[0].Phrase + "."
+	switch {
+	case pool.Virtual || pool.Threads < 2:
+		return text
+	case pool.SpareTime >= recorded-recorded/20:
+		return text + " It nearly always had an idle thread."
+	default:
+		return text + " For " + units.Share(recorded-pool.SpareTime, recorded) + " of the time, the recording cannot tell whether it had one to spare."
 	}
-	return text + "."
 }

@@ -63,13 +63,17 @@ func (s *stuck) card(v *view, index int) *ui.Node {
 		evidence = "seen in samples"
 	}
 	toggle := ui.Button("link", "Stacks", func() { s.open[index] = !s.open[index] }).State("aria-expanded", s.open[index])
+	where := "Where they wait"
+	if len(group.Threads) == 1 {
+		where = "Where it waits"
+	}
 	card := ui.El("section", "stuck-group",
 		ui.Div("stuck-head", widget.Swatch(timebar.Color(&group.Part), ""), widget.Prose("", stuckSentence(group)), toggle),
 		ui.Tag("p", "muted", "No sign of life since "+a.Clock.Time(group.Latest)+" · "+evidence), threads).ClassIf(group.Still, "still")
 	if !s.open[index] {
 		return card
 	}
-	stacks := ui.Div("stuck-stacks", s.stacks[index][0].RenderAs(a, "Where they wait", group.Stack))
+	stacks := ui.Div("stuck-stacks", s.stacks[index][0].RenderAs(a, where, group.Stack))
 	if holder := group.Holder; holder.ID != protocol.NoThread {
 		stacks.Add(s.stacks[index][1].RenderAs(a, "What "+holder.Name+" is doing", group.HolderStack).Add(v.laneLink("Show its lane", holder.ID)))
 	}
@@ -81,10 +85,7 @@ func stuckSentence(group *protocol.StuckGroup) string {
 	if len(group.Threads) == 1 {
 		text = timebar.Code(group.Threads[0].Name) + " had been "
 	}
-	text += group.Part.Phrase
-	if group.Site != "" {
-		text += " at " + timebar.Code(group.Site)
-	}
+	text += timebar.WithSite(group.Part.Phrase, " at ", group.Site)
 	if group.Still {
 		text += " for at least " + units.Duration(group.Until-group.Latest)
 	} else {
@@ -95,6 +96,9 @@ func stuckSentence(group *protocol.StuckGroup) string {
 	}
 	if group.HeldIn != "" {
 		text += " in " + timebar.Code(group.HeldIn)
+	}
+	if group.Deadlocked {
+		return text + ". The JVM reports a deadlock."
 	}
 	return text + "."
 }

@@ -72,7 +72,23 @@ func newView(a *app.App) app.View {
 	return v
 }
 
+// repair undoes what no input can have made: a report brings a state from outside.
+func (s *state) repair() {
+	if s.Tab < 0 || s.Tab >= len(sections) {
+		s.Tab = lanesTab
+	}
+	if s.Sort.Column < 0 || s.Sort.Column >= len(columns) {
+		s.Sort = widget.Sort{}
+	}
+	for _, event := range [...]*protocol.ThreadEvent{s.Shown, s.Explained} {
+		if event != nil && event.State > protocol.Span {
+			event.State = protocol.Unexplained
+		}
+	}
+}
+
 func (v *view) Render() *ui.Node {
+	v.repair()
 	tabs := widget.Tabs("Show", v.Tab, func(tab int) { v.Tab = tab }, "Lanes", "Stack chart", "Pools", "Stuck", "Totals", "Longest events")
 	toolbar := widget.Toolbar(tabs, widget.Spacer())
 	drawer := v.why.render(v) // first, so that Esc closes the pane before it

@@ -81,3 +81,12 @@ func TestRandomInputNeverFaults(t *testing.T) {
 		}
 	}
 }
+
+func TestAStateFromOutsideIsRepaired(t *testing.T) {
+	page := viewtest.Show(t, viewtest.Open(t, fixture.Shop25), Entry)
+	page.Do(func() {
+		v := page.App.Current().View.(*view)
+		v.Tab, v.Sort.Column, v.Explained = -4, 99, &protocol.ThreadEvent{State: 200, Thread: 1 << 20, End: 5}
+	})
+	wantText(t, page.Find("Thread lanes"), "ledger-audit")
+}

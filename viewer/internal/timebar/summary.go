@@ -2,6 +2,7 @@ package timebar
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
@@ -27,11 +28,11 @@ func Sentence(b *protocol.TimeBreakdown) string {
 	if len(b.Parts) == 0 {
 		return "No thread is known to have worked in this selection."
 	}
-	text := "Working threads spent " + Share(b.Parts[0].Spent, b.Time) + " of their time " + b.Parts[0].Phrase
+	doing := b.Parts[0].Phrase
 	if first := slices.IndexFunc(b.Cells, func(cell protocol.TimeCell) bool { return cell.Part == 0 }); first >= 0 {
-		text += Mostly(&b.Cells[first], &b.Parts[0])
+		doing = Doing(&b.Parts[0], &b.Cells[first])
 	}
-	return text + ". On average, " + Working(b.Time, b.Recorded) + "."
+	return "Working threads spent " + Share(b.Parts[0].Spent, b.Time) + " of their time " + doing + ". On average, " + Working(b.Time, b.Recorded) + "."
 }
 
 // Working says how many threads some working time comes to.
@@ -42,12 +43,21 @@ func Working(time, over protocol.Nanos) string {
 	return Threads(time, over) + " threads were working"
 }
 
-// Mostly names the site of a cell if that has most of a dependency's time, as the end of a sentence about it.
-func Mostly(cell *protocol.TimeCell, part *protocol.PartTime) string {
-	if !part.Dependency || cell.Site == "" || cell.SiteTime <= part.Time/2 {
-		return ""
+// Doing returns a part's phrase, with the site of one of its cells if that has most of its time.
+func Doing(part *protocol.PartTime, cell *protocol.TimeCell) string {
+	if cell.SiteTime <= part.Time/2 {
+		return part.Phrase
 	}
-	return ", mostly at " + Code(cell.Site)
+	return WithSite(part.Phrase, ", mostly at ", cell.Site)
+}
+
+// WithSite joins a site, if there is one, to a phrase, and does not name its method twice.
+func WithSite(phrase, joint, site string) string {
+	if site == "" {
+		return phrase
+	}
+	method, _, _ := strings.Cut(site, ":")
+	return strings.TrimSuffix(phrase, " in "+Code(method)) + joint + Code(site)
 }
 
 // Share writes an amount as a part of a total, for a sentence.
