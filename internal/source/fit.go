@@ -43,6 +43,9 @@ func (t *Text) fits(s Sighting) bool {
 	if languageOf(t.Path) != java || slices.ContainsFunc(tokens, generates) {
 		return true
 	}
+	if s.Calls == s.Method { // a bridge, which stands where its class starts
+		return true
+	}
 	name := s.Method
 	if parts := strings.Split(name, "$"); len(parts) == 3 && parts[0] == "lambda" {
 		name = parts[1]
@@ -50,6 +53,9 @@ func (t *Text) fits(s Sighting) bool {
 	ranges, declared := t.bodies[name]
 	if declared && !slices.ContainsFunc(ranges, func(r lineRange) bool { return r.first <= s.Line && s.Line <= r.last }) {
 		return t.mentions(s.Line, "new") // the bridge of an anonymous class
+	}
+	if s.Line > 1 && strings.HasPrefix(strings.TrimSpace(t.Lines[s.Line-1]), "(") && t.mentions(s.Line-1, s.Calls) {
+		return true // a call has the line of its bracket
 	}
 	return !isWrittenOut(s.Calls) || t.mentions(s.Line, s.Calls) || t.mentions(s.Line, ":")
 }

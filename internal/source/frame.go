@@ -17,9 +17,14 @@ type Frame struct {
 	Line       int    // zero if unknown
 }
 
-// FrameOf splits a method's name, such as "com.acme.Cart.add", with or without its parameters.
+// FrameOf splits a method's name, such as "com.acme.Cart.add", with or without its parameters or a line such as ":57".
 // It reports false for a native function or a marker.
 func FrameOf(method string, line int) (Frame, bool) {
+	colon := strings.LastIndexByte(method, ':')
+	number, err := strconv.Atoi(method[colon+1:])
+	if colon >= 0 && err == nil {
+		method, line = method[:colon], number
+	}
 	name, _, _ := strings.Cut(method, "(")
 	dot := strings.LastIndexByte(name, '.')
 	if dot <= 0 || dot == len(name)-1 || strings.ContainsAny(name[:dot], ":[ /") || isObjectFile(name) {

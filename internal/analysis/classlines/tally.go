@@ -3,6 +3,7 @@ package classlines
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/origin"
 	"github.com/jfrscope/jfrscope/internal/analysis/profile"
@@ -168,7 +169,7 @@ func (t *tally) describe(number int) protocol.Line {
 		methods = append(methods, protocol.LineCall{Method: t.signature(method), Weight: total.weight})
 	}
 	for method, c := range l.calls {
-		named := !c.indirect && t.code.Class(method) != ""
+		named := !c.indirect && !mayBeUpcall(t.code.Class(method))
 		calls = append(calls, protocol.LineCall{Method: t.signature(method), Line: c.heaviestLine(), Weight: c.total.weight, Named: named})
 	}
 	for at, total := range l.callers {
@@ -179,6 +180,12 @@ func (t *tally) describe(number int) protocol.Line {
 	}
 	described.Calls, described.Callers = heaviest(calls), heaviest(callers)
 	return described
+}
+
+// mayBeUpcall reports whether the JVM itself runs a class's methods on a line's behalf, as it links a call or loads a class.
+func mayBeUpcall(class string) bool {
+	return class == "" || strings.HasPrefix(class, "java.lang.invoke.") || strings.HasPrefix(class, "sun.instrument.") ||
+		class == "java.lang.ref.Finalizer" || strings.HasSuffix(class, "ThrowableTracer")
 }
 
 func (c *call) heaviestLine() (heaviest int) {

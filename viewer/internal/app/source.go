@@ -133,17 +133,28 @@ func (a *App) FindSource(class string) *FoundSource {
 	return found
 }
 
-// SourceCommands are the menu entries of a frame such as "java.util.HashMap.put". A native function has none.
-func (a *App) SourceCommands(method string, line int, profile protocol.ProfileSpec) []Command {
-	frame, isJava := source.FrameOf(method, line)
-	if !isJava {
-		return nil
-	}
-	return []Command{
-		a.LinkCommand("Source", ShowSource{Frame: frame, Profile: profile}),
-		{Label: "Copy as a stack-trace line", Run: func() { a.Copy(frame.TraceLine(a.FileOf(frame.Class))) }},
-	}
+// SourceOf leads to a method such as "java.util.HashMap.put", or "java.util.HashMap.put:618". A native function has no source.
+func SourceOf(method string, line int, profile protocol.ProfileSpec) (link ShowSource, isJava bool) {
+	link.Frame, isJava = source.FrameOf(method, line)
+	link.Profile = profile
+	return link, isJava
 }
+
+// SourceOfSymbol leads to a profile's line, method or class.
+func SourceOfSymbol(symbol protocol.Symbol, profile protocol.ProfileSpec) (link ShowSource, isJava bool) {
+	switch {
+	case !symbol.IsCode() || symbol.Class == protocol.NativeCode || strings.HasPrefix(symbol.Key, protocol.PackageKey):
+		return link, false
+	case strings.HasPrefix(symbol.Key, protocol.ClassKey):
+		return ShowSource{Frame: source.Frame{Class: symbol.Name}, Profile: profile}, true
+	}
+	link, isJava = SourceOf(symbol.Name, 0, profile)
+	link.Frame.Parameters = symbol.Parameters
+	return link, isJava
+}
+
+// TraceLine writes a frame as IDEs make it clickable.
+func (a *App) TraceLine(frame source.Frame) string { return frame.TraceLine(a.FileOf(frame.Class)) }
 
 // FileOf returns the name of a class's file: the one that has been found, or else the likely one.
 func (a *App) FileOf(class string) string {

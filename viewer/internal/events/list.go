@@ -122,5 +122,14 @@ func (v *view) cellMenu(column protocol.Column, value protocol.Value) []app.Comm
 	if column.Unit != protocol.Instant {
 		menu = append(menu, app.Command{Label: "Group by " + column.Label, Run: func() { v.state.GroupBy = []string{column.Name} }})
 	}
+	source, isJava := app.SourceOf(value.Text, 0, protocol.ProfileSpec{Kind: v.state.Type})
+	if isJava && namesMethod(column) {
+		menu = append(menu, v.app.LinkCommand("Source", source))
+	}
 	return menu
+}
+
+func namesMethod(column protocol.Column) bool {
+	key, ofStack := strings.CutPrefix(column.Name, "stackTrace.")
+	return column.Name == "method" || ofStack && (key == "site" || strings.HasSuffix(key, "Frame") || strings.HasSuffix(key, "Site"))
 }

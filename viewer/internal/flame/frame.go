@@ -34,12 +34,12 @@ func (f Frame) Row() protocol.MethodRow {
 func (f Frame) CopyCommands(a *app.App, inverted bool) []app.Command {
 	return []app.Command{
 		{Label: "Copy name", Run: func() { a.Copy(f.Symbol().Name) }},
-		{Label: "Copy stack", Run: func() { a.Copy(f.stackText(inverted)) }},
+		{Label: "Copy stack", Run: func() { a.Copy(f.stackText(a, inverted)) }},
 	}
 }
 
 // stackText writes the way to the frame as a stack trace, innermost call first.
-func (f Frame) stackText(inverted bool) string {
+func (f Frame) stackText(a *app.App, inverted bool) string {
 	var frames []widget.StackFrame
 	for ; f.Node > 0; f.Node = int(f.Tree.Parent[f.Node]) {
 		frames = append(frames, widget.StackFrame{Method: f.Symbol().Name})
@@ -47,5 +47,5 @@ func (f Frame) stackText(inverted bool) string {
 	if inverted {
 		slices.Reverse(frames)
 	}
-	return widget.StackText(frames, false)
+	return widget.StackText(a, frames, false)
 }

@@ -138,7 +138,14 @@ func (g *Graph) openMenu(a *app.App, node int, e *ui.Event) {
 	if options.Menu != nil {
 		items = options.Menu(frame)
 	} else {
-		items = []app.Command{a.LinkCommand("Show in the profile", profileLink(a, options.Spec, frame))}
+		link := profileLink(a, options.Spec, frame)
+		items = []app.Command{a.LinkCommand("Show in the profile", link)}
+		source, isJava := app.SourceOfSymbol(frame.Symbol(), protocol.ProfileSpec{Kind: link.Kind, Idle: options.Spec.Idle})
+		source.Narrow = link.Narrow
+		source.Narrow.During = link.During
+		if isJava {
+			items = append(items, a.LinkCommand("Source", source))
+		}
 	}
 	items = append(append(items, app.Command{}), frame.CopyCommands(a, options.Inverted || options.Callers != "")...)
 	a.OpenMenu(e.PageX, e.PageY, items...)
@@ -146,7 +153,7 @@ func (g *Graph) openMenu(a *app.App, node int, e *ui.Event) {
 }
 
 // profileLink leads to the same stacks in the Profile view.
-func profileLink(a *app.App, spec protocol.ProfileSpec, frame Frame) app.Link {
+func profileLink(a *app.App, spec protocol.ProfileSpec, frame Frame) app.ShowProfile {
 	link := app.ShowProfile{Kind: frame.Tree.Summary.Kind, Method: frame.Symbol().Name, MyCode: spec.MyCode}
 	link.Range, link.JVM, link.During = spec.Selection.Range, spec.Selection.JVM, spec.Selection.During
 	if threads := spec.Selection.Threads; len(threads) == 1 && !slices.Equal(threads, a.Selection.Threads) {

@@ -28,6 +28,11 @@ func commands(a *app.App, link *protocol.RowLink) (list []app.Command) {
 	if link.Profile != "" {
 		list = append(list, a.LinkCommand("Flame graph", app.ShowProfile{Narrow: narrow(a, link), Kind: link.Profile, Method: link.Method}))
 	}
+	source, isJava := app.SourceOf(link.Method, 0, protocol.ProfileSpec{Kind: link.Profile})
+	source.Narrow = narrow(a, link)
+	if isJava {
+		list = append(list, a.LinkCommand("Source", source))
+	}
 	if link.View != "" {
 		list = append(list, a.LinkCommand("Go to the "+link.View, app.ShowView{ID: link.View}))
 	}

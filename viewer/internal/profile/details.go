@@ -104,10 +104,16 @@ func (v *view) hotLines(facts *protocol.MethodFacts) *ui.Node {
 	weights := flamegraph.Figures{ProfileSummary: &facts.Summary}
 	return v.pane.list("Hot lines", len(facts.Lines), func(i int) *ui.Node {
 		line, label := facts.Lines[i], "Unknown line"
+		item := ui.Div("share")
+		link, isJava := v.sourceOf(facts.Row.Symbol)
 		if line.Line > 0 {
-			label = "Line " + strconv.Itoa(line.Line)
+			label, link.Frame.Line = "Line "+strconv.Itoa(line.Line), line.Line
 		}
-		return ui.El("li", "", shareBar(ui.Div("share", ui.Span("share-label", label), ui.Span("muted", weights.Weight(line.Total))), line.Total, facts.Row.Total).
+		if line.Line > 0 && isJava {
+			item = ui.Button("share", "", func() { v.app.Go(link) })
+		}
+		item.Add(ui.Span("share-label", label), ui.Span("muted", weights.Weight(line.Total)))
+		return ui.El("li", "", shareBar(item, line.Total, facts.Row.Total).
 			Tip("Self: "+weights.Weight(line.Self)+". In its calls: "+weights.Weight(line.Total-line.Self)+"."))
 	})
 }

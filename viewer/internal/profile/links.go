@@ -87,6 +87,9 @@ func (v *view) Search(text string) (commands []app.Command) {
 // destinations returns where a symbol leads: to other tabs, and to other views.
 func (v *view) destinations(symbol protocol.Symbol) (commands []app.Command) {
 	a := v.app
+	if link, isJava := v.sourceOf(symbol); isJava {
+		commands = append(commands, a.LinkCommand("Source", link))
+	}
 	if v.Tab != callsTab || symbol.Key != v.Centre.Key {
 		commands = append(commands, app.Command{Label: "Callers and callees", Hint: "c", Run: func() { v.showCalls(symbol) }})
 	}
@@ -117,6 +120,12 @@ func (v *view) destinations(symbol protocol.Symbol) (commands []app.Command) {
 		commands = append(commands, a.LinkCommand(label, app.ShowEvents{Type: name, Narrow: app.Narrow{Where: filter}}))
 	}
 	return commands
+}
+
+func (v *view) sourceOf(symbol protocol.Symbol) (link app.ShowSource, isJava bool) {
+	spec := v.spec()
+	spec.Kind = v.kind().ID
+	return app.SourceOfSymbol(symbol, spec)
 }
 
 // The Time profile rests on more types of event than a menu should list.

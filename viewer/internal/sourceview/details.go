@@ -66,7 +66,7 @@ func (v *view) actions(f file) *ui.Node {
 	name := a.FileOf(frame.Class)
 	actions := widget.Actions()
 	if frame.Method != "" {
-		actions.Add(ui.Button("link", "Copy as a stack-trace line", func() { a.Copy(frame.TraceLine(name)) }),
+		actions.Add(ui.Button("link", "Copy as a stack-trace line", func() { a.Copy(a.TraceLine(frame)) }),
 			a.Link("Show in the profile", app.ShowProfile{Kind: f.kind.ID, Method: frame.Name()}))
 	}
 	address := a.Project().Source.Link.To(project.Line{Path: source.Path(frame.Class, name), Class: frame.Class, Method: frame.Method, Number: frame.Line})

@@ -117,11 +117,14 @@ func (v *view) read(f *file, question protocol.ClassLines) {
 	}
 	var heaviest int64
 	for _, line := range f.list.Lines {
-		if line.Total > heaviest && slices.ContainsFunc(line.Methods, f.frame.IsIn) {
+		if line.Total > heaviest && (f.frame.Method == "" || slices.ContainsFunc(line.Methods, f.frame.IsIn)) {
 			f.frame.Line, heaviest = line.Number, line.Total
 		}
 	}
-	if f.frame.Line == 0 && f.text != nil {
+	switch {
+	case f.frame.Line > 0 && f.frame.Method == "":
+		f.frame = f.frameAt(f.frame.Line)
+	case f.frame.Line == 0 && f.text != nil:
 		f.frame.Line = f.text.Declaration(f.frame.Method)
 	}
 }

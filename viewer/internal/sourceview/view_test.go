@@ -76,7 +76,7 @@ func TestTheRightSourceAlwaysFits(t *testing.T) {
 		for _, kind := range []string{"time", "alloc"} {
 			frame := source.Frame{Class: "com.acme.shop." + strings.TrimSuffix(file.Path, ".java")}
 			page.Do(func() { page.App.Go(app.ShowSource{Frame: frame, Profile: protocol.ProfileSpec{Kind: kind}}) })
-			shows(t, page.Find(".source-listing"), "package com.acme.shop")
+			shows(t, page.Find(".source-name"), file.Path)
 			for _, warning := range page.All(".source-misfit") {
 				t.Errorf("%s: %s", file.Path, warning.Text())
 			}

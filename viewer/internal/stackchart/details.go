@@ -31,6 +31,9 @@ func (c *Chart) Details(a *app.App) *ui.Node {
 	}
 	links := widget.Actions(ui.Button("link", "Zoom to it", func() { c.zoomToChosen(a) }),
 		a.Link("Flame graph of this time", profile), a.Link("Events", app.ShowEvents{Narrow: narrow}))
+	source, isJava := app.SourceOf(profile.Method, 0, protocol.ProfileSpec{Kind: profile.Kind})
+	source.Narrow = narrow
+	links.Add(ui.If(isJava, a.Link("Source", source)))
 	return c.pane.Render(a, nameOf(symbol), func() { c.cursor.on = false },
 		links, widget.Facts(c.facts(a, frames, index)...), ui.If(c.cursor.row > 0, widget.Section("Called from", callers)))
 }

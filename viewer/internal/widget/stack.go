@@ -46,7 +46,7 @@ func (s *Stack) RenderAs(a *app.App, heading string, stack []protocol.Frame) *ui
 	head := Heading(heading)
 	if len(frames) > 0 {
 		head.Add(MyCodeSwitch(a, a.MyCode, func() { a.MyCode, s.opened = !a.MyCode, nil }),
-			IconButton(CopyIcon, "Copy the stack", func() { a.Copy(StackText(frames, truncated)) }))
+			IconButton(CopyIcon, "Copy the stack", func() { a.Copy(StackText(a, frames, truncated)) }))
 	}
 	return ui.El("section", "section", head, ui.El("ol", "stack", shown...),
 		ui.If(len(frames) == 0, ui.Tag("p", "muted", "No stack was recorded.")),
@@ -90,8 +90,17 @@ func (s *Stack) runsOf(a *app.App, frames []StackFrame) []protocol.FrameRun {
 
 func (s *Stack) frameRow(a *app.App, frame StackFrame, own bool) *ui.Node {
 	link := ui.Button("stack-frame", "", func() { a.Go(app.ShowProfile{Kind: s.Kind, Method: frame.Method, MyCode: a.MyCode && own}) })
-	link.Add(Name(frame.Method), ui.Span("stack-line", frame.line()), ui.Span("stack-note", frame.Note))
-	return ui.El("li", "", link.ClassIf(own, "own").Tip(frame.Method+frame.line()))
+	link.Add(Name(frame.Method), ui.Span("stack-note", frame.Note)).ClassIf(own, "own").Tip(frame.Method + frame.line())
+	source, isJava := app.SourceOf(frame.Method, frame.Line, protocol.ProfileSpec{Kind: s.Kind})
+	if !isJava {
+		return ui.El("li", "", link)
+	}
+	line := ui.Button("stack-line", frame.line(), func() { a.Go(source) }).Label("Source of " + frame.Method + frame.line()).Tip("Show the source")
+	return ui.El("li", "", link, ui.If(frame.Line > 0, line)).On(ui.ContextMenu, func(e *ui.Event) {
+		e.Consume()
+		a.OpenMenu(e.PageX, e.PageY, a.LinkCommand("Source", source),
+			app.Command{Label: "Copy as a stack-trace line", Run: func() { a.Copy(a.TraceLine(source.Frame)) }})
+	})
 }
 
 func (f StackFrame) line() string {
@@ -101,11 +110,16 @@ func (f StackFrame) line() string {
 	return ":" + strconv.Itoa(f.Line)
 }
 
-// StackText writes a stack for the clipboard.
-func StackText(frames []StackFrame, truncated bool) string {
+// StackText writes a stack for the clipboard. Frames that have a line read as in a stack trace, which IDEs make clickable.
+func StackText(a *app.App, frames []StackFrame, truncated bool) string {
 	var text strings.Builder
 	for _, frame := range frames {
-		text.WriteString("at " + frame.Method + frame.line() + "\n")
+		source, isJava := app.SourceOf(frame.Method, frame.Line, protocol.ProfileSpec{})
+		if isJava && source.Frame.Line > 0 {
+			text.WriteString(a.TraceLine(source.Frame) + "\n")
+		} else {
+			text.WriteString("at " + frame.Method + "\n")
+		}
 	}
 	if truncated {
 		text.WriteString("[truncated]\n")
