@@ -37,6 +37,6 @@ func views() []app.Entry {
 		jvm.Changes,
 
 		// without a place in the navigation
-		savecopy.Entry,
+		savecopy.Entry, savecopy.ReportEntry,
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/jfrscope/jfrscope/internal/analysis/printout"
 	"github.com/jfrscope/jfrscope/internal/analysis/profile"
 	"github.com/jfrscope/jfrscope/internal/analysis/query"
+	"github.com/jfrscope/jfrscope/internal/analysis/reportfile"
 	"github.com/jfrscope/jfrscope/internal/analysis/requests"
 	"github.com/jfrscope/jfrscope/internal/analysis/share"
 	"github.com/jfrscope/jfrscope/internal/analysis/stackchart"
@@ -22,6 +23,8 @@ var handlers = []handler{
 	handle(timeline.Strip),
 	handle(classlines.Answer),
 	handle(share.Preview),
+	handle(reportfile.Preview),
+	handle(reportfile.Find),
 	handle(heatmap.Cells),
 	handle(threads.Lanes),
 	handle(threads.FindLane),

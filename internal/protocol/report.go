@@ -20,7 +20,7 @@ type ReportSpec struct {
 	Places   []Place
 	Mentions Mentions // of all the places
 	Project  project.Project
-	Source   []SourceText
+	Source   []SourceFile
 	// WithoutBaseline leaves out a baseline that is open.
 	WithoutBaseline bool
 }
@@ -30,12 +30,6 @@ type Mentions struct {
 	JVMs    []JVMID
 	Threads []ThreadID
 	Events  []EventRef
-}
-
-// A SourceText is a source file that goes into a report.
-type SourceText struct {
-	Path string `json:"path"` // below its source root
-	Text string `json:"text"`
 }
 
 // PreviewReport asks what the export "report" would write.

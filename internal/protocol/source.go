@@ -39,4 +39,7 @@ type LineCall struct {
 }
 
 // A SourceFile is a source file with its text, as a report carries it.
-type SourceFile struct{ Path, Text string }
+type SourceFile struct {
+	Path string `json:"path"`
+	Text string `json:"text"`
+}

@@ -23,7 +23,7 @@ type State struct {
 	Places   []Place               `json:"places"`
 	Anchors  protocol.Anchors      `json:"anchors"`
 	Project  project.Project       `json:"project,omitzero"`
-	Source   []protocol.SourceText `json:"source,omitempty"`
+	Source   []protocol.SourceFile `json:"source,omitempty"`
 }
 
 // A Place is a [protocol.Place] as it is stored. Its numbers and times are those of State.Anchors.

@@ -34,6 +34,8 @@ interface PageHost {
   startWorker(receive: Receiver, crashed: (lastWords: string) => void): WorkerPort;
   /** The page's own bytes, made without a request. */
   offlineCopy(): Blob;
+  /** What the page carries, if it is a report. */
+  report?: { state: string; recording?: Blob; baseline?: Blob };
 }
 
 /** An address and a length name bytes in wasm memory. */

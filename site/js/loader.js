@@ -106,6 +106,24 @@
     return () => new Blob(['<!doctype html>\n', root.outerHTML], { type: 'text/html' });
   }
 
+  /**
+   * Takes out of the document what internal/report put there, so that no copy of the page carries it.
+   * @returns {PageHost['report']}
+   */
+  function takeReport() {
+    const parts = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll('script[data-report]'));
+    if (parts.length === 0) return undefined;
+    const state = document.querySelector('script[data-report=state]')?.textContent ?? '';
+    /** @param {string} name */
+    const join = name => {
+      // The state comes last, so without it a piece may be cut short.
+      const pieces = [...parts].filter(part => state && part.dataset.report === name).map(part => new Blob([decode(part.textContent ?? '')]));
+      return pieces.length ? new Blob(pieces) : undefined;
+    };
+    parts.forEach(part => part.remove());
+    return { state, recording: join('recording'), baseline: join('baseline') };
+  }
+
   /** @param {Read} read */
   async function bytesOf({ source, offset, length }) {
     if ('slice' in source) return source.slice(offset, offset + length).arrayBuffer();
@@ -121,10 +139,11 @@
   }
 
   async function run() {
+    const report = takeReport();
     const offlineCopy = rememberPage();
     const module = await WebAssembly.compile(await rejoin(await inflate(decode(textOf('wasm')))));
     const program = { module, source: textOf('go-runtime') + textOf('worker'), rehearsal: decode(textOf('example')) };
-    globalThis.jfrscopeHost = { startWorker: workersOf(program, serveRead), offlineCopy };
+    globalThis.jfrscopeHost = { startWorker: workersOf(program, serveRead), offlineCopy, report };
     const go = new Go();
     go.argv = ['jfrscope', 'page'];
     const instance = await WebAssembly.instantiate(module, go.importObject);

@@ -61,7 +61,7 @@ func Write(ctx context.Context, open store.Slots, export protocol.Export, out io
 		state.Baseline = bundle.Name(baseline.Info.Name)
 	}
 	for _, file := range spec.Source {
-		state.Source = append(state.Source, protocol.SourceText{Path: bundle.Code(file.Path), Text: bundle.Source(file.Text)})
+		state.Source = append(state.Source, protocol.SourceFile{Path: bundle.Code(file.Path), Text: bundle.Source(file.Text)})
 	}
 	for _, place := range spec.Places {
 		place, altered := scrubPlace(rec, bundle, place)

@@ -86,11 +86,24 @@ func (a *App) Export(export protocol.Export, ending string) {
 	name := a.fileName(ending)
 	a.Notice = &Notice{Text: "Writing " + name + "…"}
 	a.once++
-	a.backend.Export(export, func(blob protocol.Handle, err error) {
+	a.Write(export, func(blob protocol.Handle, err error) {
 		a.once = max(a.once-1, 0)
 		a.download(name, blob, err)
 	})
 }
+
+// Write is [App.Export] without the download.
+func (a *App) Write(export protocol.Export, done func(protocol.Handle, error)) {
+	a.backend.Export(export, func(blob protocol.Handle, err error) {
+		if err == nil && export.Format == protocol.ReportFormat {
+			blob = a.host.Report(blob)
+		}
+		done(blob, err)
+	})
+}
+
+// PageSize returns how many bytes of a report are the page.
+func (a *App) PageSize() int64 { return a.host.PageSize() }
 
 // Save downloads data that the page made, named as by [App.Export].
 func (a *App) Save(ending, mediaType string, data []byte) {

@@ -34,6 +34,10 @@ type Host interface {
 	Go(work func())
 	// ListSource lists what a file chooser gave. Call it within Go.
 	ListSource(files []protocol.File) ([]source.Root, error)
+	// Report returns a copy of the page that carries the result of the export "report".
+	Report(elements protocol.Handle) protocol.Handle
+	// PageSize returns the size of the page in bytes, without what a report adds.
+	PageSize() int64
 	// Fault logs a bug in the page.
 	Fault(message string)
 }
@@ -46,6 +50,8 @@ type App struct {
 	Selection protocol.Selection
 	// ThreadLabel names the selected threads: "http-worker-*".
 	ThreadLabel string
+	// Pins are the places that the user keeps for a report, or that a report came with.
+	Pins []protocol.Place
 	// Clock writes moments in the way that the user chose.
 	Clock   units.Clock
 	Metrics paint.Metrics
@@ -70,6 +76,7 @@ type App struct {
 	entries []Entry
 	views   []*Instance
 	current *Instance
+	project projectFile
 	source  sourceFiles
 
 	asking
@@ -99,6 +106,7 @@ func (a *App) SetRecording(recording *protocol.Recording, partial bool) {
 	if recording == nil {
 		a.Baseline, a.views, a.current, a.Shown, a.Hover, a.Dragging = nil, nil, nil, Shown{}, Hover{}, false
 		a.Selection, a.ThreadLabel, a.firstPicture, a.asked, a.once = protocol.Selection{}, "", nil, nil, 0
+		a.Pins = nil
 		a.forgetHistory()
 		a.MaskSecrets()
 		return
@@ -149,11 +157,13 @@ func (a *App) SelectThreads(label string, ids []protocol.ThreadID, names []strin
 }
 
 // SelectedThreads names the selected threads by their label, or else counts them.
-func (a *App) SelectedThreads() string {
-	if a.ThreadLabel != "" {
-		return a.ThreadLabel
+func (a *App) SelectedThreads() string { return threadsCalled(a.ThreadLabel, a.Selection) }
+
+func threadsCalled(label string, s protocol.Selection) string {
+	if label != "" {
+		return label
 	}
-	return units.Plural(int64(len(a.Selection.Threads)+len(a.Selection.ThreadNames)), "thread")
+	return units.Plural(int64(len(s.Threads)+len(s.ThreadNames)), "thread")
 }
 
 // SelectJVM selects one JVM, or all. Threads belong to a JVM, so it selects all threads.

@@ -20,6 +20,7 @@ type Declared struct {
 	Tip        Tooltip
 	Ignored    Chip
 	UsesOneJVM bool
+	Share      func() // opens the dialog that saves a report
 	escapes    [2]func()
 }
 

@@ -11,8 +11,6 @@ const maxRenders = 4
 
 type loop struct {
 	dirty, inFrame, repaint bool
-
-	project projectFile
 }
 
 // Invalidate asks for a frame. Events, answers and timers of the app do so themselves.

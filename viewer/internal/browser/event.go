@@ -45,7 +45,7 @@ func (h *host) listen() {
 	window.call("addEventListener", "beforeunload", listener(func(event value) {
 		// On a page that only a script has used, browsers refuse to ask, and log an error.
 		activation := window.get("navigator").get("userActivation")
-		if h.shell.HoldsRecording() && (activation.absent() || activation.get("hasBeenActive").truth()) {
+		if (h.shell.HoldsRecording() || a.ProjectChanged()) && (activation.absent() || activation.get("hasBeenActive").truth()) {
 			event.call("preventDefault")
 			event.set("returnValue", true) // what Chrome before 119 goes by
 		}

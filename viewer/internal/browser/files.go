@@ -50,6 +50,10 @@ func contentOf(body value) ([]byte, error) {
 	return data, err
 }
 
+func (*host) ReadFile(file protocol.File, limit int64) ([]byte, error) {
+	return contentOf(value{file.Handle.(safejs.Value)}.call("slice", 0, float64(limit)))
+}
+
 // A blobReader reads a Blob in blocks, as each read takes a millisecond and a zip's directory is read in small pieces.
 type blobReader struct {
 	blob  value

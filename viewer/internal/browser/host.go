@@ -32,6 +32,7 @@ type host struct {
 	ops              value // a Uint8Array that carries display lists
 	opsSize          int
 	drewRecording    bool
+	pageSize         int64 // zero until it is needed
 }
 
 // Start shows the page in #app and defines window.jfrscope.
@@ -51,6 +52,7 @@ func Start(backend protocol.Backend, views []app.Entry) {
 		h.shell.App.Prepare()
 		h.defineScripting()
 		h.preload()
+		h.openReport()
 	})
 }
 

@@ -9,16 +9,26 @@ import (
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
 )
 
-var secretTitles = [...]string{
-	protocol.SensitiveEnvironment: "Environment variables",
-	protocol.SensitiveProperties:  "System and security properties",
-	protocol.SensitiveArguments:   "JVM and program arguments",
-	protocol.SensitiveProcesses:   "Processes",
-	protocol.SensitiveNames:       "User and host names",
-	protocol.SensitivePasswords:   "Passwords in other text",
+// removals is what the user chose to remove.
+type removals struct {
+	scrub    protocol.Scrub
+	patterns string
 }
 
-func (d *dialog) renderRemovals(preview *protocol.CopyPreview) *ui.Node {
+func (d *removals) chosen() protocol.Scrub {
+	scrub := d.scrub
+	for pattern := range strings.SplitSeq(d.patterns, ",") {
+		pattern = strings.TrimSpace(pattern)
+		if strings.Trim(pattern, "* ") != "" {
+			scrub.Patterns = append(scrub.Patterns, pattern)
+		}
+	}
+	return scrub
+}
+
+func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
+
+func (d *removals) render(preview *protocol.CopyPreview, mayKeepSecrets bool) *ui.Node {
 	row := func(kind protocol.Sensitive, title *ui.Node) *ui.Node {
 		node := ui.Div("copy-row", title)
 		if preview == nil {
@@ -31,21 +41,28 @@ func (d *dialog) renderRemovals(preview *protocol.CopyPreview) *ui.Node {
 		case found.Distinct == 0:
 			return node.Add(ui.Span("copy-hint muted", "None found"))
 		case kind == protocol.SensitivePatterns || d.scrub.Removes(kind):
-			node.Add(ui.Span("copy-count", count(found)+" removed"))
+			node.Add(ui.Span("copy-count", units.Distinct(found)+" removed"))
 		default:
-			node.Add(ui.Span("copy-count copy-kept", count(found)+" kept"))
+			node.Add(ui.Span("copy-count copy-kept", units.Distinct(found)+" kept"))
 		}
 		return node.Add(examples(found))
 	}
-	list := ui.Div("", ui.Div("copy-row", widget.Checkbox("Secrets", &d.scrub.Secrets)))
-	for kind, title := range secretTitles {
-		list.Add(row(protocol.Sensitive(kind), ui.Span("copy-part", title)))
+	secrets := ui.Span("", "Secrets, always")
+	if mayKeepSecrets {
+		secrets = widget.Checkbox("Secrets", &d.scrub.Secrets)
+	}
+	list := ui.Div("", ui.Div("copy-row", secrets))
+	for kind := range protocol.SensitivePasswords + 1 {
+		list.Add(row(kind, ui.Span("copy-part", capitalised(kind.Title()))))
+	}
+	optional := func(kind protocol.Sensitive, on *bool) *ui.Node {
+		return row(kind, widget.Checkbox(capitalised(kind.Title()), on))
 	}
 	list.Add(
-		row(protocol.SensitivePaths, widget.Checkbox("File paths", &d.scrub.Paths)),
-		row(protocol.SensitiveAddresses, widget.Checkbox("IP addresses, URLs and e-mail", &d.scrub.Addresses)),
-		row(protocol.SensitiveMessages, widget.Checkbox("Exception messages", &d.scrub.ExceptionMessages)),
-		row(protocol.SensitiveDumps, widget.Checkbox("Thread dumps", &d.scrub.ThreadDumps)),
+		optional(protocol.SensitivePaths, &d.scrub.Paths),
+		optional(protocol.SensitiveAddresses, &d.scrub.Addresses),
+		optional(protocol.SensitiveMessages, &d.scrub.ExceptionMessages),
+		optional(protocol.SensitiveDumps, &d.scrub.ThreadDumps),
 		row(protocol.SensitivePatterns, widget.Field("Your own text: acme, cust-*", &d.patterns)))
 	if preview != nil && len(preview.InTypes) > 0 {
 		list.Add(ui.Tag("p", "copy-note copy-kept", "Your text stays in the names and descriptions of these event types: "+firstFew(preview.InTypes)))
@@ -66,17 +83,10 @@ func renderRemains(preview *protocol.CopyPreview) *ui.Node {
 		"The copy keeps all numbers and times, the names of classes, methods and event types, and this text:"))
 	if preview != nil {
 		for _, left := range preview.Remaining {
-			list.Add(ui.Div("copy-row copy-left", ui.Span("copy-line mono", left.Where).Tip(left.Where), ui.Span("copy-count", count(left)), examples(left)).Key(left.Where))
+			list.Add(ui.Div("copy-row copy-left", ui.Span("copy-line mono", left.Where).Tip(left.Where), ui.Span("copy-count", units.Distinct(left)), examples(left)).Key(left.Where))
 		}
 	}
 	return list
-}
-
-func count(texts protocol.Texts) string {
-	if texts.More {
-		return units.Count(int64(texts.Distinct)) + "+"
-	}
-	return units.Count(int64(texts.Distinct))
 }
 
 // examples returns one line, which opens into a list.
@@ -86,7 +96,7 @@ func examples(texts protocol.Texts) *ui.Node {
 		list.Add(ui.Tag("li", "", example))
 	}
 	if len(texts.Examples) < texts.Distinct {
-		list.Add(ui.Tag("li", "muted", "The first "+units.Count(int64(len(texts.Examples)))+" of "+count(texts)))
+		list.Add(ui.Tag("li", "muted", "The first "+units.Count(int64(len(texts.Examples)))+" of "+units.Distinct(texts)))
 	}
 	return ui.El("details", "copy-examples", ui.Tag("summary", "copy-line mono muted", strings.Join(texts.Examples, ", ")), list)
 }

@@ -1,4 +1,4 @@
-// Package savecopy is the dialog that saves a part of the recording, without its secrets.
+// Package savecopy has the dialogs that save the recording without its secrets: as a copy, and as a report.
 package savecopy
 
 import (
@@ -23,17 +23,16 @@ const (
 
 // A dialog's state is not tracked: patterns are secrets, and have no place in history.
 type dialog struct {
-	app      *app.App
-	tab      int
-	whole    bool // rather than the selection
-	scrub    protocol.Scrub
-	patterns string
-	types    typeChooser
-	preview  app.Query[protocol.CopyPreview]
+	app   *app.App
+	tab   int
+	whole bool // rather than the selection
+	removals
+	types   typeChooser
+	preview app.Query[protocol.CopyPreview]
 }
 
 func newDialog(a *app.App) app.View {
-	return &dialog{app: a, scrub: protocol.Scrub{Secrets: true}}
+	return &dialog{app: a}
 }
 
 func (d *dialog) Always() {
@@ -45,15 +44,9 @@ func (d *dialog) Always() {
 }
 
 func (d *dialog) export() protocol.Export {
-	export := protocol.Export{Format: "jfr", Events: d.types.names(d.app.Recording), Scrub: d.scrub}
+	export := protocol.Export{Format: "jfr", Events: d.types.names(d.app.Recording), Scrub: d.chosen()}
 	if !d.whole {
 		export.Selection = d.app.Selection
-	}
-	for pattern := range strings.SplitSeq(d.patterns, ",") {
-		pattern = strings.TrimSpace(pattern)
-		if strings.Trim(pattern, "* ") != "" {
-			export.Scrub.Patterns = append(export.Scrub.Patterns, pattern)
-		}
 	}
 	return export
 }
@@ -68,7 +61,7 @@ func (d *dialog) Render() *ui.Node {
 	var panel *ui.Node
 	switch d.tab {
 	case removeTab:
-		panel = d.renderRemovals(preview)
+		panel = d.render(preview, true)
 	case typesTab:
 		panel = d.types.render(a.Recording)
 	default:
@@ -106,19 +99,7 @@ func (d *dialog) outcome(types int64, preview *protocol.CopyPreview) (text strin
 
 func (d *dialog) renderScope() *ui.Node {
 	a := d.app
-	var parts []string
-	if !a.Selection.Range.IsAll() {
-		parts = append(parts, a.Clock.Range(a.Selection.Range))
-	}
-	if jvm := int(a.Selection.JVM); jvm > 0 && len(a.Recording.JVMs) > 1 {
-		parts = append(parts, a.Recording.JVMs[jvm-1].Name)
-	}
-	if a.Selection.HasThreads() {
-		parts = append(parts, a.SelectedThreads())
-	}
-	if a.Selection.Where != "" {
-		parts = append(parts, a.Selection.Where)
-	}
+	parts := a.SelectionParts(a.Selection, a.ThreadLabel)
 	if parts == nil {
 		return ui.Tag("p", "copy-scope muted", "The whole recording, as a file that the JDK's tools read. To save a part, select it first.")
 	}

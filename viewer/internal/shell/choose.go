@@ -10,6 +10,10 @@ import (
 
 // openByHand opens what the user gave, and shows the comparison if it is a baseline.
 func (s *Shell) openByHand(slot protocol.Slot, sources []Source) {
+	sources = s.takeProjectFiles(sources)
+	if len(sources) == 0 {
+		return
+	}
 	s.Open(slot, sources, func(_ protocol.Recording, err error) {
 		if err == nil && slot == protocol.Baseline {
 			s.showComparison()
@@ -35,16 +39,18 @@ func (s *Shell) compare(first, second Source) {
 }
 
 // swap exchanges the recording and its baseline. The view stays, but its state and the
-// selection go: times and threads of one recording mean nothing in the other.
+// selection go: times and threads of one recording mean nothing in the other. Pins wait for the swap back.
 func (s *Shell) swap() {
 	a := s.App
 	recording, baseline, view := a.Recording, a.Baseline, a.Current()
 	if baseline == nil || s.loads != [2]*load{} {
 		return
 	}
+	pins, waiting := a.Pins, s.baselinePins[baseline]
 	s.backend.Swap()
 	s.clear()
 	a.SetRecording(baseline, false)
+	a.Pins, s.baselinePins = waiting, map[*protocol.Recording][]protocol.Place{recording: pins}
 	a.SetBaseline(recording)
 	if view != nil {
 		a.Go(app.ShowView{ID: view.ID})
@@ -53,7 +59,7 @@ func (s *Shell) swap() {
 
 // Preload opens what the command line named. The baseline is the one that it says, whichever is older.
 func (s *Shell) Preload(settings project.Project, current, baseline []Source) {
-	s.backend.SetProject(settings)
+	s.App.OpenProject(settings)
 	s.Open(protocol.Current, current, nil)
 	if len(baseline) > 0 {
 		s.Open(protocol.Baseline, baseline, func(_ protocol.Recording, err error) {
@@ -114,6 +120,6 @@ func (s *Shell) dropZones() *ui.Node {
 	zone := func(slot protocol.Slot, title, note string) *ui.Node {
 		return ui.Div("drop-zone", ui.Tag("strong", "", title), ui.Span("", note)).ClassIf(slot == s.dropTo, "active")
 	}
-	return ui.Div("drop-zones", zone(protocol.Current, "Drop to open", "A recording, or source code. It is read here, and stays on this machine"),
+	return ui.Div("drop-zones", zone(protocol.Current, "Drop to open", "A recording, source code or jfrscope.json. It is read here, and stays on this machine"),
 		ui.If(s.slotAt(1) == protocol.Baseline, zone(protocol.Baseline, "Drop to compare", "The older of the two is the baseline")))
 }

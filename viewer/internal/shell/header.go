@@ -45,8 +45,9 @@ func (s *Shell) header() *ui.Node {
 	return header.Add(
 		ui.Button("find", "", s.openPalette).Label("Go to anything").
 			Add(widget.SearchIcon.Render(), ui.Span("", "Go to…"), ui.Tag("kbd", "", s.modifier+" K")),
-		swap, compare,
+		swap, compare, s.projectButton(),
 		widget.MenuButton(a, "button quiet", "Export", s.exportMenu),
+		ui.If(a.Share != nil, ui.Button("button quiet", "Share", a.Share).Tip("Save one HTML file with the viewer, the recording and your notes")),
 		ui.Button("button quiet", "Open", s.choosers[protocol.Current].Click).Tip("Open another recording"))
 }
 

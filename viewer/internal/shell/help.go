@@ -61,6 +61,7 @@ func (s *Shell) declareKeys() {
 	if a.Recording == nil {
 		return
 	}
+	s.declarePinKeys()
 	a.Key("1–9", "Switch view", nil)
 	for i, view := range s.listed() {
 		a.Key(strconv.Itoa(i+1), "", func() { a.Go(app.ShowView{ID: view.ID}) })

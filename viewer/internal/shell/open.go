@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/report"
 	"github.com/jfrscope/jfrscope/internal/units"
 )
 
@@ -31,11 +32,12 @@ func Sources(files []protocol.File) []Source {
 }
 
 type opening struct {
-	loads   [2]*load // by slot
-	opened  int      // counts the recordings
-	refusal error    // why the start screen is back
-	dropOn  bool
-	dropTo  protocol.Slot
+	loads    [2]*load      // by slot
+	opened   int           // counts the recordings
+	refusal  error         // why the start screen is back
+	arriving *report.State // set until a report shows its first place
+	dropOn   bool
+	dropTo   protocol.Slot
 }
 
 // A load lasts until its recording is read and painted.
@@ -62,6 +64,7 @@ func (s *Shell) Open(slot protocol.Slot, sources []Source, done func(protocol.Re
 		l.name, name = sources[0].Name, sources[0].Name
 	}
 	s.abandon(slot, errReplaced)
+	s.arriving = nil
 	s.loads[slot], s.refusal, s.App.Notice = l, nil, nil
 	l.replaces = s.App.Recording != nil
 	l.start = func() {
@@ -181,6 +184,7 @@ func (s *Shell) fail(slot protocol.Slot, err error) {
 }
 
 func (s *Shell) crashed(err error) {
+	s.arriving = nil
 	s.clear()
 	s.fail(protocol.Current, err)
 }
@@ -218,7 +222,10 @@ func (s *Shell) Export(export protocol.Export, done func(protocol.Handle, error)
 	case s.App.Recording == nil:
 		done(nil, errNoRecording)
 	default:
-		s.backend.Export(export, done)
+		if export.Format == protocol.ReportFormat {
+			export.Report = s.scriptedReport(export.Selection)
+		}
+		s.App.Write(export, done)
 	}
 }
 

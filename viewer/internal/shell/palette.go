@@ -3,6 +3,7 @@ package shell
 import (
 	"strings"
 
+	"github.com/jfrscope/jfrscope/internal/project"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
@@ -63,9 +64,11 @@ func (s *Shell) commands(text string) (all []app.Command) {
 		add("Export: "+export.Label, export.Hint, export.Run)
 	}
 	add("Open a recording", "", s.choosers[protocol.Current].Click)
+	add("Project file", project.FileName, s.openProject)
 	add("Open the example", "", s.openExample)
 	if a.Recording != nil {
 		add("Compare with a baseline", "", s.choosers[protocol.Baseline].Click)
+		add("Pin this place", "P", s.pin)
 		add("Close the recording", "", s.closeRecording)
 		if a.ShowsSecrets() {
 			add("Mask the secrets again", "", a.MaskSecrets)

@@ -44,7 +44,8 @@ func (s *Shell) selectionBar() *ui.Node {
 	} else if empty {
 		chips.Add(ui.Span("chips-hint", "The whole recording. Drag across the timeline to select a range."))
 	}
-	return ui.Div("selection", chips, widget.Select("Show times", strconv.Itoa(int(a.Clock.Mode)), func(value string) {
+	pin := widget.IconButton(pinIcon, "Pin this place, with a note", s.pin)
+	return ui.Div("selection", chips, pin, widget.Select("Show times", strconv.Itoa(int(a.Clock.Mode)), func(value string) {
 		mode, _ := strconv.Atoi(value)
 		a.Clock.Mode = units.TimeMode(mode)
 	}, timeModes[:]...))

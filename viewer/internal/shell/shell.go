@@ -25,19 +25,22 @@ type Host interface {
 	Licences() string
 	Example(name string) protocol.File
 	OfflineCopy() protocol.Handle
+	// ReadFile returns the start of a file. It blocks, so it is for [app.App.Meanwhile].
+	ReadFile(file protocol.File, limit int64) ([]byte, error)
 }
 
 // A Shell is the page.
 type Shell struct {
 	App *app.App
 
-	host     Host
-	backend  protocol.Backend
-	theme    Theme
-	modifier string // the name of Mod on this keyboard
-	choosers [2]ui.Box
-	menu     menu
-	palette  palette
+	host         Host
+	backend      protocol.Backend
+	theme        Theme
+	modifier     string // the name of Mod on this keyboard
+	choosers     [2]ui.Box
+	projectInput ui.Box
+	menu         menu
+	palette      palette
 
 	opening
 	shown
@@ -49,6 +52,10 @@ type shown struct {
 	ownKeys      int // how many of the declared keys are the view's
 	hideWarnings bool
 	twoJVMs      []Source // two sources that are shown merged, and could be compared
+	pinShown     int      // the pin whose note is shown
+	removed      []string // from the recording, if it is a report's
+	// baselinePins are those of the baseline, from when it was the recording.
+	baselinePins map[*protocol.Recording][]protocol.Place
 }
 
 // New returns a page that shows its start screen in the next frame.
@@ -72,16 +79,19 @@ func (s *Shell) render() *ui.Node {
 	a := s.App
 	page := ui.Div("frame")
 	switch {
-	case a.Recording != nil:
+	case a.Recording != nil && s.arriving == nil:
 		page.Add(s.workspace()...)
 	case s.loads[protocol.Current] != nil:
 		page.Add(s.loadingScreen())
+	case s.arriving != nil:
+		page.Add(s.arrivalScreen())
 	default:
 		page.Add(s.startScreen())
 	}
 	s.declareKeys()
-	page.Add(s.chooser(protocol.Current), s.chooser(protocol.Baseline), s.dropZones(), s.dialog(), s.menu.render(a), s.tooltip(), s.notice())
-	idle := a.Idle() && s.loads == [2]*load{}
+	page.Add(s.chooser(protocol.Current), s.chooser(protocol.Baseline), s.projectChooser())
+	page.Add(s.dropZones(), s.dialog(), s.menu.render(a), s.tooltip(), s.notice())
+	idle := a.Idle() && s.loads == [2]*load{} && s.arriving == nil
 	return page.Add(ui.Span("for-readers", "").Flag("aria-busy", !idle)).State("data-idle", idle)
 }
 
@@ -97,7 +107,7 @@ func (s *Shell) workspace() []*ui.Node {
 		a.Export(protocol.Export{Format: "summary", Selection: a.Selection}, "-summary.txt")
 	})
 	notes := strings.Join(a.Notes, " · ")
-	main := ui.El("main", "main", s.warningBanner(), s.compareBanner(), s.strip.render(a), s.selectionBar(), content,
+	main := ui.El("main", "main", s.warningBanner(), s.compareBanner(), s.pinBar(), s.strip.render(a), s.selectionBar(), content,
 		ui.Div("footer", widget.Prose("", notes)).Tip(strings.ReplaceAll(notes, "`", "")))
 	main.In(&s.palette.main).Attr("tabindex", "-1").Style("outline", "0")
 	return []*ui.Node{s.header(), s.navigation(), main}

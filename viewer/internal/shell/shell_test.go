@@ -34,6 +34,11 @@ func (*rig) Licences() string             { return "" }
 func (*rig) Example(string) protocol.File { return protocol.File{} }
 func (*rig) OfflineCopy() protocol.Handle { return nil }
 
+func (*rig) ReadFile(file protocol.File, limit int64) ([]byte, error) {
+	data := file.Handle.([]byte)
+	return data[:min(int64(len(data)), limit)], nil
+}
+
 type view struct{ app *app.App }
 
 func (v view) Render() *ui.Node {

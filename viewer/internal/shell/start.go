@@ -43,7 +43,7 @@ func (s *Shell) startScreen() *ui.Node {
 		widget.Section("Make a recording",
 			recipe("Of a JVM that is running", "jcmd <pid> JFR.start settings=profile duration=60s filename=app.jfr"),
 			recipe("From its start", "java -XX:StartFlightRecording=settings=profile,filename=app.jfr -jar app.jar")),
-		ui.Div("start-foot", ui.Button("link", "Download for offline use", s.downloadPage), widget.Spacer()).Add(s.tools()...)))
+		ui.Div("start-foot", ui.Button("link", "Download for offline use", s.downloadPage), widget.Spacer(), s.projectButton()).Add(s.tools()...)))
 }
 
 func (s *Shell) loadingScreen() *ui.Node {

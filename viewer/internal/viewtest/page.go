@@ -121,6 +121,11 @@ func (h Host) Blob(data []byte, _ string) protocol.Handle { return data }
 func (h Host) Download(name string, blob protocol.Handle) { h.Page.Downloads[name] = blob.([]byte) }
 func (h Host) Fault(message string)                       { h.Page.t.Error(message) }
 
+// Report leaves out the page, which has no size here.
+func (h Host) Report(elements protocol.Handle) protocol.Handle { return elements }
+
+func (h Host) PageSize() int64 { return 0 }
+
 func (h Host) PNG(_ *paint.List, done func(protocol.Handle, error)) { done([]byte("PNG"), nil) }
 
 func (h Host) Copy(text string, done func(error)) {

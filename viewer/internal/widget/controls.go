@@ -106,7 +106,16 @@ func Checkbox(label string, on *bool) *ui.Node {
 
 // Field returns a one-line field that edits a text.
 func Field(label string, text *string) *ui.Node {
-	return ui.El("input", "field").Attr("type", "text").Label(label).Attr("placeholder", label).
+	return editing(ui.El("input", "field").Attr("type", "text"), label, text)
+}
+
+// TextArea returns a field that edits a text of several lines.
+func TextArea(label string, text *string) *ui.Node {
+	return editing(ui.El("textarea", "field"), label, text)
+}
+
+func editing(field *ui.Node, label string, text *string) *ui.Node {
+	return field.Label(label).Attr("placeholder", label).
 		Attr("autocomplete", "off").Attr("autocapitalize", "off").Attr("spellcheck", "false"). // a spelling service would be sent the text
 		Value(*text).On(ui.Input, func(e *ui.Event) { *text = e.Value })
 }
