@@ -74,8 +74,8 @@ func addChecks(d *document.Document, jvm protocol.JVM, list *protocol.FindingLis
 	if ruledOut := list.ChecksWith(protocol.RuledOut); ruledOut != nil {
 		d.Paragraph(document.Strong("Ruled out:"), document.Text(" "+titles(ruledOut)+"."))
 	}
-	if unseen := Unseen(list); unseen != "" {
-		d.Paragraph(document.Strong("Cannot tell:"), document.Text(" "+unseen+"."))
+	if unseen := list.ChecksWith(protocol.CannotTell); unseen != nil {
+		d.Paragraph(document.Strong("Cannot tell:"), document.Text(" "+titles(unseen)+"."))
 	}
 	plan := rerecord.For(jvm, list.Needs()...)
 	if plan.JVMOptions != nil {
@@ -86,7 +86,7 @@ func addChecks(d *document.Document, jvm protocol.JVM, list *protocol.FindingLis
 		d.Add(document.CodeBlock(plan.JFC))
 	}
 	if plan.Command != "" {
-		d.Paragraph(document.Text("This records what is missing:"))
+		d.Paragraph(document.Text("To see more, record again with:"))
 		d.Add(document.CodeBlock(plan.Command))
 	}
 	if plan.NewerJDK != 0 {

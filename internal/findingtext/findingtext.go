@@ -67,9 +67,6 @@ func JVMName(recording *protocol.Recording, id protocol.JVMID) string {
 	return name
 }
 
-// Unseen lists the titles of the checks that cannot tell.
-func Unseen(list *protocol.FindingList) string { return titles(list.ChecksWith(protocol.CannotTell)) }
-
 func titles(checks []protocol.Check) string {
 	names := make([]string, len(checks))
 	for i, check := range checks {

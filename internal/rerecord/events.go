@@ -3,6 +3,8 @@ package rerecord
 import (
 	"slices"
 	"strings"
+
+	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
 // firstRelease has the events that JDK 8 lacks, as far as this project reads them. A
@@ -59,6 +61,14 @@ func isInProfile(event string, release int) bool {
 		return release < 16
 	}
 	return isJDK && !slices.ContainsFunc(offInProfile, func(start string) bool { return strings.HasPrefix(name, start) })
+}
+
+// profilePeriods are the same in the profile.jfc of every release.
+var profilePeriods = map[string]string{"jdk.ExecutionSample": "10 ms", "jdk.ClassLoadingStatistics": "1 s", "jdk.JavaThreadStatistics": "1 s"}
+
+// isSetInProfile reports whether settings=profile gives a setting the value that is needed.
+func isSetInProfile(need protocol.Need) bool {
+	return need.Setting == "period" && profilePeriods[need.Event] == need.Value
 }
 
 // hasSetting reports whether a release knows a setting of an event that it has.

@@ -89,7 +89,7 @@ func addSettings(settings []protocol.Need, need protocol.Need, release int) []pr
 	if !isInProfile(need.Event, release) {
 		wanted = append(wanted, protocol.Need{Event: need.Event, Setting: "enabled", Value: "true"})
 	}
-	if need.Setting != "" && need.Setting != "enabled" && hasSetting(need.Event, need.Setting, release) {
+	if need.Setting != "" && need.Setting != "enabled" && !isSetInProfile(need) && hasSetting(need.Event, need.Setting, release) {
 		wanted = append(wanted, need)
 	}
 	for _, w := range wanted {

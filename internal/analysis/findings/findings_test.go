@@ -122,9 +122,12 @@ func TestFamiliesArriveOneByOne(t *testing.T) {
 
 func TestCorpusHasSoundFindings(t *testing.T) {
 	want := map[string]ruletest.Want{
-		"hotspot-cms-fullgc":          {"full-gc": "warning", "gc-pause": "warning"},
-		"hotspot17-quarkus-container": {"container-throttling": "warning", "slow-file-io": "cannot-tell.*overlap"},
-		"hotspot17-container-idle":    {"container-throttling": "ruled-out"},
+		"hotspot-cms-fullgc": {"full-gc": "warning", "gc-pause": "warning"},
+		"hotspot17-quarkus-container": {
+			"heap-exhausted": `critical.*43 full collections could not bring it below 96.1 MiB`, "late-start-recompilation": "ruled-out",
+			"container-throttling": "warning", "slow-file-io": "cannot-tell.*overlap",
+		},
+		"hotspot17-container-idle": {"container-throttling": "ruled-out"},
 	}
 	for _, public := range fixture.Corpus(t) {
 		name, _, _ := strings.Cut(public.Name, ".jfr")

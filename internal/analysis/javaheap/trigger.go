@@ -46,7 +46,7 @@ func (c *Collection) IsLastResort() bool {
 }
 
 // InVain returns the collections of last resort that left a heap of the given limit
-// nearly full, if they are enough to say that it is exhausted, and otherwise none.
+// nearly full, from the first that shows it to be exhausted. If none does, there are none.
 func InVain(all []Collection, limit int64) (vain []Collection) {
 	exhausted := false
 	for _, c := range all {
@@ -56,16 +56,27 @@ func InVain(all []Collection, limit int64) (vain []Collection) {
 		}
 		vain = append(vain, c)
 		// One is enough if it freed next to nothing. Otherwise three must come close together.
-		exhausted = exhausted || c.IsFull() && fill >= 0.92
-		if len(vain) >= 3 {
-			a, b := &vain[len(vain)-3], &vain[len(vain)-2]
-			exhausted = exhausted || 10*(a.End-a.Start+b.End-b.Start) >= c.Start-a.Start
+		switch last := len(vain) - 1; {
+		case exhausted:
+		case last >= 2 && areClose(vain[last-2:]):
+			vain, exhausted = vain[last-2:], true
+		case c.IsFull() && fill >= 0.92:
+			vain, exhausted = vain[last:], true
 		}
 	}
 	if !exhausted {
 		return nil
 	}
 	return vain
+}
+
+// areClose reports whether collections took a tenth of the time from the first to the last.
+func areClose(run []Collection) bool {
+	var took int64
+	for _, c := range run[:len(run)-1] {
+		took += c.End - c.Start
+	}
+	return 10*took >= run[len(run)-1].Start-run[0].Start
 }
 
 // nearlyFull is lower where the old generation has only two thirds of the heap.

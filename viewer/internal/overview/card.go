@@ -3,7 +3,6 @@ package overview
 import (
 	"strings"
 
-	"github.com/jfrscope/jfrscope/internal/document"
 	"github.com/jfrscope/jfrscope/internal/project"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
@@ -91,17 +90,17 @@ func (v *view) body(list *protocol.FindingList, card protocol.Card) []*ui.Node {
 func (v *view) acceptButton(f *protocol.Finding) *ui.Node {
 	a := v.app
 	if f.Accepted {
-		return ui.Button("link muted", "Stop accepting", func() { a.SetProject(a.Project().WithoutAccepted(f.ID, f.Subject)) })
+		return ui.Button("link finding-accept", "Stop accepting", func() { a.SetProject(a.Project().WithoutAccepted(f.ID, f.Subject)) })
 	}
 	accept := func() {
 		a.SetProject(a.Project().WithAccepted(project.Accepted{ID: f.ID, Subject: f.Subject}))
 		a.Notify("Accepted. To keep that, save " + project.FileName + " under Project.")
 	}
-	return ui.Button("link muted", "Accept", accept).Tip("This is known and meant: rank it last, and raise no alarm for it")
+	return ui.Button("link finding-accept", "Accept", accept).Tip("This is known and meant: rank it last, and raise no alarm for it")
 }
 
 func severity(f *protocol.Finding) *ui.Node {
-	return ui.Span("finding-severity", document.Badge(f.Severity).Text)
+	return ui.Span("finding-severity", capitalised(f.Severity.String()))
 }
 
 func cost(f *protocol.Finding) *ui.Node {
@@ -109,8 +108,10 @@ func cost(f *protocol.Finding) *ui.Node {
 	if label == "" {
 		return nil
 	}
-	return ui.Span("finding-cost", strings.ToUpper(label[:1])+label[1:])
+	return ui.Span("finding-cost", capitalised(label))
 }
+
+func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
 
 func (v *view) when(list *protocol.FindingList, f *protocol.Finding) *ui.Node {
 	a := v.app

@@ -23,11 +23,23 @@ func (v *view) verdict(list *protocol.FindingList) *ui.Node {
 	if list.Faults() > 0 {
 		return nil
 	}
-	unseen := findingtext.Unseen(list)
-	return ui.Div("findings-clear",
-		ui.Tag("h3", "", findingtext.Verdict(list)),
-		ui.If(unseen != "", ui.El("p", "", ui.Span("finding-label", "Not seen"), ui.Text(" "+unseen))),
-		v.plan(list)).Key("verdict")
+	return ui.Div("findings-clear", ui.Tag("h3", "", findingtext.Verdict(list)), v.unseen(list), v.plan(list)).Key("verdict")
+}
+
+// unseen names the checks that cannot tell, and leads to their reasons.
+func (v *view) unseen(list *protocol.FindingList) *ui.Node {
+	const most = 14
+	checks := list.ChecksWith(protocol.CannotTell)
+	node := ui.Div("findings-unseen", ui.Span("finding-label", "Not seen"))
+	for _, check := range checks[:min(len(checks), most)] {
+		node.Add(ui.Span("findings-tag", check.Title).Tip(check.Reason))
+	}
+	label := "Why"
+	if len(checks) > most {
+		label = units.Count(int64(len(checks)-most)) + " more, and why"
+	}
+	node.Add(ui.Button("link", label, func() { v.opened[protocol.CannotTell.String()] = true }))
+	return ui.If(checks != nil, node)
 }
 
 // plan says how to make a recording of which more checks can tell.

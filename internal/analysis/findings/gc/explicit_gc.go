@@ -61,7 +61,7 @@ func explicitGC(p *rule.Probe) rule.Outcome {
 			Because("%s made %s of the %s.", blame.Site(), units.Count(blame.Weight), units.Plural(blame.Total, "call")).
 			Try("Remove the call at %s: the JVM collects when it needs to.", blame.Site()).See(rule.EventsOf("SystemGC", "duration"))
 	} else {
-		o = found("System.gc()").Because("The thread %s asked for most of them.", callerThread(p)).
+		o = found("System.gc()").Because("The thread “%s” asked for most of them.", callerThread(p)).
 			Because("The recording has no stacks of these calls: JDK 17 and later record them.").
 			Try("Look for the call in that code and its libraries. RMI, and direct buffers that run short, also make it.")
 	}

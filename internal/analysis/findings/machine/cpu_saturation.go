@@ -76,6 +76,9 @@ func cpuSaturation(p *rule.Probe) rule.Outcome {
 	if 4*blame.Weight >= blame.Total {
 		o = o.Because("%s has about %s of the samples in that time.", blame.Method(), units.Share(blame.Weight, blame.Total))
 	}
+	if paused, _, _ := p.Within(when).PauseShare(); paused >= 0.25 {
+		o = o.PartOf("gc-overhead")
+	}
 	return o.Try("Make the widest parts of the CPU profile cheaper, or add processors. A batch job may be meant to run like this.").
-		See(rule.CPUProfile).PartOf("gc-overhead")
+		See(rule.CPUProfile)
 }

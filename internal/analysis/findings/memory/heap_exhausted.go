@@ -163,7 +163,7 @@ func lastSurge(p *rule.Probe, e *exhaustion) (surge rule.Rise) {
 		return surge
 	}
 	for _, c := range p.Collections() {
-		if c.End <= e.vain[0].Start && c.After.IsNumber() && 3*c.After.Int() < e.lowest && p.Age(c.End) > 5*rule.Second {
+		if c.End <= e.vain[0].Start && c.After.IsNumber() && 2*c.After.Int() < e.lowest && p.Age(c.End) > 5*rule.Second {
 			surge = rule.Rise{From: rule.Reading{At: c.End, Value: c.After.Int()}, To: rule.Reading{At: e.vain[0].End, Value: e.lowest}}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
+	"github.com/jfrscope/jfrscope/internal/analysis/findings/warmup"
 	"github.com/jfrscope/jfrscope/internal/analysis/javaheap"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
@@ -19,6 +20,10 @@ func heapGrowth(p *rule.Probe) rule.Outcome {
 	if e.vain != nil {
 		// Once a leak has filled the heap, the floor is flat, or falls as requests fail.
 		all = all[:1+slices.IndexFunc(all, func(c javaheap.Collection) bool { return c.Event == e.vain[0].Event })]
+	}
+	// What a JVM keeps as it starts would make the rise look steeper than it is.
+	if start := warmup.Of(p); !start.Unfinished {
+		all = slices.DeleteFunc(slices.Clone(all), func(c javaheap.Collection) bool { return c.End < start.Range.To })
 	}
 	floor := floorOf(all)
 	rise := floor.Rise

@@ -75,9 +75,9 @@ func costlyOperation(p *rule.Probe, op *rule.Operation) rule.Outcome {
 	case blame.Weight > 0:
 		what += " from " + blame.Method()
 	case op.Caller != "" && op.Caller != "VM Thread":
-		what += " for the thread " + op.Caller
+		what += " for the thread “" + op.Caller + "”"
 	}
-	o := op.Found(p, rule.Grade(true, op.Longest >= 2*rule.Second), what).Because("The thread %s asked for that.", op.Caller)
+	o := op.Found(p, rule.Grade(true, op.Longest >= 2*rule.Second), what).Because("The thread “%s” asked for that.", op.Caller)
 	if op.Caller == "Attach Listener" {
 		o = o.Because("It acts for a tool such as jcmd, jmap or jstack.")
 	}

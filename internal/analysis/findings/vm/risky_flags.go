@@ -89,6 +89,10 @@ func riskySizes(p *rule.Probe, given func(string) bool) (risks []risk) {
 		}
 	}
 	threads, processors := p.Latest("GCConfiguration", "parallelGCThreads").Int(), p.Processors()
+	if given("-XX:+UseSerialGC") && processors > 1 && heap >= 2*gibibyte {
+		effect := rule.Say("collects a heap of %s with one of %s", units.Bytes(heap), units.Plural(processors, "processor"))
+		risks = append(risks, risk{"-XX:+UseSerialGC", effect, false})
+	}
 	if given("-XX:ParallelGCThreads=") && processors > 0 && threads > processors {
 		effect := rule.Say("starts %s for %s", units.Plural(threads, "thread"), units.Plural(processors, "processor"))
 		risks = append(risks, risk{"-XX:ParallelGCThreads", effect, false})

@@ -38,7 +38,7 @@ func TestRules(t *testing.T) {
 			c.DeclareEvent("jdk.ExecuteVMOperation", jfrwrite.Duration, "String operation", "boolean safepoint", "*java.lang.Thread caller")
 			c.Event("jdk.ExecuteVMOperation", rule.Second, 5*rule.Second, "G1CollectFull", true, 0)
 			c.Event("jdk.ExecuteVMOperation", 9*rule.Second, rule.Second, "ThreadDump", true, c.Thread("monitor"))
-		}, Want: ruletest.Want{"long-safepoint": "warning: Thread dumps for the thread monitor"}},
+		}, Want: ruletest.Want{"long-safepoint": "warning: Thread dumps for the thread “monitor”"}},
 		{Fixture: fixture.SteadyAgain, Want: ruletest.Want{"crash": "ruled-out", "jdk-release": "ruled-out"}},
 		{Fixture: fixture.Killed, Want: ruletest.Want{"crash": "cannot-tell.*breaks off"}},
 		{Fixture: fixture.MemoryHistogram, Want: ruletest.Want{"long-safepoint": `warning: Class histograms from Memory.countObjects.*GC_HeapInspection`}},
@@ -48,6 +48,13 @@ func TestRules(t *testing.T) {
 			c.DeclareEvent("jdk.Shutdown", jfrwrite.StackTrace, "String reason")
 			c.Event("jdk.Shutdown", 59*rule.Second, c.Stack("shop.Images.decode"), "VM Error")
 		}, Want: ruletest.Want{"crash": "critical: The JVM crashed in Images.decode"}},
+		{Name: "one thread for a large heap", Write: func(c *jfrwrite.Chunk) {
+			ruletest.JVM(c, "21.0.2+7", time.Hour, "-XX:+UseSerialGC")
+			c.DeclareEvent("jdk.GCHeapConfiguration", "long maxSize @DataAmount(BYTES)")
+			c.DeclareEvent("jdk.CPUInformation", "int hwThreads")
+			c.Event("jdk.GCHeapConfiguration", 0, int64(8<<30))
+			c.Event("jdk.CPUInformation", 0, 8)
+		}, Want: ruletest.Want{"risky-flags": `info.*collects a heap of 8.00 GiB with one of 8 processors`}},
 		{Name: "an old release with odd options", Write: func(c *jfrwrite.Chunk) {
 			ruletest.JVM(c, "19.0.2+7", time.Hour, "-Xmx1g -XX:+UseTLAB -Xmx2g -Dkey=a -Dkey=b -XX:+UseTLAB -Dcom.sun.management.jmxremote.ssl=false")
 		}, Want: ruletest.Want{"jdk-release": "info: JDK 19", "risky-flags": `info: 1 risky JVM option: -Xmx \| -Xmx is given twice`}},
