@@ -9,6 +9,7 @@ import (
 	"github.com/jfrscope/jfrscope/internal/analysis/printout"
 	"github.com/jfrscope/jfrscope/internal/analysis/profile"
 	"github.com/jfrscope/jfrscope/internal/analysis/query"
+	"github.com/jfrscope/jfrscope/internal/analysis/regressions"
 	"github.com/jfrscope/jfrscope/internal/analysis/reportfile"
 	"github.com/jfrscope/jfrscope/internal/analysis/requests"
 	"github.com/jfrscope/jfrscope/internal/analysis/share"
@@ -48,6 +49,7 @@ var handlers = []handler{
 	handle(filter.Check),
 	handle(query.Answer),
 	handle(findings.List),
+	handle(regressions.List),
 	handle(tables.Layout),
 	handle(tables.Panel),
 	handle(tables.Detail),

@@ -56,7 +56,7 @@ type invocation struct {
 func (p Program) Run(ctx context.Context, args []string) int {
 	run := &invocation{Program: p, status: terminal.NewStatus(p.Stderr, terminal.ScreenOf(p.Stderr))}
 	root := run.serveCommand()
-	root.AddCommand(run.findingsCommand(), run.viewCommand(), run.exportCommand(), run.reportCommand())
+	root.AddCommand(run.findingsCommand(), run.diffCommand(), run.viewCommand(), run.exportCommand(), run.reportCommand())
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetOut(p.Stdout)
 	root.SetErr(p.Stderr)

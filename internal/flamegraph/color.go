@@ -48,6 +48,25 @@ var Kinds = [protocol.FrameKinds]Swatch{
 	protocol.Kernel:       {"var(--flame-kernel)", "Kernel"},
 }
 
+// States has the colour and the name of each state of a thread, and of a span. The colours are in site/css/base.css.
+var States = [...]Swatch{
+	protocol.GCPause:         {paint.GC, "GC pause"},
+	protocol.Safepoint:       {"var(--state-safepoint)", "Safepoint"},
+	protocol.AllocationStall: {"var(--state-stall)", "Allocation stall"},
+	protocol.Blocked:         {"var(--state-blocked)", "Lock"},
+	protocol.PoolWait:        {"var(--state-pool)", "Pool"},
+	protocol.FileIO:          {"var(--state-file)", "File I/O"},
+	protocol.SocketIO:        {"var(--state-socket)", "Network"},
+	protocol.Sleeping:        {"var(--state-sleeping)", "Sleeping"},
+	protocol.Waiting:         {"var(--state-waiting)", "Other wait"},
+	protocol.OtherThreads:    {"var(--state-parked)", "Other threads"},
+	protocol.Running:         {"var(--state-running)", "Running"},
+	protocol.InNative:        {"var(--state-native)", "Native code"},
+	protocol.Idle:            {"var(--state-idle)", "Idle"},
+	protocol.Unexplained:     {"var(--state-unknown)", "Unexplained"},
+	protocol.Span:            {"var(--state-span)", "Span"},
+}
+
 // SymbolSwatch returns the colour of a symbol's package. It depends on nothing
 // but the name, so a package has it in every graph and recording.
 func SymbolSwatch(symbol protocol.Symbol) Swatch {
@@ -65,7 +84,8 @@ func SymbolSwatch(symbol protocol.Symbol) Swatch {
 	case protocol.LibraryRun:
 		return Swatch{platform, "Libraries and the JDK"}
 	case protocol.StateLeaf:
-		return Swatch{leaf, "State"}
+		state := States[min(int(symbol.State), len(States)-1)]
+		return Swatch{state.Color.Mix(paint.Background, 0.2), state.Label} // for the sake of the label's ink
 	case protocol.LeafValue:
 		return Swatch{leaf, "Leaf"}
 	default:

@@ -95,6 +95,7 @@ const (
 	ByTotal Normalization = iota
 	BySecond
 	ByEvent
+	ByRequest // counted from the turns of the workers that serve them
 )
 
 // A Comparison is the other side of a differential profile. It is gathered and
@@ -136,6 +137,7 @@ type Symbol struct {
 	Package    string
 	Parameters string // "(Object, Object)"
 	Class      SymbolClass
+	State      State // of a StateLeaf
 }
 
 // IsCode reports whether s is a method, a class or a package.

@@ -72,7 +72,7 @@ func (p *profile) compare(ctx context.Context, main *gathered, rec *store.Record
 		return errors.New(k.label + " describe the end of the recording alone, so two of its ranges cannot be compared")
 	}
 	if rec != main.rec {
-		spec.Selection = withCounterparts(with.Selection, main.rec, rec)
+		spec.Selection = WithCounterparts(with.Selection, main.rec, rec)
 	}
 	base, err := gather(ctx, rec, p.table, k, spec)
 	if err != nil {
@@ -113,6 +113,8 @@ func (p *profile) compare(ctx context.Context, main *gathered, rec *store.Record
 		p.summary.ScaledUnit, p.summary.ScaledPer = protocol.Fraction, "of total"
 	case protocol.ByEvent:
 		p.summary.ScaledPer = "per " + with.Event
+	case protocol.ByRequest:
+		p.summary.ScaledPer = "per request"
 	case protocol.BySecond:
 	}
 	return nil
@@ -134,6 +136,12 @@ func (g *gathered) divisor(ctx context.Context, with *protocol.Comparison, filte
 			err = errors.New("one side of the comparison has no " + with.Event + " events to divide by: compare by total or per second")
 		}
 		return float64(count), err
+	case protocol.ByRequest:
+		requests, err := CountRequests(ctx, g.rec, g.spec, "")
+		if err == nil && requests.Count == 0 {
+			err = errors.New("the requests of one side cannot be counted, as " + requests.Obstacle + ": compare by total or per second")
+		}
+		return float64(requests.Count), err
 	default:
 		return float64(g.total), nil
 	}

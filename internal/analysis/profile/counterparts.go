@@ -9,10 +9,10 @@ import (
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
-// withCounterparts turns the thread ids of one recording into those of another. A thread's
+// WithCounterparts turns the thread ids of one recording into those of another. A thread's
 // counterpart has its name, and its place in the order in which threads of that name were made.
 // So one thread is always set against one, however many share a name.
-func withCounterparts(selection protocol.Selection, from, to *store.Recording) protocol.Selection {
+func WithCounterparts(selection protocol.Selection, from, to *store.Recording) protocol.Selection {
 	if len(selection.Threads) == 0 {
 		return selection
 	}

@@ -37,6 +37,18 @@ func (w *weigher) limits(ctx context.Context, k *kind) (all []limits, err error)
 	return all, nil
 }
 
+// HowRecorded says which of a built-in kind's event types were being recorded, and within which limits.
+// It is empty if none was. Counts compare only where it is equal.
+func HowRecorded(rec *store.Recording, settings store.Settings, jvm protocol.JVMID, kind string) string {
+	var words []string
+	for _, s := range slices.Concat(builtIn(kind).families...) {
+		if rec.Count(jvm, s.event) > 0 || settings.Get(s.event, "enabled") == "true" {
+			words = append(words, strings.TrimSpace(s.event+" "+spell([]limits{limitsOf(settings, s)})))
+		}
+	}
+	return strings.Join(words, ", ")
+}
+
 func limitsOf(settings store.Settings, s source) limits {
 	switch event := SampledEvent(settings); {
 	case s.rule == cpuEngine && event != "":

@@ -33,6 +33,12 @@ func (r restoredStacks) of(thread protocol.ThreadID, stack store.StackID) (whole
 	return cmp.Or(whole, stack), restored
 }
 
+// Restorer returns a function that puts a truncated stack of a built-in kind back, if it can.
+func Restorer(ctx context.Context, rec *store.Recording, kind string) (func(protocol.ThreadID, store.StackID) (store.StackID, bool), error) {
+	restored, err := restoredStacksOf(ctx, rec, builtIn(kind))
+	return restored.of, err
+}
+
 // restoredStacksOf looks at all of a recording, so that a stack has the same callers in every selection.
 func restoredStacksOf(ctx context.Context, rec *store.Recording, k *kind) (restoredStacks, error) {
 	type key struct{ kind string }

@@ -62,7 +62,7 @@ func StacksOf(ctx context.Context, open store.Slots, spec protocol.ProfileSpec) 
 	}
 	spec.Selection, spec.Outside = spec.Baseline.Selection, spec.Baseline.Outside
 	if other != rec {
-		spec.Selection = withCounterparts(spec.Selection, rec, other)
+		spec.Selection = WithCounterparts(spec.Selection, rec, other)
 	}
 	base, err := gather(ctx, other, main.table, k, spec)
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"github.com/jfrscope/jfrscope/internal/analysis/query"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/analysis/threadtime"
+	"github.com/jfrscope/jfrscope/internal/analysis/timeparts"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
@@ -106,7 +107,8 @@ func (g *gathered) stateOf(a *threadtime.Activity) symbolID {
 	if g.spec.Leaf && a.Dependency.Target != "" {
 		name += ": " + a.Dependency.Target
 	}
-	symbol = g.table.named("state ", "["+name+"]", protocol.StateLeaf)
+	name = "[" + name + "]"
+	symbol = g.table.add(protocol.Symbol{Key: "state " + name, Name: name, Class: protocol.StateLeaf, State: timeparts.State(a)})
 	g.byActivity[a] = symbol
 	return symbol
 }

@@ -34,6 +34,14 @@ func (w *Weighed) Spread(row int32) protocol.Nanos {
 	return w.spreads[row]
 }
 
+// Slice returns the slice of thread time that a row of the kind "time" stands for.
+func (w *Weighed) Slice(row int32) *threadtime.Slice { return &w.slices[row] }
+
+// EachSummed is [Each] for a visitor that heeds Batch.Count: a row may stand for many events.
+func EachSummed(ctx context.Context, rec *store.Recording, spec protocol.ProfileSpec, visit func(*Weighed)) (protocol.Unit, error) {
+	return each(ctx, rec, spec, true, visit)
+}
+
 // Each visits the events of a spec's kind and selection, weighed as its
 // flame graph weighs them. It returns the unit of the weights.
 func Each(ctx context.Context, rec *store.Recording, spec protocol.ProfileSpec, visit func(*Weighed)) (protocol.Unit, error) {

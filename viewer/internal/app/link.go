@@ -44,6 +44,8 @@ type ShowProfile struct {
 	Kind   string // as an export spells it; empty keeps the kind on show
 	Method string // to single out: "java.util.HashMap.put"
 	MyCode bool   // fold the frames of libraries
+	// Restore puts truncated stacks back under their callers.
+	Restore bool
 	// Compare says how to scale the sides and, unless it names the baseline's slot, which time is the other side.
 	Compare *protocol.Comparison
 }

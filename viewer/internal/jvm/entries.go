@@ -7,6 +7,8 @@ import (
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
+	"github.com/jfrscope/jfrscope/viewer/internal/regressions"
+	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 )
 
 // The views.
@@ -21,7 +23,7 @@ var (
 	VM         = entry("vm", "JIT and VM", `Compilation CompilerStatistics Deoptimization ClassLoad ClassLoadingStatistics
 		ExecuteVMOperation SafepointBegin`)
 	Environment = entry("environment", "Environment", "JVMInformation OSInformation BooleanFlag InitialSystemProperty ActiveSetting")
-	Changes     = app.Entry{ID: "changes", Title: "What changed", Group: app.Comparison, NeedsBaseline: true, New: newPage("changes")}
+	Changes     = app.Entry{ID: "changes", Title: "What changed", Group: app.Comparison, NeedsBaseline: true, New: newChanges}
 )
 
 // entry declares a view that has data if the recording has one of the event types. The JDK's need no "jdk." in front.
@@ -36,4 +38,11 @@ func entry(id, title, types string) app.Entry {
 		ID: id, Title: title, Group: app.JVM, New: newPage(id),
 		HasData: func(r *protocol.Recording) bool { return r.Count(names...) > 0 },
 	}
+}
+
+// newChanges puts the ranked causes above the tables that compare the two recordings.
+func newChanges(a *app.App) app.View {
+	p, causes := newPage("changes")(a).(*page), new(regressions.List)
+	p.lead = func() *ui.Node { return causes.AgainstBaseline(a) }
+	return p
 }

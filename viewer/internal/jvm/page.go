@@ -18,6 +18,7 @@ type page struct {
 	layout app.Query[protocol.PageBlocks]
 	slots  map[string]*slot
 	pane   widget.Pane
+	lead   func() *ui.Node // what stands above the panels, if anything
 
 	selected string   // the table whose row the pane is about
 	reveal   string   // the panel that a link led to
@@ -74,6 +75,10 @@ func (p *page) Render() *ui.Node {
 	var pane *ui.Node
 	charted := false
 	p.ignored = app.ThreadsChip | app.DuringChip | app.FilterChip
+	if p.lead != nil {
+		content.Add(p.lead().Key("lead"))
+		p.ignored &^= app.ThreadsChip
+	}
 	for i := range layout.Blocks {
 		block := &layout.Blocks[i]
 		id := block.IDs[p.chosen(block)]

@@ -3,7 +3,6 @@ package overview
 import (
 	"math"
 
-	"github.com/jfrscope/jfrscope/internal/findingtext"
 	"github.com/jfrscope/jfrscope/internal/paint"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
@@ -16,23 +15,7 @@ func (v *view) pictures(f *protocol.Finding) *ui.Node {
 	if f.Stack == nil && f.Chart == nil {
 		return nil
 	}
-	return ui.Div("finding-pictures", v.stackPicture(f), v.snippets.Render(v.app, f), v.chartPicture(f))
-}
-
-func (v *view) stackPicture(f *protocol.Finding) *ui.Node {
-	list := ui.El("ol", "finding-stack mono").Label("Stack, innermost frame first")
-	blamed := false
-	for _, line := range f.Stack {
-		text := findingtext.StackLine(line, true)
-		item := ui.Tag("li", "", text)
-		if link, isJava := sourceview.LinkOf(f, line); isJava {
-			item = ui.El("li", "", ui.Button("source-link", text, func() { v.app.Go(link) }))
-		}
-		item.Tip(findingtext.StackLine(line, false))
-		list.Add(item.ClassIf(line.Own, "own").ClassIf(line.Own && !blamed, "blamed"))
-		blamed = blamed || line.Own
-	}
-	return ui.If(f.Stack != nil, list)
+	return ui.Div("finding-pictures", sourceview.StackPicture(v.app, f), v.snippets.Render(v.app, f), v.chartPicture(f))
 }
 
 func (v *view) chartPicture(f *protocol.Finding) *ui.Node {

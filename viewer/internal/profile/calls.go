@@ -35,7 +35,7 @@ func (v *view) renderCalls() *ui.Node {
 		c.callees.Reset()
 	}
 	options := flame.Options{
-		Label: "Callers", RootName: "↑ Callers", Spec: v.spec(), Callers: v.Centre.Key, Upward: true, ByKind: v.byKind, NoLegend: true,
+		Label: "Callers", RootName: "↑ Callers", Spec: v.spec(), Callers: v.Centre.Key, Upward: true, ByKind: v.ByKind, NoLegend: true,
 		Shaped: true,
 		Empty:  ui.Div("placeholder"),
 		Menu:   func(frame flame.Frame) []app.Command { return v.symbolMenu(frame.Symbol()) },

@@ -1,7 +1,10 @@
 package profile
 
 import (
+	"strings"
+
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/units"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
@@ -22,7 +25,10 @@ type comparison struct {
 	Range   protocol.Range // the pinned one
 	By      protocol.Normalization
 	Event   string
-	Swapped bool // the rest is the main side, and the selected range the baseline
+	// The part of the baseline's recording. They are no protocol.Range and JVMID, which a report would take for the present recording's.
+	BaselineFrom, BaselineTo int64
+	BaselineJVM              uint16
+	Swapped                  bool // the rest is the main side, and the selected range the baseline
 }
 
 // noticeBaseline starts a comparison when a baseline is opened.
@@ -30,7 +36,7 @@ func (v *view) noticeBaseline() {
 	if baseline := v.app.Baseline; baseline != v.baseline {
 		v.baseline = baseline
 		if baseline != nil {
-			v.Comparison.Against = baselineIfOpen
+			v.Comparison = comparison{By: v.Comparison.By, Event: v.Comparison.Event}
 		}
 	}
 }
@@ -42,6 +48,7 @@ func (v *view) otherSide() *protocol.Comparison {
 	switch {
 	case c.Against == baselineIfOpen && a.Baseline != nil:
 		other.Selection = a.Selection.InBaseline()
+		other.Selection.Range, other.Selection.JVM = protocol.Range{From: c.BaselineFrom, To: c.BaselineTo}, protocol.JVMID(c.BaselineJVM)
 	case v.kind().Timeless:
 		return nil
 	case c.Against == theRest && !a.Selection.Range.IsAll():
@@ -55,8 +62,29 @@ func (v *view) otherSide() *protocol.Comparison {
 }
 
 func (v *view) compareWith(against side) {
-	v.Comparison.Against, v.Comparison.Range, v.Ranking = against, v.app.Selection.Range, ranking{}
-	v.Comparison.Swapped = false
+	v.Comparison = comparison{Against: against, Range: v.app.Selection.Range, By: v.Comparison.By, Event: v.Comparison.Event}
+	v.Ranking = ranking{}
+}
+
+// startComparison opens on the list of causes.
+func (v *view) startComparison(against side) {
+	v.compareWith(against)
+	v.Tab = causesTab
+}
+
+// followComparison takes the other side from a link.
+func (v *view) followComparison(other *protocol.Comparison) {
+	c := comparison{Against: pinnedRange, Range: other.Selection.Range, By: other.By, Event: other.Event}
+	switch {
+	case other.Selection.Slot == protocol.Baseline:
+		c.Against, c.Range = baselineIfOpen, protocol.Range{}
+		c.BaselineFrom, c.BaselineTo, c.BaselineJVM = other.Selection.Range.From, other.Selection.Range.To, uint16(other.Selection.JVM)
+	case other.Outside:
+		c.Against = theRest
+	case c.Range == v.app.Selection.Range: // the range is the baseline of the rest
+		c.Against, c.Swapped = theRest, true
+	}
+	v.Comparison, v.baseline, v.Inverted, v.Idle = c, v.app.Baseline, false, false
 }
 
 func (v *view) swapSides() {
@@ -68,8 +96,12 @@ func (v *view) swapSides() {
 	case theRest:
 		c.Swapped = !c.Swapped
 	default:
+		kind, shown := v.kind().ID, v.Tab
 		a.SwapBaseline()
-		a.Go(app.ShowProfile{Kind: v.kind().ID})
+		a.Go(app.ShowProfile{Kind: kind})
+		if swapped, ok := a.Current().View.(*view); ok {
+			swapped.Tab = shown
+		}
 	}
 }
 
@@ -79,7 +111,7 @@ func (v *view) compareMenu() []app.Command {
 		if !possible {
 			return app.Command{Label: label, Hint: "Select a range first"}
 		}
-		return app.Command{Label: label, Checked: v.Comparison.Against == against, Run: func() { v.compareWith(against) }}
+		return app.Command{Label: label, Checked: v.Comparison.Against == against, Run: func() { v.startComparison(against) }}
 	}
 	hasRange := !a.Selection.Range.IsAll()
 	commands := []app.Command{
@@ -100,13 +132,15 @@ func (v *view) compareButton() *ui.Node {
 		return widget.MenuButton(a, "button quiet", "Compare", v.compareMenu).Key("compare")
 	}
 	return ui.Div("profile-compare",
-		ui.Button("button quiet", "Compare with the rest", func() { v.compareWith(theRest) }),
+		ui.Button("button quiet", "Compare with the rest", func() { v.startComparison(theRest) }),
 		widget.MenuButton(a, "button quiet", "", v.compareMenu).Label("Other comparisons").Tip("Other comparisons"))
 }
 
 // otherSideName is empty if no comparison was asked for.
 func (v *view) otherSideName() string {
 	switch a, c := v.app, v.Comparison; {
+	case c.Against == baselineIfOpen && a.Baseline != nil && c.BaselineFrom > 0:
+		return a.Baseline.Name + ", from " + units.Duration(c.BaselineFrom)
 	case c.Against == baselineIfOpen && a.Baseline != nil:
 		return a.Baseline.Name
 	case c.Against == theRest && c.Swapped:
@@ -138,16 +172,25 @@ func (v *view) comparisonChips() []*ui.Node {
 
 func (v *view) normalizationSelect() *ui.Node {
 	// The space keeps these values apart from the names of event types.
-	const byTotal, bySecond = " total", " second"
-	options := []widget.Option{{Value: byTotal, Label: "As shares of the total"}, {Value: bySecond, Label: "Per second"}}
+	const byTotal, bySecond, byRequest = " total", " second", " request"
+	options := []widget.Option{
+		{Value: byTotal, Label: "As shares of the total"}, {Value: bySecond, Label: "Per second"}, {Value: byRequest, Label: "Per request"},
+	}
+	chosen := [...]string{byTotal, bySecond, v.Comparison.Event, byRequest}[v.Comparison.By]
+	if v.tab() == causesTab {
+		options = []widget.Option{{Value: byTotal, Label: "Per request if possible"}, options[1]}
+		chosen = strings.Replace(chosen, byRequest, byTotal, 1)
+	}
 	options = append(options, v.eventOptions("Per ", func(t protocol.EventType) bool { return t.Custom || t.HasDuration })...)
 	c := &v.Comparison
-	return widget.Select("How to compare", [...]string{byTotal, bySecond, c.Event}[c.By], func(value string) {
+	return widget.Select("How to compare", chosen, func(value string) {
 		switch value {
 		case byTotal:
 			c.By, c.Event = protocol.ByTotal, ""
 		case bySecond:
 			c.By, c.Event = protocol.BySecond, ""
+		case byRequest:
+			c.By, c.Event = protocol.ByRequest, ""
 		default:
 			c.By, c.Event = protocol.ByEvent, value
 		}

@@ -27,17 +27,10 @@ func (v *view) Follow(link app.Link) {
 			v.compareWith(baselineIfOpen)
 		}
 	}
-	if other := to.Compare; other != nil {
-		v.Comparison = comparison{Against: pinnedRange, Range: other.Selection.Range, By: other.By, Event: other.Event}
-		switch {
-		case other.Selection.Slot == protocol.Baseline:
-			v.Comparison.Against = baselineIfOpen
-		case other.Outside:
-			v.Comparison.Against = theRest
-		}
-		v.baseline, v.Inverted, v.Idle = v.app.Baseline, false, false
+	if to.Compare != nil {
+		v.followComparison(to.Compare)
 	}
-	v.MyCode = to.MyCode
+	v.MyCode, v.Restore = to.MyCode, to.Restore
 	v.Steps, v.Zoom, v.Granularity, v.Tab = nil, nil, protocol.Methods, graphTab
 	v.Pattern, v.selected, v.links.sought = protocol.Search{Text: to.Method}, protocol.Symbol{}, to.Method
 	v.graph.Query.Forget()
@@ -90,7 +83,7 @@ func (v *view) destinations(symbol protocol.Symbol) (commands []app.Command) {
 	if link, isJava := v.sourceOf(symbol); isJava {
 		commands = append(commands, a.LinkCommand("Source", link))
 	}
-	if v.Tab != callsTab || symbol.Key != v.Centre.Key {
+	if v.tab() != callsTab || symbol.Key != v.Centre.Key {
 		commands = append(commands, app.Command{Label: "Callers and callees", Hint: "c", Run: func() { v.showCalls(symbol) }})
 	}
 	commands = append(commands, app.Command{Label: "Find everywhere", Run: func() { v.findInGraph(symbol) }})

@@ -7,6 +7,7 @@ import (
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
 	"github.com/jfrscope/jfrscope/viewer/internal/flame"
+	"github.com/jfrscope/jfrscope/viewer/internal/widget"
 )
 
 // A step is a transform, with the symbol that it was chosen on.
@@ -101,7 +102,27 @@ func (v *view) forget(gone func(protocol.Symbol) bool) {
 
 // symbolMenu is the context menu of a frame or a row.
 func (v *view) symbolMenu(symbol protocol.Symbol) []app.Command {
-	return slices.Concat(v.reshapeMenu(symbol), []app.Command{{}}, v.destinations(symbol))
+	return slices.Concat(v.reshapeMenu(symbol), []app.Command{{}}, v.destinations(symbol), v.ownership(symbol))
+}
+
+// ownership offers to correct whose code a frame's package is.
+func (v *view) ownership(symbol protocol.Symbol) []app.Command {
+	if symbol.Class != protocol.ApplicationCode || symbol.Package == "" {
+		return nil
+	}
+	declare := func(own bool) func() {
+		return func() {
+			if err := widget.DeclarePackage(v.app, symbol.Package, own); err != nil {
+				v.app.Fail(err)
+			}
+		}
+	}
+	own, said := v.app.Project().Packages.Owns(symbol.Package)
+	return []app.Command{
+		{},
+		{Label: symbol.Package + " is my code", Checked: said && own, Run: declare(true)},
+		{Label: symbol.Package + " is not my code", Checked: said && !own, Run: declare(false)},
+	}
 }
 
 func (v *view) reshapeMenu(symbol protocol.Symbol) (commands []app.Command) {
@@ -134,16 +155,16 @@ func (v *view) declareStepKeys() {
 
 // selectedFrame returns the selected node of the graph or the tree on show.
 func (v *view) selectedFrame() (flame.Frame, bool) {
-	if v.Tab.showsGraph() {
+	if v.tab().showsGraph() {
 		return v.graph.Selected()
 	}
 	frame := flame.Frame{Tree: v.tree.shown, Node: v.tree.Selected() + 1}
-	return frame, v.Tab == treeTab && frame.Node > 0 && frame.Node < len(frame.Tree.Parent)
+	return frame, v.tab() == treeTab && frame.Node > 0 && frame.Node < len(frame.Tree.Parent)
 }
 
 // subject returns the symbol that a key acts on.
 func (v *view) subject() protocol.Symbol {
-	if v.Tab == callsTab {
+	if v.tab() == callsTab {
 		return v.Centre
 	}
 	if frame, ok := v.selectedFrame(); ok && v.selected.Key == "" {

@@ -14,15 +14,24 @@ func (v *view) toolbar(searchError string) *ui.Node {
 	titles := []string{"Flame", "Tree", "Methods", "Callers", "Heat map"}
 	titles[methodsTab] = v.symbolNoun().plural
 	if v.otherSide() != nil {
-		titles[methodsTab] = "Changes"
+		titles[methodsTab], titles = "Changes", append(titles, "Causes")
+	}
+	tabs := widget.Tabs("Tab", int(v.tab()), func(chosen int) { v.Tab = tab(chosen) }, titles...)
+	kinds := widget.Select("Kind of profile", v.kind().ID, v.chooseKind, v.kindOptions()...)
+	if v.tab() == causesTab {
+		return widget.Toolbar(kinds, tabs)
 	}
 	regexp := ui.Button("icon-button regexp", ".*", func() { v.Pattern.Regexp = !v.Pattern.Regexp }).
 		Label("Regular expression").Tip("Search by regular expression").State("aria-pressed", v.Pattern.Regexp)
-	return widget.Toolbar(
-		widget.Select("Kind of profile", v.kind().ID, v.setKind, v.kindOptions()...),
-		widget.Tabs("Tab", int(v.Tab), func(chosen int) { v.Tab = tab(chosen) }, titles...),
-		widget.Spacer(),
-		v.search.Render(v.app, "Search", &v.Pattern.Text).Add(regexp).Tip(searchError))
+	return widget.Toolbar(kinds, tabs, widget.Spacer(), v.search.Render(v.app, "Search", &v.Pattern.Text).Add(regexp).Tip(searchError))
+}
+
+// chooseKind leaves the list of causes, which is of all kinds.
+func (v *view) chooseKind(id string) {
+	v.setKind(id)
+	if v.tab() == causesTab {
+		v.Tab = graphTab
+	}
 }
 
 type noun struct{ singular, plural string }
@@ -66,6 +75,11 @@ func groupOf(kind protocol.ProfileKind) string {
 // optionBar says what the kind measures, beside the controls that shape it.
 func (v *view) optionBar(summary *protocol.ProfileSummary) *ui.Node {
 	a, kind := v.app, v.kind()
+	threads := ui.Button("button quiet", "Threads…", v.openThreads).Key("threads").Tip("Keep only one thread, or one pool")
+	if v.tab() == causesTab {
+		return ui.Div("profile-options", ui.Div("profile-controls", threads, v.compareButton()),
+			ui.Tag("p", "profile-measures", "What differs between the two sides, in all kinds of profile, in collections and in findings."))
+	}
 	controls := ui.Div("profile-controls", v.weightSelect(kind), widget.MyCodeSwitch(a, v.MyCode, v.flipMyCode).Key("my-code"))
 	if kind.ID == timeKind {
 		controls.Add(toggle("Idle time", v.Idle, func() { v.Idle = !v.Idle }).Key("idle").
@@ -75,12 +89,12 @@ func (v *view) optionBar(summary *protocol.ProfileSummary) *ui.Node {
 		controls.Add(toggle(capital(kind.Leaf), v.Leaf, func() { v.Leaf = !v.Leaf }).Key("leaf").
 			Tip("End each stack with its " + kind.Leaf))
 	}
-	if v.Tab != methodsTab && v.Tab != callsTab {
+	if v.tab() != methodsTab && v.tab() != callsTab {
 		controls.Add(toggle("Inverted", v.Inverted, v.invert).Key("inverted").Tip("Start from the innermost calls, and branch out to their callers"))
 	}
 	controls.Add(
 		widget.MenuButton(a, "button quiet", "Group", v.groupMenu).Key("group"),
-		ui.Button("button quiet", "Threads…", v.openThreads).Key("threads").Tip("Keep only one thread, or one pool"),
+		threads,
 		ui.Button("button quiet", "During…", v.openDuring).Key("during").
 			Tip("Keep only the time inside certain events, such as slow requests"),
 		v.compareButton(),
@@ -129,11 +143,11 @@ func (v *view) weightSelect(kind protocol.ProfileKind) *ui.Node {
 
 func (v *view) displayMenu() []app.Command {
 	return []app.Command{
-		{Label: "Root at the top (icicle)", Checked: !v.upward, Run: func() { v.upward = false }},
-		{Label: "Root at the bottom (flame)", Checked: v.upward, Run: func() { v.upward = true }},
+		{Label: "Root at the top (icicle)", Checked: !v.Upward, Run: func() { v.Upward = false }},
+		{Label: "Root at the bottom (flame)", Checked: v.Upward, Run: func() { v.Upward = true }},
 		{},
-		{Label: "Colour by package", Checked: !v.byKind, Run: func() { v.byKind = false }},
-		{Label: "Colour by frame type", Checked: v.byKind, Run: func() { v.byKind = true }},
+		{Label: "Colour by package", Checked: !v.ByKind, Run: func() { v.ByKind = false }},
+		{Label: "Colour by frame type", Checked: v.ByKind, Run: func() { v.ByKind = true }},
 		{},
 		{Label: "Show hidden frames and lambda addresses", Checked: v.Raw, Run: func() { v.Raw = !v.Raw }},
 		{Label: "Put truncated stacks back under their callers", Checked: v.Restore, Run: func() { v.Restore = !v.Restore }},
@@ -143,7 +157,18 @@ func (v *view) displayMenu() []app.Command {
 
 // chips shows all that makes the profile differ from the plain one, each with a way back.
 func (v *view) chips() *ui.Node {
-	chips := v.comparisonChips()
+	chips, shaped := v.comparisonChips(), v.tab() != causesTab
+	if shaped {
+		chips = append(chips, v.shapeChips()...)
+	}
+	if len(chips) == 0 {
+		return nil
+	}
+	return ui.Div("profile-chips", chips...).Role("group").Label("Shape of the profile").
+		Add(ui.If(shaped && len(v.Steps) > 1, ui.Button("link", "Undo all steps", func() { v.Steps = nil })))
+}
+
+func (v *view) shapeChips() (chips []*ui.Node) {
 	if v.Group != protocol.Ungrouped {
 		by := [...]string{"", "thread", "thread pool", "entry point", v.GroupBy}[v.Group]
 		chips = append(chips, widget.Chip("Grouped by", by, func() { v.setGroup(protocol.Ungrouped) }))
@@ -157,9 +182,5 @@ func (v *view) chips() *ui.Node {
 	for _, step := range v.Steps {
 		chips = append(chips, widget.Chip(stepNames[step.Transform.Op], step.label(), func() { v.toggleStep(step) }))
 	}
-	if len(chips) == 0 {
-		return nil
-	}
-	return ui.Div("profile-chips", chips...).Role("group").Label("Shape of the profile").
-		Add(ui.If(len(v.Steps) > 1, ui.Button("link", "Undo all steps", func() { v.Steps = nil })))
+	return chips
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
 	"github.com/jfrscope/jfrscope/viewer/internal/flame"
 	"github.com/jfrscope/jfrscope/viewer/internal/heatmap"
+	"github.com/jfrscope/jfrscope/viewer/internal/regressions"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
 )
@@ -30,8 +31,24 @@ const (
 	methodsTab
 	callsTab
 	heatTab
-	tabCount // how many there are
+	causesTab // only in a comparison
 )
+
+// lastTab returns the last that is on offer.
+func (v *view) lastTab() tab {
+	if v.otherSide() != nil {
+		return causesTab
+	}
+	return heatTab
+}
+
+// tab is the chosen one, or the flame graph while that is not on offer.
+func (v *view) tab() tab {
+	if v.Tab > v.lastTab() {
+		return graphTab
+	}
+	return v.Tab
+}
 
 func (t tab) showsGraph() bool { return t == graphTab || t == heatTab }
 
@@ -48,17 +65,25 @@ type state struct {
 
 	Tab      tab
 	Inverted bool
+	Upward   bool
+	ByKind   bool
 	Zoom     []string
 	Pattern  protocol.Search
 	Ranking  ranking
 	Centre   protocol.Symbol // whose callers and callees are shown
 }
 
+// clamp mends a state from a report, which may be of a later version or have been edited.
+func (s *state) clamp() {
+	s.Group, s.Granularity = min(s.Group, protocol.ByField), min(s.Granularity, protocol.Packages)
+	s.Comparison.By = min(s.Comparison.By, protocol.ByRequest)
+	s.Steps = slices.DeleteFunc(s.Steps, func(st step) bool { return int(st.Transform.Op) >= len(stepNames) })
+}
+
 type view struct {
 	state
 	app *app.App
 
-	upward, byKind bool
 	selected       protocol.Symbol // what the pane describes; it has no Key while the pane is closed
 	hideTruncation bool
 	baseline       *protocol.Recording // the one that the view last saw
@@ -70,6 +95,7 @@ type view struct {
 	table  methodTable
 	calls  calls
 	heat   heatmap.Map
+	causes regressions.List
 	pane   details
 	links  links
 }
@@ -99,6 +125,7 @@ func (v *view) spec() protocol.ProfileSpec {
 
 func (v *view) Render() *ui.Node {
 	a := v.app
+	v.state.clamp()
 	v.noticeBaseline()
 	v.resolveLink()
 	v.kinds.Ask(a, protocol.ProfileKinds{JVM: a.Selection.JVM})
@@ -112,7 +139,7 @@ func (v *view) Render() *ui.Node {
 	}
 	v.declare(summary)
 	var pane *ui.Node
-	if v.Tab != callsTab {
+	if v.tab() != callsTab && v.tab() != causesTab {
 		pane = v.renderPane()
 	}
 	return ui.Div("view profile", v.toolbar(searchError), v.optionBar(summary), v.chips(), widget.Split(main, pane), v.notices(summary)).
@@ -120,13 +147,16 @@ func (v *view) Render() *ui.Node {
 }
 
 func (v *view) renderTab() *ui.Node {
-	switch v.Tab {
+	switch v.tab() {
 	case treeTab:
 		return v.renderTree()
 	case methodsTab:
 		return v.renderMethods(&v.selected)
 	case callsTab:
 		return v.renderCalls()
+	case causesTab:
+		v.app.Ignores(app.FilterChip | app.DuringChip)
+		return ui.Div("scroll", v.causes.Render(v.app, v.spec(), v.otherSideName())).Focusable().Role("region").Label("Causes")
 	case heatTab:
 		return ui.Div("fill", ui.Div("profile-heat", v.heat.Render(v.app, v.spec())), v.renderGraph())
 	default:
@@ -137,7 +167,7 @@ func (v *view) renderTab() *ui.Node {
 func (v *view) renderGraph() *ui.Node {
 	graph := v.graph.Render(v.app, flame.Options{
 		Label: "Flame graph", Spec: v.spec(), Inverted: v.Inverted, Search: v.Pattern, Zoom: &v.Zoom,
-		Upward: v.upward, ByKind: v.byKind, Empty: v.empty(), Shaped: true,
+		Upward: v.Upward, ByKind: v.ByKind, Empty: v.empty(), Shaped: true,
 		OnSelect: func(frame flame.Frame) { v.selected = frame.Symbol() },
 		Menu:     func(frame flame.Frame) []app.Command { return v.symbolMenu(frame.Symbol()) },
 	})
@@ -148,11 +178,13 @@ func (v *view) renderGraph() *ui.Node {
 // answer returns what the tab on show was last told, or nil.
 func (v *view) answer() (summary *protocol.ProfileSummary, searchError string) {
 	query := &v.graph.Query
-	switch v.Tab {
+	switch v.tab() {
 	case methodsTab, callsTab:
 		if rows := v.table.rows.Answer(); rows != nil && v.table.rows.Err == nil {
 			return &rows.Summary, rows.SearchError
 		}
+		return nil, ""
+	case causesTab:
 		return nil, ""
 	case treeTab:
 		query = &v.tree.query
@@ -223,8 +255,8 @@ func (v *view) declare(summary *protocol.ProfileSummary) {
 	if v.Comparison.Against == pinnedRange {
 		a.Mark(app.Mark{Range: v.Comparison.Range, Label: "The range that the profile is compared with"})
 	}
-	a.Key("[", "", func() { v.Tab = (v.Tab + tabCount - 1) % tabCount })
-	a.Key("]", "", func() { v.Tab = (v.Tab + 1) % tabCount })
+	a.Key("[", "", func() { v.Tab = (v.tab() + v.lastTab()) % (v.lastTab() + 1) })
+	a.Key("]", "", func() { v.Tab = (v.tab() + 1) % (v.lastTab() + 1) })
 	a.Key("[ ]", "Previous or next tab", nil)
 	a.Key("i", "Invert the stacks", v.invert)
 	a.Key("m", "Fold all that is not my code", v.flipMyCode)
@@ -234,6 +266,7 @@ func (v *view) declare(summary *protocol.ProfileSummary) {
 			a.OfferCommand(command.Label, command.Run)
 		}
 	}
+	a.OfferCommand("Say which code is mine", func() { widget.OpenOwnPackages(a) })
 	a.OfferCommand("Restrict the profile to some threads", v.openThreads)
 	a.OfferCommand("Restrict the profile to the time during an event", v.openDuring)
 }

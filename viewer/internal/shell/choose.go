@@ -28,9 +28,7 @@ func (s *Shell) showComparison() {
 		s.swap()
 		a.Notify(a.Baseline.Name + " is the older recording, so it is the baseline.")
 	}
-	if view := a.Current(); view != nil && view.ID != "profile" {
-		a.Go(app.ShowView{ID: "changes"})
-	}
+	a.Go(app.ShowView{ID: "changes"})
 }
 
 func (s *Shell) compare(first, second Source) {

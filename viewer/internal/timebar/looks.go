@@ -5,35 +5,14 @@ package timebar
 import (
 	"strconv"
 
+	"github.com/jfrscope/jfrscope/internal/flamegraph"
 	"github.com/jfrscope/jfrscope/internal/paint"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 )
 
-// A Look is how a state appears. The colours are in site/css/base.css.
-type Look struct {
-	Label string
-	Color paint.Color
-}
-
-// Looks has the look of each state, and of a span.
-var Looks = [...]Look{
-	protocol.GCPause:         {"GC pause", paint.GC},
-	protocol.Safepoint:       {"Safepoint", "var(--state-safepoint)"},
-	protocol.AllocationStall: {"Allocation stall", "var(--state-stall)"},
-	protocol.Blocked:         {"Lock", "var(--state-blocked)"},
-	protocol.PoolWait:        {"Pool", "var(--state-pool)"},
-	protocol.FileIO:          {"File I/O", "var(--state-file)"},
-	protocol.SocketIO:        {"Network", "var(--state-socket)"},
-	protocol.Sleeping:        {"Sleeping", "var(--state-sleeping)"},
-	protocol.Waiting:         {"Other wait", "var(--state-waiting)"},
-	protocol.OtherThreads:    {"Other threads", "var(--state-parked)"},
-	protocol.Running:         {"Running", "var(--state-running)"},
-	protocol.InNative:        {"Native code", "var(--state-native)"},
-	protocol.Idle:            {"Idle", "var(--state-idle)"},
-	protocol.Unexplained:     {"Unexplained", "var(--state-unknown)"},
-	protocol.Span:            {"Span", "var(--state-span)"},
-}
+// Looks has the look of each state, and of a span. A flame graph's leaves have the same.
+var Looks = flamegraph.States
 
 // Rest is the colour of what is too small to be named.
 const Rest paint.Color = "var(--state-rest)"

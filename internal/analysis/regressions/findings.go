@@ -1,0 +1,174 @@
+package regressions
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/findings"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+)
+
+const knownMistake, competingProcesses = "known-mistake", "competing-processes"
+
+// These are about the machine or the course of one recording, and say nothing of the program.
+var unrelatedFindings = []string{competingProcesses, "sudden-change", "start-up", "late-start-recompilation"}
+
+// addFindings adds the faults that only one side has, or has far more of. One
+// that names a method of the list explains that entry, and gives it its advice.
+func (c *comparison) addFindings(ctx context.Context) error {
+	var lists [2]protocol.FindingList
+	for which, s := range c.sides {
+		selection := s.Selection
+		selection.Range = s.stretches()[0]
+		var err error
+		lists[which], err = findings.Find(ctx, s.Rec, selection)
+		if err != nil {
+			return err
+		}
+	}
+	for which := range c.sides {
+		for _, card := range lists[which].Cards() {
+			f, other := card.Cause, &lists[1-which]
+			if f.ID == competingProcesses {
+				c.note("Other processes competed for the processors in " + sideNames[which] + ", which makes all take longer.")
+			}
+			if !slices.Contains(unrelatedFindings, f.ID) && !isAsBadIn(other, f) {
+				c.addFinding(which, card, other)
+			}
+		}
+	}
+	return nil
+}
+
+// isAsBadIn reports whether a list has the same finding at much the same cost. A
+// cost near a rule's threshold gives another severity from run to run.
+func isAsBadIn(list *protocol.FindingList, f *protocol.Finding) bool {
+	const factor = 1.5
+	return slices.ContainsFunc(list.Findings, func(other protocol.Finding) bool {
+		// What a finding on the whole JVM names depends on what else was recorded.
+		if other.ID != f.ID || other.Subject != f.Subject && f.Scope == protocol.ThreadScope {
+			return false
+		}
+		return other.Severity >= f.Severity || f.Cost.Share > 0 && f.Cost.Share < factor*other.Cost.Share
+	})
+}
+
+func (c *comparison) addFinding(which int, card protocol.Card, other *protocol.FindingList) {
+	// A profile's entry names the code, so at an equal cost it comes first.
+	const discount = 0.5
+	f := card.Cause
+	if f.Severity == protocol.Info && f.ID != knownMistake {
+		return
+	}
+	if e := c.entryNamedBy(f, directions[which]); e != nil {
+		c.explain(e, f)
+		return
+	}
+	if f.Severity == protocol.Info || c.isOneRecording() && f.Scope == protocol.RecordingScope {
+		return
+	}
+	e := &entry{impact: f.Cost.Impact, cost: f.Cost.Share * discount, Change: protocol.Change{
+		ID: f.ID, Subject: f.Subject, Direction: directions[which], Stack: f.Stack, Accepted: f.Accepted, AcceptedReason: f.AcceptedReason,
+	}}
+	tells := slices.ContainsFunc(other.Checks, func(check protocol.Check) bool { return check.ID == f.ID && check.Outcome != protocol.CannotTell })
+	switch {
+	case which == before && !tells:
+		c.note("Cannot tell whether this still holds: " + f.Title + ".")
+		return
+	case which == before:
+		e.Title, e.Detail = "No longer, or less so: "+f.Title, "In the baseline: "+f.Detail
+		e.Evidence = []protocol.Evidence{{Label: "Overview", View: "overview"}}
+	default:
+		e.Severity, e.Title, e.Detail, e.Advice, e.Evidence = f.Severity, f.Title, f.Detail, f.Advice, f.Evidence
+		for _, symptom := range card.Symptoms {
+			e.Symptoms = append(e.Symptoms, symptom.Title)
+		}
+	}
+	if !tells {
+		e.Detail += " The baseline cannot tell whether it had this too."
+	}
+	if !tells && f.Cost.Impact != protocol.Ends || c.isUnchanged(f) {
+		e.Severity = protocol.Info
+	}
+	c.entries = append(c.entries, e)
+}
+
+// blamed returns the application's methods that a finding is about, the innermost first.
+func blamed(f *protocol.Finding) (methods []string) {
+	for _, evidence := range f.Evidence {
+		if evidence.Method != "" {
+			methods = append(methods, evidence.Method)
+		}
+	}
+	for _, line := range f.Stack {
+		if line.Own {
+			return append(methods, line.Method)
+		}
+	}
+	return methods
+}
+
+// entryNamedBy returns the costliest entry whose stacks mostly pass through a method that a finding blames.
+func (c *comparison) entryNamedBy(f *protocol.Finding, direction protocol.Direction) *entry {
+	if f.Cost.Impact != protocol.Slows {
+		return nil
+	}
+	methods := blamed(f)
+	names := func(found *cause) bool {
+		if f.Scope != protocol.ThreadScope { // it is not about the time in its stack
+			return slices.Contains(methods, c.placeOf(found).Name())
+		}
+		return c.partOf(found, func(p *path) bool { return c.holdsAny(p, methods) }) > 0.5
+	}
+	for _, e := range c.entries {
+		if e.Direction == direction && slices.ContainsFunc(e.causes, names) {
+			return e
+		}
+	}
+	return nil
+}
+
+func (c *comparison) holdsAny(p *path, names []string) bool {
+	return slices.ContainsFunc(p.methods, func(id methodID) bool { return slices.Contains(names, c.paths.methods[id].Name()) })
+}
+
+// isUnchanged reports whether the method that a finding blames costs much the same thread time on both
+// sides. The finding then only crossed its threshold, or took the place of another as the largest.
+func (c *comparison) isUnchanged(f *protocol.Finding) bool {
+	const factor = 1.25
+	if f.Cost.Impact != protocol.Slows || f.Scope != protocol.ThreadScope {
+		return false
+	}
+	var t tally
+	methods := blamed(f)
+	for _, m := range c.measures {
+		for _, r := range m.rows {
+			if m.isThreadTime() && c.holdsAny(&c.paths.list[r.path], methods) {
+				t.add(&r.tally)
+			}
+		}
+	}
+	return t[before].events >= steadyEvents && t[now].weight < factor*t[before].weight
+}
+
+// explain lets a finding speak for an entry.
+func (c *comparison) explain(e *entry, f *protocol.Finding) {
+	who := short(c.placeOf(e.causes[0]))
+	mistake, isMistake := strings.CutPrefix(f.Title, who+" ")
+	isMistake = isMistake && f.ID == knownMistake && !e.explained
+	switch {
+	case e.Direction == protocol.Better:
+		e.Symptoms = append(e.Symptoms, "No longer, or less so: "+f.Title)
+		return
+	case isMistake:
+		e.Title = who + " now " + mistake + ": " + c.effect(e)
+	default:
+		e.Symptoms = append(e.Symptoms, f.Title)
+	}
+	if !e.explained {
+		e.Advice, e.explained = f.Advice, true
+		e.Accepted, e.AcceptedReason = f.Accepted, f.AcceptedReason
+	}
+	e.Severity = max(e.Severity, min(f.Severity, protocol.Warning))
+}

@@ -1,0 +1,231 @@
+package regressions
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
+	"github.com/jfrscope/jfrscope/internal/analysis/origin"
+	"github.com/jfrscope/jfrscope/internal/analysis/threadtime"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/units"
+)
+
+var directions = [...]protocol.Direction{now: protocol.Worse, before: protocol.Better}
+
+func short(place origin.Place) string { return rule.Quoted(place.Short()) }
+
+func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
+
+// describe words an entry from its causes.
+func (c *comparison) describe(e *entry) {
+	lead := e.causes[0]
+	place, larger := c.placeOf(lead), lead.larger()
+	e.ID, e.Subject, e.Direction = lead.measure.id, rule.Quoted(place.Name()), directions[larger]
+	e.Title = short(place) + " " + c.deed(lead) + ": " + c.effect(e)
+	e.Detail = c.amountSentence(lead) + c.siteSentence(lead)
+	e.Stack = c.sides[larger].Stack(exampleOf(lead.rows, larger).stack)
+	var others []string
+	for _, found := range e.causes {
+		amount := c.amountOf(found)
+		if found.method != lead.method && c.lostCallers(found) == 1 {
+			amount.Label += ", in truncated stacks"
+		} else if found.method != lead.method {
+			amount.Label += ", in " + short(c.placeOf(found))
+		}
+		if found.method != lead.method && found.measure == lead.measure && c.lostCallers(found) == 0 {
+			others = append(others, short(c.placeOf(found)))
+		}
+		e.Amounts = append(e.Amounts, amount)
+		e.Restored = e.Restored || found.tally[larger].restored > 0
+		e.see(c.evidenceOf(found))
+	}
+	if others != nil {
+		e.Detail += " The same goes for " + strings.Join(others, " and ") + "."
+	}
+}
+
+func (e *entry) see(evidence protocol.Evidence) {
+	if !slices.ContainsFunc(e.Evidence, func(other protocol.Evidence) bool { return other.Label == evidence.Label }) {
+		e.Evidence = append(e.Evidence, evidence)
+	}
+}
+
+func (c *comparison) evidenceOf(found *cause) protocol.Evidence {
+	evidence := protocol.Evidence{Label: capital(found.measure.noun) + " profile", Profile: found.measure.kind}
+	if found.measure.isThreadTime() {
+		evidence.Label = "Time profile"
+	}
+	if found.method >= 0 {
+		evidence.Method = c.placeOf(found).Name()
+	}
+	return evidence
+}
+
+// deed follows the name of a cause's method.
+func (c *comparison) deed(found *cause) string {
+	worse := found.larger() == now
+	if found.measure.quantity == waiting {
+		return map[bool]string{true: "waits longer ", false: "waits less "}[worse] + waitedFor(found.dependency())
+	}
+	call, _ := c.mainCall(found)
+	switch {
+	case c.isAbsent(found.method, before):
+		return "is new in the profile"
+	case c.isAbsent(found.method, now):
+		return "is gone from the profile"
+	case call.IsZero():
+		return map[bool]string{true: "costs more", false: "costs less"}[worse]
+	default:
+		return map[bool]string{true: "spends more in ", false: "spends less in "}[worse] + short(call)
+	}
+}
+
+func (c *comparison) isAbsent(method methodID, which int) bool {
+	return !slices.ContainsFunc(c.measures, func(m *measure) bool {
+		return slices.ContainsFunc(m.rows, func(r *row) bool {
+			return r.tally[which].events > 0 && slices.Contains(c.paths.list[r.path].methods, method)
+		})
+	})
+}
+
+func waitedFor(d threadtime.Dependency) string {
+	d.Place = origin.Place{}
+	switch d.Kind {
+	case threadtime.Monitor, threadtime.Lock, threadtime.Pool, threadtime.SocketRead, threadtime.File:
+		return "for the " + rule.Quoted(d.Name())
+	case threadtime.ClassLoading, threadtime.OtherThreads:
+		return "for " + rule.Quoted(d.Name())
+	default:
+		return "(" + d.Kind.String() + ")"
+	}
+}
+
+// mainCall returns the library's method in which most of a cause's change is, and whose it is.
+func (c *comparison) mainCall(found *cause) (call origin.Place, library string) {
+	main := &c.paths.list[c.mainRow(found).path]
+	if c.partOf(found, func(p *path) bool { return p.call == main.call }) < 0.5 {
+		return origin.Place{}, ""
+	}
+	return main.call, main.library
+}
+
+// effect says what an entry's leading measure does to the whole.
+func (c *comparison) effect(e *entry) string {
+	lead := e.causes[0]
+	q, perRequest := lead.measure.quantity, lead.isPerRequest()
+	change := 0.0
+	for _, found := range e.causes {
+		if found.measure == lead.measure {
+			change += found.change()
+		}
+	}
+	more := map[bool]string{true: " more ", false: " less "}[change > 0]
+	each, expected := math.Abs(change)/c.divisor(now, perRequest), lead.whole[before].weight
+	if perRequest {
+		expected = lead.whole[before].inRequests
+	}
+	switch {
+	case q == waiting && !perRequest:
+		return rounded(each/oneThread) + map[bool]string{true: " more", false: " fewer"}[change > 0] + " threads on average"
+	case q == waiting:
+		return units.Number(each, q.unit) + more + c.per(perRequest)
+	case q.unit == protocol.Count || lead.whole[before].events < steadyEvents || math.Abs(change) >= expected && change < 0 || expected == 0:
+		return units.Number(each, q.unit) + more + q.noun + " " + c.per(perRequest)
+	case change >= expected:
+		return times(1+change/expected) + " the " + q.noun + " " + c.per(perRequest)
+	default:
+		return units.Percent(math.Abs(change)/expected) + more + q.noun + " " + c.per(perRequest)
+	}
+}
+
+func times(factor float64) string { return rounded(factor) + " times" }
+
+// rounded keeps two digits, which is as much as samples bear out.
+func rounded(n float64) string {
+	step := math.Pow(10, math.Floor(math.Log10(n))-1)
+	text := units.Number(math.Round(n/step)*step, protocol.Count)
+	if strings.Contains(text, ".") {
+		return strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
+	}
+	return text
+}
+
+func (c *comparison) amountOf(found *cause) protocol.Amount {
+	perRequest, label := found.isPerRequest(), found.measure.noun
+	if found.measure.quantity == waiting {
+		label = "waiting " + waitedFor(found.dependency())
+	}
+	divisor := c.divisor(now, perRequest)
+	return protocol.Amount{
+		Label: capital(label) + " " + c.per(perRequest), Unit: found.measure.unit,
+		Before: found.tally[before].weight / divisor, Now: found.tally[now].weight / divisor,
+	}
+}
+
+func (c *comparison) amountSentence(found *cause) string {
+	a, noun := c.amountOf(found), "sample"
+	whole := "all " + found.measure.noun
+	if found.measure.quantity == waiting {
+		whole = "the working threads' time"
+	}
+	counted := units.Plural(found.tally[now].events, noun)
+	if found.measure.quantity == waiting {
+		counted = units.Count(found.tally[now].events) + " waits and samples"
+	} else if found.measure.counted {
+		counted = units.Plural(found.tally[now].events, "event")
+	}
+	return rule.Say("Its %s went from %s to %s %s, as estimated from %s here and %s in the baseline. The change comes to %s of %s.",
+		found.measure.noun, units.Number(a.Before, a.Unit), units.Number(a.Now, a.Unit), c.per(found.isPerRequest()),
+		counted, units.Count(found.tally[before].events), units.Percent(found.share()), whole)
+}
+
+func (c *comparison) siteSentence(found *cause) string {
+	s := c.sides[found.larger()]
+	stack := exampleOf(found.rows, found.larger()).stack
+	site := s.code.Site(stack)
+	if !site.Own {
+		return " Its stacks show no code of the application's."
+	}
+	text := rule.Quoted(s.code.Place(site.Frame).String())
+	if call := s.code.Place(site.Call); !call.IsZero() {
+		text += ", which calls " + short(call)
+		if owner := s.code.Owner(s.Rec.Stacks.Nodes[site.Call].Method); owner.Kind == origin.Library {
+			text += " (" + rule.Quoted(owner.Name) + ")"
+		}
+	}
+	entry, _ := s.code.Entry(stack)
+	if entry.Kind != origin.Truncated && entry.Place != s.code.Place(site.Frame).AnyLine() {
+		text += ", under " + short(entry.Place)
+	}
+	return " The largest part is at " + text + "."
+}
+
+func (c *comparison) describeRenamed(e *entry, was origin.Place) {
+	e.Direction, e.Severity = protocol.Different, protocol.Info
+	e.Title = rule.Say("%s costs what %s did, which is gone: it was probably renamed or moved", short(c.placeOf(e.causes[0])), short(was))
+}
+
+func (c *comparison) describeSpread(e *entry, rest *cause) {
+	a, factor := c.amountOf(rest), rest.tally[now].weight/rest.tally[before].weight
+	e.ID, e.Direction, e.Amounts = "spread-cpu", directions[rest.larger()], []protocol.Amount{a}
+	e.see(c.evidenceOf(rest))
+	amount := units.Percent(math.Abs(factor-1)) + map[bool]string{true: " more", false: " less"}[factor > 1]
+	switch {
+	case math.IsInf(factor, 0):
+		amount = "more"
+	case factor >= 2:
+		amount = times(factor) + " the"
+	}
+	e.Title = rule.Say("Many methods together take %s CPU time %s", amount, c.per(rest.isPerRequest()))
+	e.Detail = rule.Say("Beside the methods that this list names, CPU time went from %s to %s %s, and no method stands out.",
+		units.Number(a.Before, a.Unit), units.Number(a.Now, a.Unit), c.per(rest.isPerRequest()))
+	if rest.isPerRequest() {
+		e.Detail += " Look at the machine, the JVM's flags and the size of the requests."
+		return
+	}
+	e.Direction = protocol.Different
+	e.Title += ": the load probably changed"
+	e.Detail += " The same load on a slower or faster machine would look alike."
+}
