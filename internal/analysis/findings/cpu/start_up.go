@@ -75,6 +75,9 @@ func describeStartUpWork(p *rule.Probe, o rule.Outcome) rule.Outcome {
 	if f.share(loading)+f.share(initialising) < 0.01 {
 		return o
 	}
+	if initialising.samples == 0 {
+		return o.Because("Of the working threads' time, about %s went into loading classes or waiting for that.", units.Percent(f.share(loading)))
+	}
 	return o.Because("Of the working threads' time, about %s went into loading classes or waiting for that, and %s into static initialisers.",
 		units.Percent(f.share(loading)), units.Percent(f.share(initialising)))
 }

@@ -31,7 +31,7 @@ func gcPause(p *rule.Probe) rule.Outcome {
 	if followed {
 		return o
 	}
-	advice := shorterPauses(p.JVM)
+	advice := shorterPauses(p.JVM, worst.IsYoung())
 	if worst.IsFull() {
 		o = o.PartOf("full-gc")
 		if isConcurrent(p.JVM.Collector) {
@@ -50,7 +50,7 @@ func longestPhase(p *rule.Probe, c *javaheap.Collection) rule.Row {
 }
 
 // shorterPauses advises only what the JVM has.
-func shorterPauses(jvm protocol.JVM) string {
+func shorterPauses(jvm protocol.JVM, young bool) string {
 	switch {
 	case jvm.Collector == "ZGC" || jvm.Collector == "Shenandoah":
 		return "This collector's pauses do little work, so look for a lack of CPU, or swapping."
@@ -60,6 +60,8 @@ func shorterPauses(jvm protocol.JVM) string {
 		return "Lower -XX:MaxGCPauseMillis, or use -XX:+UseZGC, whose pauses are short at any size."
 	case jvm.Collector == "G1":
 		return "Lower -XX:MaxGCPauseMillis, which makes young collections smaller."
+	case young:
+		return "Make the young generation smaller with -Xmn, or use -XX:+UseG1GC, which sizes it to meet a pause goal."
 	default:
 		return "Use -XX:+UseG1GC, which collects the old generation a part at a time."
 	}

@@ -35,9 +35,10 @@ func heapGrowth(p *rule.Probe) rule.Outcome {
 	limit := p.HeapLimit()
 	filled := e.vain != nil && e.span.From-rise.To.At < rise.Span().Length()/2 && 2*rise.To.Value > e.lowest
 	s := suspectOf(p, rise.Span())
-	// Without collections of the old generation, or a path to a GC root, what looks alive may be garbage.
 	lasting := p.Age(rise.From.At) >= 5*rule.Minute && rise.Span().Length() >= rule.Minute || 5*rise.Growth() >= limit && limit > 0
-	leaks := filled || (s.isSteady() || floor.proven && lasting) && rise.TimeTo(limit) < 48*rule.Hour
+	// Without a collection of the old generation, or a path to a GC root, what looks alive may be garbage, as a full cache leaves.
+	alive := floor.proven || s.isSteady() && s.field != ""
+	leaks := filled || alive && (s.isSteady() || lasting) && rise.TimeTo(limit) < 48*rule.Hour
 	o := rule.Found(rule.Grade(leaks, filled), onward(p, rise), growthTitle(&s, rise, filled)).WithChart(heapChart(p))
 	if filled {
 		rise.To = rule.Reading{At: e.vain[0].End, Value: e.vain[0].After.Int()}
@@ -50,8 +51,8 @@ func heapGrowth(p *rule.Probe) rule.Outcome {
 	if s.isSteady() {
 		o = s.describe(p, o)
 	}
-	if !floor.proven && !filled && s.field == "" {
-		o = o.Because("The old generation was hardly collected, so some of this may be garbage.").CostsAs(0, "")
+	if !alive && !filled {
+		o = o.Because("The old generation was hardly collected, so this may all be garbage.")
 	}
 	return growthAdvice(o, &s, filled)
 }
