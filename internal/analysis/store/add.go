@@ -111,6 +111,7 @@ func (l *loader) countTypes(c *Chunk, data *parser.Chunk, counts []TypeCount) (e
 			continue
 		}
 		added := &typeData{declared: t, position: position, count: count, part: len(c.parts), bulk: counts[position].Bulk}
+		added.first, added.last, added.bounded = c.start+counts[position].Earliest, c.start+counts[position].Latest, counts[position].Bounded
 		c.types[t.ModernName], c.parts = append(c.types[t.ModernName], added), append(c.parts, added)
 		total.Count, total.Bytes, events = total.Count+int64(count), total.Bytes+int64(size), events+int64(count)
 	}

@@ -61,7 +61,7 @@ func (c *cache) makeRoom(size int64, group string) bool {
 		switch oldest := c.columns.Back(); {
 		case c.wholes.Len() > 1 || c.wholes.Len() == 1 && group == wholeChunks:
 			c.remove(c.wholes.Back())
-		case group == wholeChunks, c.used-c.inWholes+c.uncached()+size <= c.budget:
+		case group == wholeChunks, c.hasRoom(size):
 			return true
 		case oldest == nil || oldest.Value.(*entry).group == group:
 			return false
@@ -71,6 +71,9 @@ func (c *cache) makeRoom(size int64, group string) bool {
 	}
 	return true
 }
+
+// hasRoom reports whether size more bytes fit with no loss but that of whole chunks.
+func (c *cache) hasRoom(size int64) bool { return c.used-c.inWholes+c.uncached()+size <= c.budget }
 
 // A slot holds a value for as long as the cache has room for it.
 type slot[T any] struct {
@@ -84,6 +87,8 @@ func (s *slot[T]) get(c *cache) (T, bool) {
 	}
 	return s.value, s.element != nil
 }
+
+func (s *slot[T]) isKept() bool { return s.element != nil }
 
 func (s *slot[T]) drop(c *cache) {
 	if s.element != nil {

@@ -57,6 +57,7 @@ type typeData struct {
 	first, last protocol.Nanos // of starts and ends
 	bounded     bool           // first and last are known
 	columns     slot[*columns]
+	narrow      slot[*narrowColumns] // in place of columns
 	rollups     map[Rollup]*rollupSlots
 	derived     slots[derivedKey, *Derived]
 	building    *builder // while any question fills columns
@@ -152,6 +153,7 @@ func (c *Chunk) loadWhole() (*parsed, error) {
 		return nil, errChanged(c.file)
 	}
 	p := newParsed(c, data)
+	p.isReread = true
 	c.whole.put(&c.rec.cache, p, size, wholeChunks)
 	return p, nil
 }
@@ -175,6 +177,7 @@ func (c *Chunk) holding(t *typeData) (*parsed, error) {
 type parsed struct {
 	*parser.Chunk
 	chunk      *Chunk
+	isReread   bool // from the file, for a question
 	threadType *parser.Type
 	threads    []uint32
 	stacks     []uint32

@@ -68,8 +68,10 @@ func (c *columns) meets(t *parser.Type, need needs) bool {
 // columnsOf returns have with whatever it lacks, and leaves that in the cache.
 func (c *Chunk) columnsOf(ctx context.Context, t *typeData, have *columns, need needs, from func() (*parsed, error)) (*columns, error) {
 	for gaveWay := false; ; {
-		if cached, ok := t.columns.get(&c.rec.cache); ok && (have == nil || cached.meets(t.declared, need)) {
-			have = cached
+		if !have.meets(t.declared, need) {
+			if cached := c.rec.cachedColumns(t); have == nil || cached.meets(t.declared, need) {
+				have = cached
+			}
 		}
 		if have.meets(t.declared, need) {
 			return have, nil
@@ -92,6 +94,10 @@ func (c *Chunk) columnsOf(ctx context.Context, t *typeData, have *columns, need 
 			_, events, err := p.eventsOf(t)
 			if err != nil {
 				return nil, err
+			}
+			if usual, isUsual := usualColumns[t.declared.ModernName]; isUsual && p.isReread {
+				need = need.and(usual)
+				c.buildUsualColumns(p, t)
 			}
 			b = newBuilder(p, events, have, need)
 		}
@@ -138,7 +144,7 @@ func (c *Chunk) build(ctx context.Context, t *typeData, b *builder) error {
 				t.first, t.last, t.bounded = b.first, b.last, true
 			}
 			c.rec.pausedBuilds += b.users
-			t.columns.put(&c.rec.cache, b.out, b.out.size(), t.declared.ModernName)
+			c.rec.keepColumns(t, b.out)
 		}
 		if err := pace.Step(ctx); err != nil {
 			return err

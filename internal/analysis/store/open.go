@@ -162,12 +162,13 @@ func (l *loader) plan(chunks []*Chunk) {
 	}
 	l.cache.budget = cmp.Or(l.CacheBudget, cacheBudget(l.info.Bytes))
 	l.keepWhole = l.info.Bytes <= min(smallRecording, l.cache.budget/2)
+	l.isLarge = l.info.Bytes > 2*l.cache.budget
 	for _, c := range chunks {
 		share := float64(c.task.Size) / float64(l.info.Bytes)
 		c.task.SlimLimit = int64(share*float64(l.cache.budget/slimShare)) - slimOverhead
 		c.task.LeastSlice = protocol.Nanos(recorded / recordingSlices)
 		// The first picture of a smaller one would wait for what can well be done after it.
-		c.task.RollsUp = l.info.Bytes > 2*l.cache.budget
+		c.task.RollsUp = l.isLarge
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/jfrwrite"
+	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
 type countedReads struct {
@@ -66,5 +67,44 @@ func TestWhatEveryChunkRepeatsIsNotReadAgain(t *testing.T) {
 	})
 	if err != nil || seen != chunks*flags || source.bytes.Load() > 0 {
 		t.Errorf("%d of %d names are right, and %d bytes were read again: %v", seen, chunks*flags, source.bytes.Load(), err)
+	}
+}
+
+func TestALargeRecordingIsReadOnceMoreForAllItsWaits(t *testing.T) {
+	const chunks, waits = 8, 10_000
+	types := []string{"jdk.ThreadSleep", "jdk.ThreadPark", "jdk.JavaMonitorWait"}
+	var file []byte
+	for i := range chunks {
+		c := jfrwrite.New()
+		c.Start = c.Start.Add(time.Duration(i) * c.Duration)
+		for _, name := range types {
+			c.DeclareEvent(name, "long duration ticks", "java.lang.String padding")
+			for wait := range waits {
+				c.Event(name, 1+wait, wait%100, "so that the columns are smaller than the events")
+			}
+		}
+		file = append(file, c.Bytes()...)
+	}
+	rec, source := openCounted(t, int64(len(file)/4), file)
+	waited := func(name string, within protocol.Range) (sum protocol.Nanos) {
+		err := rec.Scan(t.Context(), store.Scope{Selection: protocol.Selection{Range: within}, Types: []string{name}}, func(b *store.Batch) error {
+			for _, row := range b.Rows {
+				sum += b.Duration[row]
+			}
+			return nil
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return sum
+	}
+	const inEach = waits * 99 / 2
+	if sum := waited(types[0], rec.Chunks[0].Span); sum != inEach || source.bytes.Load() > int64(len(file)/chunks) {
+		t.Errorf("the first chunk's waits take %d ns, and %d of %d bytes were read for them", sum, source.bytes.Load(), len(file))
+	}
+	for _, name := range types {
+		if sum := waited(name, protocol.Range{}); sum != chunks*inEach || source.bytes.Load() > int64(len(file)) {
+			t.Errorf("%s takes %d ns, and %d of %d bytes have been read", name, sum, source.bytes.Load(), len(file))
+		}
 	}
 }

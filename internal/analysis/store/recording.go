@@ -54,7 +54,9 @@ type common struct {
 	parser       parser.Parser
 	cache        cache
 	latest       *Recording
+	isLarge      bool // its columns would not fit the budget
 	unpacked     unpacked
+	widened      widened
 	largestChunk int64
 	parts        int64 // in all chunks
 	pausedBuilds int   // paused questions that still hold a finished builder

@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"io"
+	"math"
 	"slices"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
@@ -52,6 +53,10 @@ type TypeCount struct {
 	Bulk         bool
 	// Apart has the events of a bulk type that is small, and only found no room in the slim chunk.
 	Apart []byte
+	// Earliest and Latest bound the events of a bulk type of waits, from the chunk's start. A wait is written
+	// to the chunk in which it ends, so without them a question about any range would read every later chunk.
+	Earliest, Latest protocol.Nanos
+	Bounded          bool
 }
 
 // A Summarizer reads chunks into one buffer, and summarizes them.
@@ -133,8 +138,37 @@ func (s *ChunkSummary) makeSlim(data *parser.Chunk, task ChunkTask) {
 		if t.Bulk && task.SlimLimit < limit && apart.AddWithin(events, int(largest)) {
 			t.Apart = apart.TakePart()
 		}
+		if t.Bulk && usualColumns[events.At(0).Type().ModernName].stacks {
+			t.bound(data, events)
+		}
 	}
 	s.Slim, s.SlimSize = slim.Bytes(), int64(slim.Size())
+}
+
+// bound leaves out a type without durations, or with damaged events: its columns will tell.
+func (t *TypeCount) bound(data *parser.Chunk, events parser.EventList) {
+	start, duration := StartField(events.At(0).Type()), DurationField(events.At(0).Type())
+	if start == nil || duration == nil {
+		return
+	}
+	width := 1 + max(start.Index, duration.Index)
+	raw, chunkStart := make([]int64, width*decodedRows), data.Start.UnixNano()
+	t.Earliest, t.Latest = math.MaxInt64, math.MinInt64
+	for from := 0; from < events.Len(); {
+		rows := events.Ints(from, width, raw)
+		if rows == 0 {
+			return
+		}
+		for event := range slices.Chunk(raw[:rows*width], width) {
+			began, took := data.Nanos(event[start.Index], start.Unit)-chunkStart, max(data.Nanos(event[duration.Index], duration.Unit), 0)
+			if event[start.Index] == MissingInt || uint64(began+maxTime/4) >= maxTime/2 || took >= maxTime/2 {
+				return
+			}
+			t.Earliest, t.Latest = min(t.Earliest, began), max(t.Latest, began+took)
+		}
+		from += rows
+	}
+	t.Bounded = true
 }
 
 func (s *ChunkSummary) pickIndexed(data *parser.Chunk, task ChunkTask) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/jfrscope/jfrscope/internal/analysis/origin"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/pace"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
@@ -22,18 +23,27 @@ type Call struct {
 // Calls visits the calls in a selection's range, JVM and threads. A thread's come in the order of time.
 func Calls(ctx context.Context, rec *store.Recording, selection protocol.Selection, visit func(Call)) error {
 	selected := threadFilter(rec, selection)
+	visitSelected := func(call Call) {
+		if selection.Range.Overlaps(call.From, call.To) && selected(call.Thread, call.From) {
+			visit(call)
+		}
+	}
+	var pending []slice // of a thread that may go on in the next block
 	return eachWindow(ctx, rec, selection, func(w *window) error {
-		for first := 0; first < len(w.slices); {
-			end := first + 1
-			for end < len(w.slices) && w.slices[end].thread == w.slices[first].thread {
-				end++
+		for i := range w.blocks {
+			pending = w.blocks[i].appendSlices(pending)
+			rest := pending
+			for len(rest) > 0 && (i == len(w.blocks)-1 || rest[0].thread != rest[len(rest)-1].thread) {
+				count := countOfThread(rest)
+				w.calls(rest[:count], visitSelected)
+				rest = rest[count:]
 			}
-			w.calls(w.slices[first:end], func(call Call) {
-				if selection.Range.Overlaps(call.From, call.To) && selected(call.Thread, call.From) {
-					visit(call)
-				}
-			})
-			first = end
+			if len(rest) < len(pending) {
+				pending = append(pending[:0], rest...)
+			}
+			if err := pace.Step(ctx); err != nil {
+				return err
+			}
 		}
 		return nil
 	})

@@ -57,11 +57,16 @@ type pauses struct {
 
 // begunBefore returns how many pauses began before a moment.
 func (p *pauses) begunBefore(moment protocol.Nanos) int {
+	const nearby = 8
 	all, count := p.all, p.latest
-	if count > 0 && all[count-1].from >= moment || count < len(all) && all[count].from < moment {
-		p.latest = sort.Search(len(all), func(i int) bool { return all[i].from >= moment })
+	if count > 0 && all[count-1].from >= moment || count+nearby < len(all) && all[count+nearby].from < moment {
+		count = sort.Search(len(all), func(i int) bool { return all[i].from >= moment })
 	}
-	return p.latest
+	for count < len(all) && all[count].from < moment {
+		count++
+	}
+	p.latest = count
+	return count
 }
 
 // upTo returns how long the JVM stood still before a moment.

@@ -70,18 +70,22 @@ type Activity struct {
 // the range. A thread's slices come in the order of time. The visitor may not keep one.
 // Where and During are not applied.
 func Walk(ctx context.Context, rec *store.Recording, selection protocol.Selection, visit func(*Slice)) error {
+	selected := threadFilter(rec, selection)
+	var unpacked []slice
+	var visited Slice
 	return eachWindow(ctx, rec, selection, func(w *window) error {
-		selected := threadFilter(rec, selection)
-		var visited Slice
-		for i := range w.slices {
-			s := &w.slices[i]
-			if selected(s.thread, s.at) && w.cut(s, selection.Range, &visited) {
-				visit(&visited)
+		for i := range w.blocks {
+			if !selection.Range.Overlaps(w.blocks[i].first, w.blocks[i].last) {
+				continue
 			}
-			if i%(1<<14) == 0 {
-				if err := pace.Step(ctx); err != nil {
-					return err
+			unpacked = w.blocks[i].appendSlices(unpacked[:0])
+			for k := range unpacked {
+				if s := &unpacked[k]; selected(s.thread, s.at) && w.cut(s, selection.Range, &visited) {
+					visit(&visited)
 				}
+			}
+			if err := pace.Step(ctx); err != nil {
+				return err
 			}
 		}
 		return nil
@@ -120,10 +124,9 @@ func (w *window) cut(s *slice, r protocol.Range, part *Slice) bool {
 	case inside < s.to-s.from:
 		weight = share(weight, inside, s.to-s.from)
 	}
-	*part = Slice{
-		Activity: &w.activities[s.activity], From: max(s.from, from), To: min(s.to, to), Weight: weight,
-		At: s.at, Thread: s.thread, Evidence: s.evidence, Event: s.event, Length: s.to - s.from,
-	}
+	part.Activity, part.From, part.To, part.Weight = &w.activities[s.activity], max(s.from, from), min(s.to, to), weight
+	part.At, part.Thread, part.Evidence, part.Event = s.at, s.thread, s.evidence, s.event
+	part.Length, part.Paused = s.to-s.from, 0
 	if s.evidence != Sampled {
 		part.Paused = w.pauses.within(part.From, part.To)
 	}

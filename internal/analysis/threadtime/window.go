@@ -34,7 +34,7 @@ type extent struct {
 // A window is the slices of one extent, by thread and then by time.
 type window struct {
 	span       protocol.Range
-	slices     []slice
+	blocks     []block
 	activities []Activity
 	lives      []life // of the threads whose pools did any work
 	stuck      []Stuck
@@ -173,7 +173,7 @@ func (b *builder) eachThread(visit func(thread protocol.ThreadID, own []slice)) 
 func (b *builder) shapeOf(s *slice) *shape { return b.shapes[s.activity] }
 
 func (b *builder) finish() *window {
-	w := &window{span: b.span, slices: slices.Clone(b.slices), stuck: b.stuck, pauses: b.pauses, sources: b.sources}
+	w := &window{span: b.span, blocks: packBlocks(b.slices), stuck: b.stuck, pauses: b.pauses, sources: b.sources}
 	w.activities = make([]Activity, len(b.shapes))
 	for i := range b.shapes {
 		w.activities[i] = b.shapes[i].Activity

@@ -1,0 +1,55 @@
+package threadtime
+
+import (
+	"slices"
+
+	"github.com/jfrscope/jfrscope/internal/narrow"
+	"github.com/jfrscope/jfrscope/internal/protocol"
+)
+
+// A long recording has tens of millions of slices, and every question about time walks them.
+// So a window keeps them in blocks of narrow columns, which take a third of the memory.
+const blockSlices = 1024
+
+type block struct {
+	first, last protocol.Nanos // of all its slices
+	// Of each slice: its start, and its end, moment and weight as differences, which are small.
+	from, length, delay, excess                  narrow.List
+	chunk, part, row, thread, activity, evidence narrow.List
+}
+
+func packBlocks(all []slice) (blocks []block) {
+	var numbers [10][]int64
+	for i := range numbers {
+		numbers[i] = make([]int64, min(len(all), blockSlices))
+	}
+	for some := range slices.Chunk(all, blockSlices) {
+		first, last := some[0].from, some[0].to
+		for i := range some {
+			s := &some[i]
+			first, last = min(first, s.from), max(last, s.to)
+			numbers[0][i], numbers[1][i], numbers[2][i], numbers[3][i] = s.from, s.to-s.from, s.at-s.from, s.weight-(s.to-s.from)
+			numbers[4][i], numbers[5][i], numbers[6][i] = int64(s.event.Chunk), int64(s.event.Part), int64(s.event.Row)
+			numbers[7][i], numbers[8][i], numbers[9][i] = int64(s.thread), int64(s.activity), int64(s.evidence)
+		}
+		column := func(i int) narrow.List { return narrow.Pack(numbers[i][:len(some)]) }
+		blocks = append(blocks, block{
+			first: first, last: last, from: column(0), length: column(1), delay: column(2), excess: column(3),
+			chunk: column(4), part: column(5), row: column(6), thread: column(7), activity: column(8), evidence: column(9),
+		})
+	}
+	return blocks
+}
+
+// appendSlices appends all that the block has.
+func (b *block) appendSlices(out []slice) []slice {
+	start := len(out)
+	out = slices.Grow(out, b.from.Len())[:start+b.from.Len()]
+	for i := range out[start:] {
+		s, from, length := &out[start+i], b.from.At(i), b.length.At(i)
+		s.from, s.to, s.at, s.weight = from, from+length, from+b.delay.At(i), length+b.excess.At(i)
+		s.event.Chunk, s.event.Part, s.event.Row = int32(b.chunk.At(i)), int32(b.part.At(i)), int32(b.row.At(i))
+		s.thread, s.activity, s.evidence = protocol.ThreadID(b.thread.At(i)), int32(b.activity.At(i)), Evidence(b.evidence.At(i))
+	}
+	return out
+}
