@@ -80,7 +80,7 @@ func interleave(t *testing.T, random *rand.Rand, session *Session, tasks []task)
 					}
 				})
 				got, err := one.run(ctx, session)
-				if !bytes.Equal(got, one.want) || fmt.Sprint(err) != fmt.Sprint(one.wantErr) {
+				if !bytes.Equal(withoutMarkNumbers(got), withoutMarkNumbers(one.want)) || fmt.Sprint(err) != fmt.Sprint(one.wantErr) {
 					t.Errorf("%s %s depends on what was asked before (%v): %s", one.kind, one.detail, err, firstDifference(got, one.want))
 				}
 			})
@@ -91,6 +91,14 @@ func interleave(t *testing.T, random *rand.Rand, session *Session, tasks []task)
 			running = slices.Delete(running, i, i+1)
 		}
 	}
+}
+
+// withoutMarkNumbers zeroes the invisible numbers of masked secrets, which go by the order in which they were shown.
+func withoutMarkNumbers(answer []byte) []byte {
+	for digit := '\ufe01'; digit <= '\ufe07'; digit++ {
+		answer = bytes.ReplaceAll(answer, []byte(string(digit)), []byte("\ufe00"))
+	}
+	return answer
 }
 
 func firstDifference(got, want []byte) string {

@@ -78,7 +78,7 @@ func TestALargeRecordingIsReadOnceMoreForAllItsWaits(t *testing.T) {
 		c := jfrwrite.New()
 		c.Start = c.Start.Add(time.Duration(i) * c.Duration)
 		for _, name := range types {
-			c.DeclareEvent(name, "long duration ticks", "java.lang.String padding")
+			c.DeclareEvent(name, jfrwrite.Duration, "java.lang.String padding")
 			for wait := range waits {
 				c.Event(name, 1+wait, wait%100, "so that the columns are smaller than the events")
 			}
