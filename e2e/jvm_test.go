@@ -69,7 +69,10 @@ func TestSecretsAreMaskedUntilClicked(t *testing.T) {
 	page.Fill(variables+" input", "password")
 	page.Click(variables + ` [aria-label="Copy the table"]`)
 	page.WaitText("body", "Copied")
-	_, exported := page.Download(func() { page.Click(variables + ` [aria-label="Export the table as JSON"]`) })
+	_, exported := page.Download(func() {
+		page.Click(variables + ` [aria-label="Export the table"]`)
+		page.Click("[role=menu] >> text=JSON")
+	})
 	for where, text := range map[string]string{"page": browser.Eval[string](page, "app.outerHTML"), "copy": page.Clipboard(), "export": string(exported)} {
 		if !strings.Contains(text, "DB_PASSWORD") || slices.ContainsFunc(fixture.Secrets, func(secret string) bool { return strings.Contains(text, secret) }) {
 			t.Errorf("the %s lacks the variable, or has a secret", where)

@@ -64,6 +64,9 @@ func (run *invocation) viewCommand() *cobra.Command {
 		for _, caution := range cautions(s, &panel) {
 			run.say(caution)
 		}
+		if format.value == "csv" && len(panel.Notes) > 0 { // the file has no place for them
+			run.say(strings.ReplaceAll(strings.Join(panel.Notes, " · "), "`", ""))
+		}
 		if isData {
 			return run.export(ctx, s, flags.output, protocol.Export{Format: exportFormat, View: args[0], Selection: s.selection})
 		}
@@ -89,7 +92,7 @@ func cautions(s *subject, panel *protocol.Panel) (all []string) {
 	if (s.selection.HasThreads() || s.selection.During.IsSet()) && !panel.Threaded {
 		all = append(all, "--threads and --during do not narrow this table, whose events belong to no thread.")
 	}
-	if s.selection.JVM == protocol.AllJVMs && len(s.recording.JVMs) > 1 {
+	if s.selection.JVM != panel.JVM && len(s.recording.JVMs) > 1 {
 		main := findingtext.JVMName(s.recording, s.recording.MainJVM())
 		all = append(all, fmt.Sprintf("the table is about %s alone. Choose with --jvm from the %s.", main, listJVMs(s.recording)))
 	}

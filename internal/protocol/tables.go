@@ -127,6 +127,7 @@ type PanelColumn struct {
 type RowLink struct {
 	Types           []string // of its events
 	Where           string
+	During          During // if it is not the selection's
 	Profile, Method string // its flame graph, which Where narrows too
 	View            string // another view
 	ThreadName      string

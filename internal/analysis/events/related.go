@@ -32,14 +32,31 @@ func relatedTypes(rec *store.Recording, own []*parser.Type) (related []protocol.
 				other.Fields = append(other.Fields, describe(field))
 			}
 		}
-		// Text says more about a request than its duration does.
-		slices.SortStableFunc(other.Fields, func(a, b protocol.EventColumn) int { return trueFirst(!a.Amount, !b.Amount) })
+		slices.SortStableFunc(other.Fields, func(a, b protocol.EventColumn) int { return cmp.Compare(interest(b), interest(a)) })
 		if other.Fields != nil && (other.Encloses || other.Keys != nil) {
 			related = append(related, other)
 		}
 	}
-	slices.SortStableFunc(related, func(a, b protocol.RelatedType) int { return trueFirst(a.Custom, b.Custom) })
+	slices.SortStableFunc(related, func(a, b protocol.RelatedType) int {
+		return cmp.Or(trueFirst(a.Custom, b.Custom), cmp.Compare(interest(b.Fields[0]), interest(a.Fields[0])), trueFirst(a.Encloses, b.Encloses))
+	})
 	return related
+}
+
+// requestFields are the usual names of what tells one kind of request from another.
+var requestFields = []string{"uri", "url", "endpoint", "route", "resource", "operation", "tag"}
+
+// interest orders the fields to group by: a request's name, then other text, then numbers.
+func interest(field protocol.EventColumn) int {
+	name := strings.ToLower(field.Name)
+	switch {
+	case field.Amount:
+		return 0
+	case slices.ContainsFunc(requestFields, func(usual string) bool { return strings.HasSuffix(name, usual) }):
+		return 2
+	default:
+		return 1
+	}
 }
 
 func trueFirst(a, b bool) int {

@@ -70,7 +70,8 @@ type table struct {
 	// none, if set, says why there are no rows though there are events.
 	none      string
 	histogram bool
-	asked     bool // it answers a question of the user's
+	asked     bool            // it answers a question of the user's
+	during    protocol.During // that question's own
 	// fill replaces the engine for a table that it cannot express.
 	fill func(context.Context, *job, *table, *protocol.Panel) error
 }

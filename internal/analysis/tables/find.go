@@ -102,7 +102,7 @@ func (j *job) tableFor(ctx context.Context, line string) (*table, error) {
 	}
 	j.selection.JVM = j.asked
 	j.selection.During = cmp.Or(q.Selection.During, j.selection.During)
-	t := &table{source: source{where: q.Where, threaded: true}, limit: q.Limit, rising: q.Ascending, asked: true}
+	t := &table{source: source{where: q.Where, threaded: true}, limit: q.Limit, rising: q.Ascending, asked: true, during: q.Selection.During}
 	if q.Profile != "" {
 		err = j.weighAs(ctx, t, &q)
 	} else {

@@ -2,6 +2,7 @@ package tables
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -50,17 +51,34 @@ func TestEachRowOfAGroupedProfileWeighsWhatItsFlameGraphDoes(t *testing.T) {
 	for _, line := range []string{
 		"profile cpu by endpoint@shop.Order", "profile alloc by endpoint@shop.Order, eventThread.pool", "profile lock by entryPoint",
 		`profile cpu where endpoint@shop.Order = "/cart" by eventThread`,
+		"profile cpu during slowest 10% of shop.Order by eventThread",
 	} {
 		panel := ask(t, open, line, protocol.Selection{})
 		if len(panel.Rows) == 0 {
 			t.Errorf("%s has no rows", line)
 		}
 		for i, link := range panel.Leads {
-			flame, err := profile.Flame(t.Context(), open, protocol.Flame{Spec: protocol.ProfileSpec{Kind: link.Profile, Selection: protocol.Selection{Where: link.Where}}})
+			spec := protocol.ProfileSpec{Kind: link.Profile, Selection: protocol.Selection{Where: link.Where, During: link.During}}
+			flame, err := profile.Flame(t.Context(), open, protocol.Flame{Spec: spec})
 			if row := panel.Rows[i]; err != nil || flame.Summary.Total != row[len(row)-2].Int() {
 				t.Errorf("%s: the row %v, and %d where %s (%v)", line, row, flame.Summary.Total, link.Where, err)
 			}
 		}
+	}
+}
+
+func TestARowOfThreadTimeLeadsToItsFlameGraph(t *testing.T) {
+	open := analysistest.Open(t, fixture.ServicePool)
+	panel := ask(t, open, "profile time by entryPoint, part limit 3", protocol.Selection{})
+	for i, link := range panel.Leads {
+		spec := protocol.ProfileSpec{Kind: link.Profile, Selection: protocol.Selection{Where: link.Where, During: link.During}}
+		flame, err := profile.Flame(t.Context(), open, protocol.Flame{Spec: spec})
+		if want := panel.Rows[i][2].Float(); err != nil || math.Abs(float64(flame.Summary.Total)-want) > want/100 {
+			t.Errorf("the row %v, and %d during %s (%v)", panel.Rows[i], flame.Summary.Total, link.During, err)
+		}
+	}
+	if part := panel.Rows[0][1].Text; !strings.Contains(part, "connection pool") {
+		t.Errorf("most time went to %s", part)
 	}
 }
 

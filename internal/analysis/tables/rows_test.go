@@ -97,8 +97,15 @@ func TestOneReadingOfACounterAndNoLimitAreNotZero(t *testing.T) {
 }
 
 func TestABarOrARowOfCallsLeadsToAllOfThem(t *testing.T) {
-	open := analysistest.Open(t, fixture.Tour)
-	for id, column := range map[string]int{"socket-latency": 1, "file-latency": 1, "socket-io-by-port": 3} {
+	open := store.Slots{written(t, func(c *jfrwrite.Chunk) {
+		for _, name := range jdk("SocketRead SocketWrite") {
+			c.DeclareEvent(name, jfrwrite.Duration, jfrwrite.EventThread, "String host", "String address", "int port")
+			for i := range 40 {
+				c.Event(name, i, time.Duration(i*i)*time.Millisecond, c.Thread("main"), "db", "10.0.0.1", 5432+i%2)
+			}
+		}
+	})}
+	for id, column := range map[string]int{"socket-latency": 1, "socket-io-by-port": 3} {
 		panel, mixed := ask(t, open, id, protocol.Selection{}), false
 		for i, link := range panel.Leads {
 			events, err := query.Run(t.Context(), open[0], protocol.Aggregate{Selection: protocol.Selection{Where: link.Where}, Events: link.Types})

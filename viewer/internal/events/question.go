@@ -62,7 +62,8 @@ func (v *view) questionBar(line string) *ui.Node {
 	return ui.Div("question-bar", ui.Span("muted", "Question"), input.Tip(line),
 		ui.If(edited, ui.Button("link", "Run", func() { v.run(f.draft) }).Tip("Or press Enter")),
 		widget.IconButton(widget.CopyIcon, "Copy the question", func() { a.Copy(f.draft) }),
-		ui.Button("button quiet", "Save…", func() { v.openSave(f.draft) }).Tip("Keep the question in "+project.FileName)).Key("question")
+		ui.Button("button quiet", "Save…", func() { v.openSave(line) }).Tip("Keep the question in "+project.FileName).
+			Flag("disabled", edited || v.state.Question != "" && f.answer.Err != nil)).Key("question")
 }
 
 func (v *view) savedName(line string) string {
@@ -79,7 +80,11 @@ func (v *view) renderQuestion() (main, pane *ui.Node) {
 		f.asked, f.answer = line, panel.Table{Source: panel.Source{AllJVMs: true}}
 	}
 	name := v.savedName(line)
-	heading := ui.Div("heading", ui.Tag("h2", "", cmp.Or(name, "Answer")),
+	title := "Answer"
+	if answer := f.answer.Answer(); answer != nil {
+		title = answer.Title
+	}
+	heading := ui.Div("heading", ui.Tag("h2", "", cmp.Or(name, title)),
 		ui.If(name != "", ui.Button("link", "Forget", func() { a.SetProject(a.Project().WithoutQuestion(name)) })),
 		widget.MenuButton(a, "button quiet", "Questions", v.questionMenu))
 	table := f.answer.Render(a, line, heading, 0, func() {})
@@ -111,8 +116,9 @@ func (v *view) writeQuestion() {
 }
 
 func (v *view) openSave(line string) {
-	a, line := v.app, strings.TrimSpace(line)
-	name := v.savedName(line)
+	a, name := v.app, v.savedName(line)
+	var box ui.Box
+	box.SelectText()
 	a.OpenDialog("Save the question", "save-question", func() *ui.Node {
 		trimmed := strings.TrimSpace(name)
 		save := func() {
@@ -120,7 +126,7 @@ func (v *view) openSave(line string) {
 			a.SetProject(a.Project().WithQuestion(project.Question{Name: trimmed, Text: line}))
 			a.SaveProject()
 		}
-		field := widget.Field("Name", &name).Attr("placeholder", "slow-orders").Flag("autofocus", true).On(ui.KeyDown, func(e *ui.Event) {
+		field := widget.Field("Name", &name).Attr("placeholder", "slow-orders").In(&box).On(ui.KeyDown, func(e *ui.Event) {
 			if e.Key == "Enter" && trimmed != "" {
 				e.Consume()
 				save()

@@ -65,7 +65,7 @@ func (d *relatedDialog) render() *ui.Node {
 		}
 	}
 	return ui.Div("question-form",
-		ui.Span("", "Event"), widget.Select("Related event", d.eventType, func(name string) { d.eventType = name }, types...),
+		ui.Span("", "Event"), widget.Select("Related event", d.eventType, func(name string) { d.eventType, d.key = name, "" }, types...),
 		ui.Span("", "That"), widget.Select("How it is related", d.key, func(key string) { d.key = key }, ways...),
 		ui.Span("", "Field"), widget.Select("Its field", d.field, func(name string) { d.field = name }, fields...),
 		ui.Tag("p", "mono", path), ui.Tag("p", "muted", d.outcome(path)).Role("status"),

@@ -57,6 +57,10 @@ func (t *Table) Render(a *app.App, id string, heading *ui.Node, fit int, selecte
 	if len(t.rows) > max(fit, 1) {
 		notes = append([]string{units.Plural(int64(len(t.rows)), "row")}, notes...)
 	}
+	if fit == 0 { // it is the whole view
+		a.Footer(notes...)
+		notes = nil
+	}
 	return section.Label(answer.Title).Add(t.Show(grid), ui.If(len(notes) > 0, widget.Prose("panel-note", strings.Join(notes, " · "))))
 }
 
