@@ -67,7 +67,7 @@ func TestEventsByKeyboardAlone(t *testing.T) {
 	page.Settle()
 
 	palette := func(command string) {
-		page.Press("k", browser.Control)
+		page.Press("k", browser.Ctrl)
 		page.WaitFor("dialog input:focus")
 		page.Type(command)
 		page.WaitText("dialog [aria-selected=true]", command)

@@ -45,6 +45,7 @@ func (v *view) questionBar(line string) *ui.Node {
 		f.shown, f.draft = line, line
 	}
 	edited := strings.TrimSpace(f.draft) != line
+	sound := !edited && (v.state.Question == "" || f.answer.Err == nil)
 	a.Key("q", "Edit the question", f.box.SelectText)
 	input := widget.Field("Question", &f.draft).In(&f.box).On(ui.KeyDown, func(e *ui.Event) {
 		switch {
@@ -62,8 +63,7 @@ func (v *view) questionBar(line string) *ui.Node {
 	return ui.Div("question-bar", ui.Span("muted", "Question"), input.Tip(line),
 		ui.If(edited, ui.Button("link", "Run", func() { v.run(f.draft) }).Tip("Or press Enter")),
 		widget.IconButton(widget.CopyIcon, "Copy the question", func() { a.Copy(f.draft) }),
-		ui.Button("button quiet", "Save…", func() { v.openSave(line) }).Tip("Keep the question in "+project.FileName).
-			Flag("disabled", edited || v.state.Question != "" && f.answer.Err != nil)).Key("question")
+		ui.If(sound, ui.Button("button quiet", "Save…", func() { v.openSave(line) }).Tip("Keep the question in "+project.FileName))).Key("question")
 }
 
 func (v *view) savedName(line string) string {

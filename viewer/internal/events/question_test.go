@@ -11,15 +11,15 @@ import (
 )
 
 func (p *page) ask(line string) {
-	p.Find("Question").Enter(line)
-	p.Find("Question").Press("Enter")
+	p.Find(".question-bar").Find(".field").Enter(line)
+	p.Find(".question-bar").Find(".field").Press("Enter")
 }
 
 func TestAGroupedTablesLineGivesTheSameRowsWithoutTheSelection(t *testing.T) {
 	p := show(t, fixture.Shop25)
 	narrow := app.Narrow{Where: "eventThread ~ worker-1", During: protocol.During{Event: "shop.Order", Slowest: 0.5}}
 	p.follow(app.ShowEvents{Type: "jdk.ExecutionSample", GroupBy: []string{"endpoint@shop.Order"}, Narrow: narrow})
-	grouped, line := p.rows()[0].Text(), p.Find("Question").Value()
+	grouped, line := p.rows()[0].Text(), p.Find(".question-bar").Find(".field").Value()
 	if want := "jdk.ExecutionSample where eventThread ~ worker-1 during slowest 50% of shop.Order by endpoint@shop.Order show count"; line != want {
 		t.Errorf("the line is %q", line)
 	}
@@ -38,8 +38,7 @@ func TestAMistakenQuestionIsExplainedAndCannotBeSaved(t *testing.T) {
 	p.follow(app.ShowEvents{Type: "shop.Order", GroupBy: []string{"endpoint"}})
 	p.ask("shop.Order by endpont")
 	p.has(p.Find(".events-main").Text(), "did you mean endpoint?")
-	p.Find("Save…").Click()
-	if p.App.Dialog != nil {
+	if strings.Contains(p.Find(".question-bar").Text(), "Save") {
 		t.Error("it can be saved")
 	}
 	p.Back()

@@ -16,7 +16,7 @@ type details struct {
 }
 
 func narrow(a *app.App, link *protocol.RowLink) app.Narrow {
-	return app.Narrow{JVM: a.OneJVM().JVM, Where: link.Where}
+	return app.Narrow{JVM: a.OneJVM().JVM, Where: link.Where, During: link.During}
 }
 
 func eventsOf(a *app.App, link *protocol.RowLink) app.Link {
