@@ -2,6 +2,7 @@ package threadtime
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/libraries"
@@ -76,6 +77,9 @@ func (a *Activity) Part() string {
 	}
 }
 
+// serialNumber is what tells one temporary file from the next.
+var serialNumber = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\d{9,}`)
+
 func dependencyOf(a *Activity, frames []frame, target string) Dependency {
 	d := Dependency{Kind: a.State}
 	library := innermostLibrary(frames, func(libraries.Role) bool { return true })
@@ -90,7 +94,7 @@ func dependencyOf(a *Activity, frames []frame, target string) Dependency {
 	case a.State == Pool:
 		library = cmp.Or(innermostLibrary(frames, func(role libraries.Role) bool { return role == libraries.ConnectionPool }), library)
 	case a.State == File:
-		d.Target = target
+		d.Target = serialNumber.ReplaceAllLiteralString(target, "*")
 	case a.State.IsLock():
 		class, _, _ := strings.Cut(simpleName(target), "$")
 		d.Target = simpleName(target)

@@ -28,8 +28,8 @@ type tick struct {
 	endsRound    bool
 }
 
-// readHotSpot keeps the samples in the wanted states, or all if that is nil.
-func (b *builder) readHotSpot(name string, wanted func(State) bool) {
+// readHotSpot keeps the wanted samples, or all if that is nil.
+func (b *builder) readHotSpot(name string, wanted func(slice) bool) {
 	recorded, perTick := Running, javaSamplesPerTick
 	if name == nativeSample {
 		recorded, perTick = Native, 1
@@ -50,7 +50,7 @@ func (b *builder) readHotSpot(name string, wanted func(State) bool) {
 	b.sortByTime(samples)
 	weighByRounds(samples, b.ticksOf(samples, period, perTick))
 	if wanted != nil {
-		b.slices = b.slices[:first+len(slices.DeleteFunc(samples, func(s slice) bool { return !wanted(b.shapeOf(&s).State) }))]
+		b.slices = b.slices[:first+len(slices.DeleteFunc(samples, func(s slice) bool { return !wanted(s) }))]
 	}
 }
 

@@ -79,7 +79,7 @@ func (b *builder) coursesAtSites(own []slice) (bySite map[origin.Place]*course) 
 	var c *course
 	for i := range own {
 		s := b.shapeOf(&own[i])
-		if !s.Own || s.State != SocketRead && s.State != NativeWait && s.State != File {
+		if s.State != File && (!s.Own || s.State != SocketRead && s.State != NativeWait) {
 			continue
 		}
 		if bySite == nil {

@@ -48,7 +48,7 @@ func (b *builder) readSamples() {
 	use(CPUTime, func() {
 		b.readCPUTime()
 		if len(b.slices) > first {
-			b.readHotSpot(nativeSample, func(state State) bool { return state.IsWait() })
+			b.readHotSpot(nativeSample, func(s slice) bool { return b.shapeOf(&s).State.IsWait() })
 		}
 	})
 	use(ProfilerCPU, func() { b.readProfiler(false, executionSample, datadogCPU) })
@@ -59,8 +59,24 @@ func (b *builder) readSamples() {
 	if b.sources.Sampler == ProfilerCPU && b.has(datadogWall, store.Datadog) {
 		b.readProfiler(true, datadogWall)
 	}
+	if b.sources.Sampler != HotSpot {
+		b.readHotSpotAround(b.slices[first:])
+	}
 	use(NoSampler, func() {})
 	b.sources.Samples = int64(len(b.slices) - first)
+}
+
+// readHotSpotAround fills the time before and after a better sampler's, which may have been started late or stopped early.
+func (b *builder) readHotSpotAround(better []slice) {
+	from, to := b.span.To, b.span.From
+	for _, s := range better {
+		from, to = min(from, s.at-second), max(to, s.at+second)
+	}
+	if from > b.span.From || to < b.span.To {
+		outside := func(s slice) bool { return s.at < from || s.at > to }
+		b.readHotSpot(executionSample, outside)
+		b.readHotSpot(nativeSample, outside)
+	}
 }
 
 func (b *builder) addSample(batch *store.Batch, row int32, moment, weight protocol.Nanos, recorded State) {

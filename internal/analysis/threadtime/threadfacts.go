@@ -125,6 +125,9 @@ func (b *builder) cpuLoad(thread protocol.ThreadID, within protocol.Range) (load
 // PoolName returns the name that a thread shares with the others of its pool, or "" if its name suggests none.
 func PoolName(thread store.Thread) string {
 	name := thread.Name
+	if _, rest, tagged := strings.Cut(name, "] "); tagged && name[0] == '[' {
+		name = rest // some servers put a worker's state in front
+	}
 	stem := strings.TrimRight(name, "0123456789")
 	switch {
 	case thread.Virtual:

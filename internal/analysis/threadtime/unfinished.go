@@ -74,9 +74,11 @@ type sighting struct {
 // addUnfinished adds the waits that have no event because the recording began or ended during them.
 func (b *builder) addUnfinished() {
 	sightings := b.readDumps()
+	ended := b.endedWaits()
 	rebuilt := b.spareFor(len(b.slices))[:0]
 	add := func(thread protocol.ThreadID, own []slice) {
-		rebuilt = append(rebuilt, b.withLastWait(thread, b.withFirstWait(thread, own, sightings[thread]), sightings[thread])...)
+		own = b.withFirstWait(thread, own, sightings[thread])
+		rebuilt = append(rebuilt, b.withLastWait(thread, own, sightings[thread], ended)...)
 		delete(sightings, thread)
 	}
 	b.eachThread(add)
@@ -86,6 +88,25 @@ func (b *builder) addUnfinished() {
 	b.slices, b.spare = rebuilt, b.slices
 	b.sort()
 	slices.SortFunc(b.stuck, func(x, y Stuck) int { return int(x.Thread) - int(y.Thread) })
+}
+
+// endedWaits returns the places at which some thread was seen to wait, and then to go on.
+func (b *builder) endedWaits() map[origin.Place]bool {
+	byShape := make([]bool, len(b.shapes))
+	b.eachThread(func(_ protocol.ThreadID, own []slice) {
+		for i, s := range own {
+			if s.evidence == Measured || i+1 < len(own) && own[i+1].activity != s.activity {
+				byShape[s.activity] = true
+			}
+		}
+	})
+	ended := map[origin.Place]bool{}
+	for i := range b.shapes {
+		if byShape[i] && b.shapes[i].State.IsWait() {
+			ended[b.shapes[i].Site] = true
+		}
+	}
+	return ended
 }
 
 // withFirstWait puts in front the wait that a thread was in when the recording began. It lasted until the thread's first sign of life.
@@ -102,7 +123,7 @@ func (b *builder) withFirstWait(thread protocol.ThreadID, own []slice, seen []si
 }
 
 // withLastWait ends a thread's slices with the wait that it was still in, in place of the samples that saw it there.
-func (b *builder) withLastWait(thread protocol.ThreadID, own []slice, seen []sighting) []slice {
+func (b *builder) withLastWait(thread protocol.ThreadID, own []slice, seen []sighting, ended map[origin.Place]bool) []slice {
 	if b.rec.Threads.IsVirtual(thread) && len(seen) == 0 {
 		return own
 	}
@@ -125,13 +146,14 @@ func (b *builder) withLastWait(thread protocol.ThreadID, own []slice, seen []sig
 		kept--
 	}
 	if kept > 0 {
-		stuck.Since = own[kept-1].to
+		stuck.Since = max(own[kept-1].to, own[kept-1].from+1) // after a sample too, which has no length yet
 	}
-	still, samples := b.trace(&stuck, index, seen), len(own)-kept
+	active, samples := b.trace(&stuck, index, seen), len(own)-kept
+	neverEnds := !active && !ended[b.shapes[index].Site] && stuck.Until-stuck.Since >= 2*second
 	switch {
 	case stuck.Since >= stuck.Until:
 		return own
-	case samples > 0 && !still:
+	case samples > 0 && !stuck.Still && !neverEnds:
 		return own // they may be of many short waits
 	case stuck.Dumps == 0 && (samples < fewestSightings || stuck.Until-own[len(own)-1].at > 3*own[len(own)-1].weight):
 		return own
@@ -146,14 +168,14 @@ func (b *builder) withLastWait(thread protocol.ThreadID, own []slice, seen []sig
 	return append(own[:kept:kept], slice{stuck.Since, stuck.Until, stuck.Since, stuck.Until - stuck.Since, stuck.Dump, thread, index, Unfinished})
 }
 
-// trace follows a wait back through the dumps, and reports whether the thread is known to have been still.
-func (b *builder) trace(stuck *Stuck, index int32, seen []sighting) bool {
+// trace follows a wait back through the dumps, and reports whether the thread is known to have used CPU time in it.
+func (b *builder) trace(stuck *Stuck, index int32, seen []sighting) (active bool) {
 	const stillLoad = 0.0005 // a loop of short waits takes more
 	for i := len(seen) - 1; i >= 0 && seen[i].at >= stuck.Since; i-- {
 		last := seen[len(seen)-1]
 		apart := last.at - seen[i].at
 		if !b.sameWait(seen[i].shape, index) || float64(last.cpu-seen[i].cpu) > stillLoad*float64(apart) {
-			stuck.Since = seen[i].at
+			stuck.Since, active = seen[i].at, true
 			break
 		}
 		stuck.Dumps++
@@ -163,7 +185,7 @@ func (b *builder) trace(stuck *Stuck, index int32, seen []sighting) bool {
 	}
 	load, _, known := b.cpuLoad(stuck.Thread, protocol.Range{From: stuck.Since, To: stuck.Until})
 	stuck.Still = stuck.Still || known && load < stillLoad
-	return stuck.Still
+	return active || known && load >= stillLoad
 }
 
 func (b *builder) sameWait(x, y int32) bool {

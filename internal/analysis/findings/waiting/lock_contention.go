@@ -58,9 +58,9 @@ func lockName(d threadtime.Dependency, where spot) string {
 	case d.Target == "" || d.Target == "Object":
 		return "a lock" + where.in()
 	case d.Kind == threadtime.Lock:
-		return "a " + rule.Quoted(d.Target) + where.in()
+		return "the " + rule.Quoted(d.Target) + where.in()
 	case !d.Place.IsZero() || d.Library != "":
-		return "the lock on a " + rule.Quoted(d.Target) + where.in()
+		return "the lock on " + rule.Quoted(d.Target) + where.in()
 	default:
 		return "the lock on " + rule.Quoted(d.Target)
 	}

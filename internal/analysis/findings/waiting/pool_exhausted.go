@@ -36,13 +36,13 @@ func poolFinding(p *rule.Probe, w *workload, d threadtime.Dependency, l load) ru
 	severity := rule.Grade(u.time >= 2*rule.Second && l.shareThen >= 0.2 && l.threadsThen >= 0.5, l.share >= 0.5 && l.threads >= 5)
 	o := rule.Found(severity, l.when, "%s spend %s of their time waiting for %s%s", who(u), units.Percent(l.shareThen), thing, where.in()).
 		About(subject(d, u)).
-		Because("The pool%s is exhausted: on average %s waited, for up to %s.", of(d.Library), threadsOnAverage(l.threadsThen), longest(u)).
+		Because("%s is exhausted: on average %s waited, for up to %s.", poolOf(d.Library), threadsOnAverage(l.threadsThen), longest(u)).
 		Because("Most waited in %s.", where.String())
 	holders := holdersOf(p.Within(l.when.Or(p.Selection.Range)).AllThreads(), d)
 	held := rule.Ratio(holders.time, p.Recorded(l.when.Or(p.Span)))
 	if held >= 0.2 {
-		o = o.Because("Meanwhile %s at a time were %s in %s%s. They probably hold what the others wait for.",
-			threadsOnAverage(held), doing(holders), holders.spot().String(), strings.TrimSuffix(", for "+aCall(holders), ", for ")).
+		o = o.Because("Meanwhile %s at a time were %s in %s. They probably hold what the others wait for.",
+			threadsOnAverage(held), doing(holders), strings.TrimSuffix(holders.spot().String()+", for "+aCall(holders), ", for ")).
 			Try("Give it back before the slow part of %s, or make that faster. A larger pool only helps if what is behind it has room.",
 				holders.spot().method())
 	} else {
@@ -71,11 +71,11 @@ func lent(d threadtime.Dependency, u *usage) string {
 	}
 }
 
-func of(library string) string {
+func poolOf(library string) string {
 	if library == "" {
-		return ""
+		return "The pool"
 	}
-	return " of " + rule.Quoted(library)
+	return "The pool of " + rule.Quoted(library)
 }
 
 func longest(u *usage) string {

@@ -12,46 +12,81 @@ import (
 
 func TestRules(t *testing.T) {
 	ruletest.Run(t, Rules, []ruletest.Case{
-		{Fixture: fixture.Steady, Want: ruletest.Want{
-			"lock-contention":        "ruled-out",
-			"virtual-thread-pinning": "ruled-out",
-			"slow-file-io":           "ruled-out",
+		{Fixture: fixture.ServiceHealthy, Want: ruletest.Want{
+			"pool-exhausted": "ruled-out", "lock-contention": "ruled-out", "virtual-thread-pinning": "ruled-out",
+			"blocked-event-loop": "ruled-out", "blocked-common-pool": "ruled-out", "round-trips": "ruled-out|info",
+			"slow-file-io": "ruled-out", "long-waits": "ruled-out", "workers-busy": "ruled-out", "lone-task": "ruled-out",
+			"thread-growth": "ruled-out", "thread-churn": "ruled-out",
+			"deadlock": "cannot-tell.*thread dump", "stuck-threads": "cannot-tell.*thread dump",
 		}},
+		{Fixture: fixture.ServicePool, Want: ruletest.Want{
+			"pool-exhausted": `critical: Requests spend .* waiting for a connection.*HikariCP.*PaymentClient.authorize.*CheckoutServlet.doGet`,
+			"slow-socket-io": `.*PaymentClient.authorize.*part of pool-exhausted|ruled-out`,
+		}},
+		{Fixture: fixture.ServiceNPlus1, Want: ruletest.Want{
+			"round-trips":    `warning: OrderRepository.loadLines makes many short round trips to the database.*N\+1`,
+			"slow-socket-io": "ruled-out",
+		}},
+		{Fixture: fixture.WaitsIdle, Want: ruletest.Want{
+			"round-trips": "ruled-out", "slow-socket-io": "ruled-out", "long-waits": "ruled-out", "workers-busy": "ruled-out",
+		}},
+		{Fixture: fixture.WaitsStuck, Want: ruletest.Want{
+			"stuck-threads": `(?s)warning: .*3 threads fell silent.*rates entered a call in Waits.refreshRates`,
+			"round-trips":   "ruled-out", // one read that never ends has the samples of many short ones
+		}},
+		{Fixture: fixture.WaitsDumped, Want: ruletest.Want{
+			"stuck-threads": `critical: 3 threads are stuck in Waits.quote, behind rates.*took the lock in Waits.refreshRates`,
+			"deadlock":      "ruled-out",
+		}},
+		{Name: "only the main thread of ", Fixture: fixture.WaitsDumped, Selection: protocol.Selection{ThreadNames: []string{"main"}},
+			Want: ruletest.Want{"stuck-threads": "ruled-out"}},
+		{Fixture: fixture.WaitsLoop, Want: ruletest.Want{
+			"blocked-event-loop": `critical: Waits.findAccount blocks an event loop.*HTTP-Dispatcher.*12\d ms a call`,
+			"long-waits":         `warning.*part of blocked-event-loop`,
+		}},
+		{Fixture: fixture.WaitsRetries, Want: ruletest.Want{
+			"long-waits":         `warning: Requests spend .* sleeping in Waits.retryLedger.*under Waits.answer.*30\d ms a call`,
+			"workers-busy":       `warning: All 3 workers.*Waits.retryLedger.*part of long-waits`,
+			"blocked-event-loop": "ruled-out",
+		}},
+		{Fixture: fixture.WaitsCommon, Want: ruletest.Want{"blocked-common-pool": `warning: Waits.fetchPrice blocks the common`}},
+		{Fixture: fixture.WaitsLone, Want: ruletest.Want{"lone-task": `warning: Waits.indexShard runs alone.*4 workers.*Waits.indexAll`}},
+		{Fixture: fixture.WaitsGrowth, Want: ruletest.Want{"thread-growth": `warning: Threads keep growing.*Waits.openSession`}},
+		{Fixture: fixture.WaitsPinned, Want: ruletest.Want{"virtual-thread-pinning": `warning.*Waits.awaitTurn.*Object.wait`}},
 		{Fixture: fixture.Shop25, Want: ruletest.Want{
 			"lock-contention": `warning.*Shop\$Ledger, held mostly by ledger-audit.*Shop.serve`,
-			"slow-socket-io":  "ruled-out",
-			"deadlock":        "cannot-tell",
 		}},
 		{Fixture: fixture.Shop8, Want: ruletest.Want{"lock-contention": `warning.*Ledger.*ledger-audit`}},
 		{Fixture: fixture.Shop21ZGC, Want: ruletest.Want{"lock-contention": `warning.*Ledger.*ledger-audit`}},
 		{Fixture: fixture.Loom, Want: ruletest.Want{
 			"virtual-thread-pinning": `warning.*Loom.pinned.*synchronized`,
+			"pool-exhausted":         "cannot-tell.*Virtual threads",
 			"thread-churn":           "ruled-out",
 		}},
 		{Fixture: fixture.Stuck, Want: ruletest.Want{
 			"deadlock": `critical: 4 threads.*transfer-out waits in Stuck.transfer.*index-writer`,
 		}},
 		{Fixture: fixture.FaultsWaits, Want: ruletest.Want{
-			"lock-contention": `warning.*a lock in Faults.reserve.*ReentrantLock`,
-			"slow-socket-io":  `warning.*:25432.*6 reads.*Faults.queryStock`,
-			"slow-file-io":    `warning.*3 calls on feed.*Faults.readAll`,
+			"lock-contention": `warning.*the ReentrantLock in Faults.reserve`,
+			"slow-socket-io":  `warning.*:25432 in Faults.queryStock.*Recorded calls: 6,`,
+			"slow-file-io":    `warning.*feed in Faults.readAll.*Recorded calls: 3,`,
 			"thread-churn":    `warning.*task-\*`,
 		}},
 		{Name: "write that sat out a pause", Write: func(c *jfrwrite.Chunk) {
 			collect(c, 10*rule.Second, 1500*rule.Millisecond)
-			c.DeclareEvent("jdk.FileWrite", jfrwrite.Duration, "String path")
-			c.Event("jdk.FileWrite", 10*rule.Second-1, 1600*rule.Millisecond, "/logs/token=hunter2-planted-secret")
-		}, Want: ruletest.Want{"slow-file-io": "info.*GC pauses account for 1.50 s"}},
+			c.DeclareEvent("jdk.FileWrite", jfrwrite.Duration, jfrwrite.EventThread, "String path")
+			c.Event("jdk.FileWrite", 10*rule.Second-1, 1600*rule.Millisecond, c.Thread("main"), "/logs/token=hunter2-planted-secret")
+		}, Want: ruletest.Want{"slow-file-io": "ruled-out"}},
 		{Name: "writes that overlap on one thread", Write: func(c *jfrwrite.Chunk) {
 			c.DeclareEvent("jdk.FileWrite", jfrwrite.Duration, jfrwrite.EventThread, "String path")
 			for i := range int64(5) {
 				c.Event("jdk.FileWrite", i*rule.Millisecond, 2*rule.Second, c.Thread("main"), "upload")
 			}
 		}, Want: ruletest.Want{"slow-file-io": "cannot-tell.*overlap"}},
-		{Name: "thread dump without a deadlock", Write: func(c *jfrwrite.Chunk) {
+		{Name: "early thread dump without a deadlock", Write: func(c *jfrwrite.Chunk) {
 			c.DeclareEvent("jdk.ThreadDump", "String result")
 			c.Event("jdk.ThreadDump", rule.Second, "Full thread dump\n\n\"main\" #1 runnable\n")
-		}, Want: ruletest.Want{"deadlock": "ruled-out"}},
+		}, Want: ruletest.Want{"deadlock": "cannot-tell.*59.0 s before the end"}},
 	})
 }
 

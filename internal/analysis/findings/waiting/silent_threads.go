@@ -10,7 +10,7 @@ import (
 )
 
 // fellSilent finds threads whose loops gave steady signs of life, and then none, where no thread dump says why.
-func fellSilent(p *rule.Probe, w *workload, least protocol.Nanos) rule.Outcome {
+func fellSilent(p *rule.Probe, w *workload, stuck [][]threadtime.Stuck, least protocol.Nanos) rule.Outcome {
 	type loop struct {
 		sleeps int64
 		last   threadtime.Slice
@@ -42,12 +42,19 @@ func fellSilent(p *rule.Probe, w *workload, least protocol.Nanos) rule.Outcome {
 		return rule.Outcome{}
 	}
 	where := u.spot()
-	return rule.Found(protocol.Warning, p.During(protocol.Range{From: since, To: p.Span.To}),
+	o := rule.Found(protocol.Warning, p.During(protocol.Range{From: since, To: p.Span.To}),
 		"%s fell silent%s, and are probably stuck", units.Plural(u.threadCount(), "thread"), where.in()).
 		About(where.site.Name()).
 		Because("They had been going round a loop, and gave no sign of life in the last %s. They did not end.", units.Duration(p.Span.To-since)).
-		Because("They were last seen in %s. No thread dump shows what they wait for.", where.String()).
-		Try("Take a thread dump now, with jcmd PID Thread.print -l.").
+		Because("They were last seen in %s. No thread dump shows what they wait for.", where.String())
+	for _, group := range stuck {
+		if s := group[0]; len(group) == 1 && max(s.Since-since, since-s.Since) < least/4 {
+			o = o.Because("At that moment %s entered a call in %s that has not returned. It probably holds what they need.",
+				rule.Quoted(p.Rec.Threads.At(s.Thread).Name), rule.Quoted(s.Site.String()))
+			break
+		}
+	}
+	return o.Try("Take a thread dump now, with jcmd PID Thread.print -l.").
 		WithStack(p.Stack(u.examples[where])).See(rule.ThreadsView).Needing(dumpOften)
 }
 

@@ -26,7 +26,7 @@ func slowSocketIO(p *rule.Probe) rule.Outcome {
 	for _, d := range peers {
 		u := w.waits.byKey[d]
 		l := w.loadOf(p, u)
-		if u.time >= rule.Second && !isChatty(u, l) && (u.longest >= rule.Second || l.shareThen >= 0.3 && l.threadsThen >= 0.5) {
+		if u.time >= rule.Second && !isChatty(p, u, l) && (u.longest >= rule.Second || l.shareThen >= 0.3 && l.threadsThen >= 0.5) {
 			found = append(found, slowPeer(p, w, d, l))
 		}
 	}
@@ -47,7 +47,7 @@ func slowPeer(p *rule.Probe, w *workload, d threadtime.Dependency, l load) rule.
 	o := rule.Found(rule.Grade(slow || dominant, slow && l.share >= 0.5 && l.threads >= 8), l.when,
 		"%s spend %s of their time waiting for %s%s", who(u), units.Percent(l.shareThen), the(d), where.in()).
 		About(subject(d, u)).
-		Because("On average %s were %s%s, most in %s.", threadsOnAverage(l.threadsThen), remoteVerb(u.state()), through(d.Library), where.String())
+		Because("On average %s were %s, most in %s.", threadsOnAverage(l.threadsThen), remoteVerb(u.state())+through(d.Library), where.String())
 	if u.calls > 0 {
 		o = o.Because("Recorded calls: %s, of %s on average and %s at most.", units.Count(u.calls), units.Duration(u.meanCall()), longest(u))
 	}

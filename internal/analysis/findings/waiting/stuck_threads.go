@@ -20,15 +20,16 @@ func stuckThreads(p *rule.Probe) rule.Outcome {
 	all, err := threadtime.StuckThreads(p.Ctx, p.Rec, p.Selection)
 	p.Keep(err)
 	least := min(stuckFor, max(p.JVM.Span.Length()/4, rule.Shortest))
+	groups := groupStuck(all, w, least)
 	var found []rule.Outcome
-	for _, group := range groupStuck(all, w, least) {
+	if silent := fellSilent(p, w, groups, least); silent.IsFound() {
+		found = append(found, silent)
+	}
+	for _, group := range groups {
 		found = append(found, stuckGroup(p, w, group))
 	}
 	if len(found) > 0 {
 		return each(found, rule.Outcome{})
-	}
-	if silent := fellSilent(p, w, least); silent.IsFound() {
-		return silent
 	}
 	switch {
 	case w.Sampler == threadtime.WallClock:
@@ -112,8 +113,10 @@ func stuckEvidence(s threadtime.Stuck) string {
 		return units.Plural(int64(s.Dumps), "thread dump") + " show the same stack, and no CPU time was used between them."
 	case s.Dumps > 0:
 		return "The last thread dump shows it, and nothing else was recorded of it since."
-	default:
+	case s.Still:
 		return "Every sample since shows the same call, and no CPU time was used."
+	default:
+		return "Every sample since shows the same call, and none like it was seen to end, so it is probably one call."
 	}
 }
 

@@ -15,6 +15,9 @@ func threadGrowth(p *rule.Probe) rule.Outcome {
 	q.Measures = rule.Measures(rule.Measure(protocol.OpMax, "activeCount"))
 	series := p.Run(q).All().Buckets(0)
 	counts := slices.DeleteFunc(slices.Clone(series), math.IsNaN)
+	if n := len(counts); n > 1 && counts[n-1] < counts[n-2] {
+		counts = counts[:n-1] // a JVM that shuts down ends its threads
+	}
 	if len(counts) < fewestReadings {
 		return rule.CannotTell("The recording has too few counts of its threads to show a trend.",
 			protocol.Need{Event: "jdk.JavaThreadStatistics", Setting: "period", Value: "1 s"})
