@@ -177,7 +177,7 @@ func (v *view) normalizationSelect() *ui.Node {
 		{Value: byTotal, Label: "As shares of the total"}, {Value: bySecond, Label: "Per second"}, {Value: byRequest, Label: "Per request"},
 	}
 	chosen := [...]string{byTotal, bySecond, v.Comparison.Event, byRequest}[v.Comparison.By]
-	if v.tab() == causesTab {
+	if v.shown == causesTab {
 		options = []widget.Option{{Value: byTotal, Label: "Per request if possible"}, options[1]}
 		chosen = strings.Replace(chosen, byRequest, byTotal, 1)
 	}

@@ -25,7 +25,7 @@ func (v *view) renderPane() *ui.Node {
 	a, p := v.app, &v.pane
 	if v.otherSide() == nil {
 		p.hideChanges = false
-	} else if v.selected.Key == "" && v.tab() == graphTab && !p.hideChanges {
+	} else if v.selected.Key == "" && v.shown == graphTab && !p.hideChanges {
 		return p.Render(a, "Largest changes", func() { p.hideChanges = true }, v.largestChanges())
 	}
 	if v.selected.Key == "" {

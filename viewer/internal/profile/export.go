@@ -13,12 +13,12 @@ func (v *view) offerExports(summary *protocol.ProfileSummary) {
 	*export.Spec = v.spec()
 	shown := protocol.MethodRow{Total: summary.Total, BaseTotal: summary.BaseTotal}
 	switch {
-	case v.tab().showsGraph() && v.graph.Shown():
+	case v.shown.showsGraph() && v.graph.Shown():
 		v.offerPicture(&v.graph, "Flame graph", summary.Kind, summary)
 		tree := v.graph.Query.Answer()
 		zoomed := flame.Frame{Tree: tree, Node: int(tree.Zoomed)}
 		export.Zoom, export.Inverted, shown = zoomed.Path(), v.Inverted, zoomed.Row()
-	case v.tab() == callsTab && v.Centre.Key != "" && v.calls.callers.Shown() && v.calls.callees.Shown():
+	case v.shown == callsTab && v.Centre.Key != "" && v.calls.callers.Shown() && v.calls.callees.Shown():
 		v.offerPicture(&v.calls.callers, "Callers", summary.Kind+"-callers", summary)
 		v.offerPicture(&v.calls.callees, "Callees", summary.Kind+"-callees", summary)
 		export.Spec.Transforms = append(export.Spec.Transforms, protocol.Transform{Op: protocol.Through, Target: v.Centre.Key})
@@ -64,7 +64,7 @@ func (v *view) caption(summary *protocol.ProfileSummary) string {
 	add(v.otherSide() != nil, "compared with "+v.otherSideName()+", "+summary.ScaledPer)
 	add(v.MyCode, "my code")
 	add(v.Idle && summary.Time != nil, "with idle time")
-	add(v.Inverted && v.tab() != callsTab, "inverted")
+	add(v.Inverted && v.shown != callsTab, "inverted")
 	for _, step := range v.Steps {
 		add(true, strings.ToLower(stepNames[step.Transform.Op])+": "+step.label())
 	}

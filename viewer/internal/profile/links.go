@@ -83,7 +83,7 @@ func (v *view) destinations(symbol protocol.Symbol) (commands []app.Command) {
 	if link, isJava := v.sourceOf(symbol); isJava {
 		commands = append(commands, a.LinkCommand("Source", link))
 	}
-	if v.tab() != callsTab || symbol.Key != v.Centre.Key {
+	if v.shown != callsTab || symbol.Key != v.Centre.Key {
 		commands = append(commands, app.Command{Label: "Callers and callees", Hint: "c", Run: func() { v.showCalls(symbol) }})
 	}
 	commands = append(commands, app.Command{Label: "Find everywhere", Run: func() { v.findInGraph(symbol) }})

@@ -155,16 +155,16 @@ func (v *view) declareStepKeys() {
 
 // selectedFrame returns the selected node of the graph or the tree on show.
 func (v *view) selectedFrame() (flame.Frame, bool) {
-	if v.tab().showsGraph() {
+	if v.shown.showsGraph() {
 		return v.graph.Selected()
 	}
 	frame := flame.Frame{Tree: v.tree.shown, Node: v.tree.Selected() + 1}
-	return frame, v.tab() == treeTab && frame.Node > 0 && frame.Node < len(frame.Tree.Parent)
+	return frame, v.shown == treeTab && frame.Node > 0 && frame.Node < len(frame.Tree.Parent)
 }
 
 // subject returns the symbol that a key acts on.
 func (v *view) subject() protocol.Symbol {
-	if v.tab() == callsTab {
+	if v.shown == callsTab {
 		return v.Centre
 	}
 	if frame, ok := v.selectedFrame(); ok && v.selected.Key == "" {

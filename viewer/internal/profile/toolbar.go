@@ -16,9 +16,9 @@ func (v *view) toolbar(searchError string) *ui.Node {
 	if v.otherSide() != nil {
 		titles[methodsTab], titles = "Changes", append(titles, "Causes")
 	}
-	tabs := widget.Tabs("Tab", int(v.tab()), func(chosen int) { v.Tab = tab(chosen) }, titles...)
+	tabs := widget.Tabs("Tab", int(v.shown), func(chosen int) { v.Tab = tab(chosen) }, titles...)
 	kinds := widget.Select("Kind of profile", v.kind().ID, v.chooseKind, v.kindOptions()...)
-	if v.tab() == causesTab {
+	if v.shown == causesTab {
 		return widget.Toolbar(kinds, tabs)
 	}
 	regexp := ui.Button("icon-button regexp", ".*", func() { v.Pattern.Regexp = !v.Pattern.Regexp }).
@@ -29,7 +29,7 @@ func (v *view) toolbar(searchError string) *ui.Node {
 // chooseKind leaves the list of causes, which is of all kinds.
 func (v *view) chooseKind(id string) {
 	v.setKind(id)
-	if v.tab() == causesTab {
+	if v.shown == causesTab {
 		v.Tab = graphTab
 	}
 }
@@ -76,7 +76,7 @@ func groupOf(kind protocol.ProfileKind) string {
 func (v *view) optionBar(summary *protocol.ProfileSummary) *ui.Node {
 	a, kind := v.app, v.kind()
 	threads := ui.Button("button quiet", "Threads…", v.openThreads).Key("threads").Tip("Keep only one thread, or one pool")
-	if v.tab() == causesTab {
+	if v.shown == causesTab {
 		return ui.Div("profile-options", ui.Div("profile-controls", threads, v.compareButton()),
 			ui.Tag("p", "profile-measures", "What differs between the two sides, in all kinds of profile, in collections and in findings."))
 	}
@@ -89,7 +89,7 @@ func (v *view) optionBar(summary *protocol.ProfileSummary) *ui.Node {
 		controls.Add(toggle(capital(kind.Leaf), v.Leaf, func() { v.Leaf = !v.Leaf }).Key("leaf").
 			Tip("End each stack with its " + kind.Leaf))
 	}
-	if v.tab() != methodsTab && v.tab() != callsTab {
+	if v.shown != methodsTab && v.shown != callsTab {
 		controls.Add(toggle("Inverted", v.Inverted, v.invert).Key("inverted").Tip("Start from the innermost calls, and branch out to their callers"))
 	}
 	controls.Add(
@@ -157,7 +157,7 @@ func (v *view) displayMenu() []app.Command {
 
 // chips shows all that makes the profile differ from the plain one, each with a way back.
 func (v *view) chips() *ui.Node {
-	chips, shaped := v.comparisonChips(), v.tab() != causesTab
+	chips, shaped := v.comparisonChips(), v.shown != causesTab
 	if shaped {
 		chips = append(chips, v.shapeChips()...)
 	}

@@ -42,12 +42,12 @@ func (v *view) lastTab() tab {
 	return heatTab
 }
 
-// tab is the chosen one, or the flame graph while that is not on offer.
-func (v *view) tab() tab {
+// chooseShownTab shows the chosen tab, or the flame graph while that is not on offer.
+func (v *view) chooseShownTab() {
+	v.shown = v.Tab
 	if v.Tab > v.lastTab() {
-		return graphTab
+		v.shown = graphTab
 	}
-	return v.Tab
 }
 
 func (t tab) showsGraph() bool { return t == graphTab || t == heatTab }
@@ -84,6 +84,7 @@ type view struct {
 	state
 	app *app.App
 
+	shown          tab
 	selected       protocol.Symbol // what the pane describes; it has no Key while the pane is closed
 	hideTruncation bool
 	baseline       *protocol.Recording // the one that the view last saw
@@ -127,6 +128,7 @@ func (v *view) Render() *ui.Node {
 	a := v.app
 	v.state.clamp()
 	v.noticeBaseline()
+	v.chooseShownTab()
 	v.resolveLink()
 	v.kinds.Ask(a, protocol.ProfileKinds{JVM: a.Selection.JVM})
 	v.search.Status, v.search.Step = "", nil
@@ -139,7 +141,7 @@ func (v *view) Render() *ui.Node {
 	}
 	v.declare(summary)
 	var pane *ui.Node
-	if v.tab() != callsTab && v.tab() != causesTab {
+	if v.shown != callsTab && v.shown != causesTab {
 		pane = v.renderPane()
 	}
 	return ui.Div("view profile", v.toolbar(searchError), v.optionBar(summary), v.chips(), widget.Split(main, pane), v.notices(summary)).
@@ -147,7 +149,7 @@ func (v *view) Render() *ui.Node {
 }
 
 func (v *view) renderTab() *ui.Node {
-	switch v.tab() {
+	switch v.shown {
 	case treeTab:
 		return v.renderTree()
 	case methodsTab:
@@ -178,7 +180,7 @@ func (v *view) renderGraph() *ui.Node {
 // answer returns what the tab on show was last told, or nil.
 func (v *view) answer() (summary *protocol.ProfileSummary, searchError string) {
 	query := &v.graph.Query
-	switch v.tab() {
+	switch v.shown {
 	case methodsTab, callsTab:
 		if rows := v.table.rows.Answer(); rows != nil && v.table.rows.Err == nil {
 			return &rows.Summary, rows.SearchError
@@ -255,8 +257,8 @@ func (v *view) declare(summary *protocol.ProfileSummary) {
 	if v.Comparison.Against == pinnedRange {
 		a.Mark(app.Mark{Range: v.Comparison.Range, Label: "The range that the profile is compared with"})
 	}
-	a.Key("[", "", func() { v.Tab = (v.tab() + v.lastTab()) % (v.lastTab() + 1) })
-	a.Key("]", "", func() { v.Tab = (v.tab() + 1) % (v.lastTab() + 1) })
+	a.Key("[", "", func() { v.Tab = (v.shown + v.lastTab()) % (v.lastTab() + 1) })
+	a.Key("]", "", func() { v.Tab = (v.shown + 1) % (v.lastTab() + 1) })
 	a.Key("[ ]", "Previous or next tab", nil)
 	a.Key("i", "Invert the stacks", v.invert)
 	a.Key("m", "Fold all that is not my code", v.flipMyCode)
