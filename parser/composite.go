@@ -33,10 +33,22 @@ func (v Value) Fields() iter.Seq2[*Field, Value] {
 		}
 		data, pos := v.chunk.data[:v.end], int(v.pos)
 		for _, field := range v.typ.Fields {
-			if !yield(field, v.at(field, pos)) {
+			// A number or a text that lies here in full needs no following and no checks, and most fields are that.
+			value, next := Value{chunk: v.chunk, field: field, typ: field.Type, pos: uint32(pos), end: v.end}, bad
+			switch {
+			case field.Pooled || field.Array:
+			case field.varint:
+				_, next = varint(data, pos)
+			case field.Type.primitive == javaString && pos < len(data) && data[pos] >= tagUTF8:
+				next = skipString(data, pos)
+			}
+			if next == bad || field.Type.broken || field.Type.wraps {
+				value, next = v.at(field, pos), skip(field.plan, data, pos)
+			}
+			if !yield(field, value) {
 				return
 			}
-			pos = skip(field.plan, data, pos)
+			pos = next
 		}
 	}
 }

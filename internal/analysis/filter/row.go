@@ -1,6 +1,8 @@
 package filter
 
 import (
+	"math"
+
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/parser"
@@ -15,6 +17,9 @@ type Row struct {
 	batch    *store.Batch
 	events   store.Events
 	declared []parser.Value // the event's own fields; empty if no cell needs them
+	ints     []int64        // the same, for those that are integers
+	intact   bool           // the event has all of them
+	buffer   []byte
 	at       int32
 }
 
@@ -24,6 +29,8 @@ type cell struct {
 	decoder *decoder
 	reader  *Reader
 	named   map[int][]byte // the texts of constants such as classes, which are slow to spell
+	index   int            // of the event's own field that the path starts with
+	plain   parser.Kind    // Int or String, if that field is the value and needs no conversion
 }
 
 // NewRow returns a row with a cell for each path.
@@ -45,7 +52,9 @@ func (r *Row) Move(b *store.Batch, row int32) error {
 	}
 	r.batch, r.at = b, row
 	if len(r.declared) > 0 {
-		for field, value := range r.events.At(int(row)).Value().Fields() {
+		event := r.events.At(int(row))
+		r.intact = event.Ints(r.ints)
+		for field, value := range event.Value().Fields() {
 			r.declared[field.Index] = value
 		}
 	}
@@ -72,12 +81,19 @@ func (r *Row) bindDecoder(c *cell, b *store.Batch, field *Field) error {
 		return err
 	}
 	if r.declared == nil {
-		r.events, r.declared = d.events, make([]parser.Value, len(d.events.Type.Fields))
+		count := len(d.events.Type.Fields)
+		r.events, r.declared, r.ints = d.events, make([]parser.Value, count), make([]int64, count)
 	}
-	if first := d.steps[0]; first.Pooled && first.Kind() == parser.Struct {
+	first := d.steps[0]
+	c.decoder, c.index = d, first.Index
+	switch kind := first.Kind(); {
+	case kind == parser.Struct && first.Pooled:
 		c.named = map[int][]byte{}
+	case kind == parser.String:
+		c.plain = kind
+	case kind == parser.Int && d.Kind == protocol.Int && !first.Pooled && len(first.Type.Fields) == 0 && !first.Unit.IsSpan() && !first.Unit.IsTimestamp():
+		c.plain = kind
 	}
-	c.decoder = d
 	return nil
 }
 
@@ -90,14 +106,29 @@ func (r *Row) Value(column int) protocol.Value {
 	return value
 }
 
-// Borrow is Value without a copy: a text may come as bytes, which are valid until the next Move.
+// Borrow is Value without a copy: a text may come as bytes, which are valid until the next call.
 func (r *Row) Borrow(column int) (value protocol.Value, text []byte) {
 	c := &r.cells[column]
+	switch c.plain {
+	case parser.Int:
+		if n := r.ints[c.index]; r.intact && n > math.MinInt32 { // the smallest int and long stand for no value
+			return protocol.IntValue(n), nil
+		}
+	case parser.String:
+		r.buffer = r.declared[c.index].AppendTo(r.buffer[:0])
+		if len(r.buffer) > 0 {
+			return protocol.TextValue(""), r.buffer
+		}
+	}
+	return r.decode(c)
+}
+
+func (r *Row) decode(c *cell) (value protocol.Value, text []byte) {
 	d := c.decoder
 	if d == nil {
 		return c.reader.At(r.at), nil
 	}
-	first := &r.declared[d.steps[0].Index]
+	first := &r.declared[c.index]
 	if d.Kind != protocol.Text {
 		return d.value(d.rest(*first)), nil
 	}
