@@ -3,13 +3,18 @@ package e2e
 import (
 	"archive/zip"
 	"bytes"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/jfrscope/jfrscope/e2e/browser"
 	"github.com/jfrscope/jfrscope/internal/fixture"
+	"github.com/jfrscope/jfrscope/internal/units"
 )
 
 const selectedLine = ".source-line[aria-selected=true]"
@@ -52,8 +57,14 @@ func TestAFindingLeadsToItsGuiltyLine(t *testing.T) {
 	page.Back()
 	page.WaitText(selectedLine, "email.matches")
 
+	page.Fill(`input[aria-label="Search the file"]`, "import")
+	page.Press("Enter")
+	page.WaitText(selectedLine, "java.util.regex.Pattern")
+	page.WaitText(".search-status", "1 of 3")
+	page.Click("text=blocked:15")
+
 	page.OpenBaseline(fixture.Path(t, fixture.ServiceHealthy))
-	page.WaitMatch(selectedLine+" .source-grew", `^\+[789]\d\.\d$`)
+	page.WaitMatch(selectedLine+" .change.more", `^\+[789]\d\.\d$`)
 }
 
 func TestSourceFromAnArchiveStaysText(t *testing.T) {
@@ -87,4 +98,72 @@ func TestSourceFromAnArchiveStaysText(t *testing.T) {
 
 	page.Drop(jarOf(t, "shop-sources.jar", "com/acme/shop/Emails.java", "\n\n"+string(emails)))
 	page.WaitText(".source-misfit", "probably another version")
+}
+
+func TestTheJDKsLinesWeighWhatJFRPrints(t *testing.T) {
+	archive := filepath.Join(os.Getenv("JDK25"), "lib", "src.zip")
+	if _, err := os.Stat(archive); err != nil {
+		browser.Missing(t, "JDK25 does not name a JDK with its source")
+	}
+	printed := fixture.RunJFR(t, fixture.Bytes(t, fixture.Chunks), "print", "--stack-depth", "2048", "--events", "jdk.ExecutionSample")
+	totals := map[string]int{}
+	inHashMap := regexp.MustCompile(`java\.util\.HashMap[.$].*line: (\d+)`)
+	for sample := range strings.SplitSeq(printed, "jdk.ExecutionSample {") {
+		lines := map[string]bool{}
+		for _, match := range inHashMap.FindAllStringSubmatch(sample, -1) {
+			lines[match[1]] = true
+		}
+		for line := range lines {
+			totals[line]++
+		}
+	}
+
+	page := browser.Open(t, fixture.Chunks)
+	page.Drop(archive)
+	page.WaitText(".notice", "source files from src.zip")
+	page.Click("nav >> text=Profile")
+	page.Select(`select[aria-label="Kind of profile"]`, "CPU")
+	page.Click("text=Methods")
+	page.Fill(".search input", "java.util.HashMap.getNode")
+	page.Settle()
+	page.Click(".row >> text=getNode")
+	page.Click(".pane >> text=Source")
+	page.WaitText(".source-listing", "final Node<K,V> getNode")
+	page.Settle()
+	shown := browser.Eval[map[string]string](page, `Object.fromEntries([...document.querySelectorAll('.source-line')].map(
+		line => [line.querySelector('.source-number').textContent, line.querySelector('.source-total').title]))`)
+	weighed := 0
+	for line, tip := range shown {
+		want := ""
+		if totals[line] > 0 {
+			want = units.Plural(int64(totals[line]), "sample")
+			weighed++
+		}
+		if tip != want {
+			t.Errorf("line %s weighs %q, want %q", line, tip, want)
+		}
+	}
+	if weighed < 3 {
+		t.Errorf("only %d lines with a weight are on screen", weighed)
+	}
+}
+
+func TestALargeProjectAndALinkTemplate(t *testing.T) {
+	project := t.TempDir()
+	files := fstest.MapFS{}
+	for i := range 1200 {
+		files[fmt.Sprintf("core/src/main/java/org/p%d/C%d.java", i/50, i)] = &fstest.MapFile{}
+	}
+	err := errors.Join(os.CopyFS(project, files), os.CopyFS(filepath.Join(project, "web/src/main/java/com/acme/shop"), os.DirFS(fixture.ServiceSource(t))))
+	if err != nil {
+		t.Fatal(err)
+	}
+	page := browser.Open(t, fixture.ServiceRegex)
+	page.Click(".finding-stack >> text=Emails.blocked:15")
+	page.WaitText(".empty", "Add source to see Emails.java")
+	page.Drop(browser.File(t, "jfrscope.json", []byte(`{"version": 1, "source": {"link": "vscode://file/shop/{path}:{line}"}}`)))
+	page.WaitFor(`a[href="vscode://file/shop/com/acme/shop/Emails.java:15"]`)
+	page.Drop(project)
+	page.WaitText(selectedLine, "email.matches")
+	page.WaitMatch(".footer", `1,2\d\d source files`)
 }

@@ -21,8 +21,9 @@ type File struct {
 type Root struct {
 	Name       string
 	Files      []File
-	Classes    int // how many compiled classes it holds
-	Recordings int // and how many files that are named like recordings
+	Classes    int   // how many compiled classes it holds
+	Recordings int   // and how many files that are named like recordings
+	Walk       *Walk // in place of all those, while it is still being listed
 }
 
 var extensions = []string{".java", ".kt", ".scala", ".groovy"} // by language
@@ -53,13 +54,13 @@ func (r *Root) Add(file File) {
 
 // IsMostlyCode tells a project or a library from a folder or an archive of recordings.
 func (r *Root) IsMostlyCode() bool {
-	return len(r.Files) > r.Recordings || r.Recordings == 0 && r.Classes > 0
+	return r.Walk != nil || len(r.Files) > r.Recordings || r.Recordings == 0 && r.Classes > 0
 }
 
 // Check says why a root is of no use, if it has no source.
 func (r *Root) Check() error {
 	switch {
-	case len(r.Files) > 0:
+	case len(r.Files) > 0 || r.Walk != nil:
 		return nil
 	case r.Classes > 0:
 		return fmt.Errorf("%s holds compiled classes, but no source. Use the library's -sources.jar, or the project's folder.", r.Name)

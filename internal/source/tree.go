@@ -30,29 +30,61 @@ type entry struct {
 // With returns the tree with one more root. One that was added before gives way to its new state,
 // and another of the same name, such as a second module's "src", is told apart by a number.
 func (t *Tree) With(root Root) *Tree {
-	grown := &Tree{byStem: map[string][]int32{}, byFolder: map[string][]int32{}}
+	var roots []Root
 	if t != nil {
-		grown.Roots = slices.Clone(t.Roots)
+		roots = slices.Clone(t.Roots)
 	}
 	name := root.Name
 	for number := 2; ; number++ {
-		i := slices.IndexFunc(grown.Roots, func(r Root) bool { return r.Name == root.Name })
+		i := slices.IndexFunc(roots, func(r Root) bool { return r.Name == root.Name })
 		if i < 0 {
 			break
 		}
-		if grown.Roots[i].resembles(root) {
-			grown.Roots = slices.Delete(grown.Roots, i, i+1)
+		if roots[i].resembles(root) {
+			roots = slices.Delete(roots, i, i+1)
 			break
 		}
 		root.Name = name + " (" + strconv.Itoa(number) + ")"
 	}
-	grown.Roots = append(grown.Roots, root)
-	for _, r := range grown.Roots {
-		for i := range r.Files {
-			grown.index(entry{&r.Files[i], r.Name})
+	return newTree(append(roots, root))
+}
+
+// Finished returns the tree with all that a walk lists, for which it waits.
+func (t *Tree) Finished(walk *Walk) *Tree {
+	isWalked := func(r Root) bool { return r.Walk == walk }
+	if t == nil || !slices.ContainsFunc(t.Roots, isWalked) {
+		return t
+	}
+	root, _ := walk.Wait()
+	others := &Tree{Roots: slices.DeleteFunc(slices.Clone(t.Roots), isWalked)}
+	return others.With(root)
+}
+
+// IsListing reports whether more files are to come.
+func (t *Tree) IsListing() bool {
+	return t != nil && slices.ContainsFunc(t.Roots, func(r Root) bool { return r.Walk != nil })
+}
+
+// listed returns the tree with what list gives in the place of each walk.
+func (t *Tree) listed(list func(*Walk) Root) *Tree {
+	roots := slices.Clone(t.Roots)
+	for i, root := range roots {
+		if root.Walk != nil {
+			roots[i] = list(root.Walk)
+			roots[i].Name = root.Name
 		}
 	}
-	return grown
+	return newTree(roots)
+}
+
+func newTree(roots []Root) *Tree {
+	t := &Tree{Roots: roots, byStem: map[string][]int32{}, byFolder: map[string][]int32{}}
+	for _, r := range roots {
+		for i := range r.Files {
+			t.index(entry{&r.Files[i], r.Name})
+		}
+	}
+	return t
 }
 
 func (t *Tree) index(e entry) {
@@ -89,6 +121,9 @@ func (t *Tree) Find(class string) ([]*Text, error) {
 	}
 	top := TopLevel(class)
 	pkg, simple := splitClass(top)
+	if t.IsListing() {
+		return t.findWhileListing(pkg, top)
+	}
 	kotlinStem, isFacade := kotlinFile(simple)
 	namesakes := slices.Clone(t.byStem[simple])
 	if isFacade {
@@ -107,6 +142,17 @@ func (t *Tree) Find(class string) ([]*Text, error) {
 		return nil, err
 	}
 	return found, nil
+}
+
+func (t *Tree) findWhileListing(pkg, class string) ([]*Text, error) {
+	found, _ := t.listed(func(w *Walk) Root { return w.seek(pkg) }).Find(class)
+	if len(found) > 0 {
+		return found, nil
+	}
+	return t.listed(func(w *Walk) Root {
+		root, _ := w.Wait()
+		return root
+	}).Find(class)
 }
 
 func (t *Tree) inFolderOf(pkg string, files []int32) []int32 {

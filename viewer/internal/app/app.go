@@ -38,6 +38,8 @@ type Host interface {
 	Report(elements protocol.Handle) protocol.Handle
 	// PageSize returns the size of the page in bytes, without what a report adds.
 	PageSize() int64
+	// FolderPicker returns nil, or a function to call within Go that lets the user choose a folder of source.
+	FolderPicker() func() ([]source.Root, error)
 	// Fault logs a bug in the page.
 	Fault(message string)
 }

@@ -61,7 +61,30 @@ func (a *App) AddSource(root source.Root) {
 		return
 	}
 	a.source.tree, a.source.found = a.source.tree.With(root), map[string]*FoundSource{}
-	a.Notify("Added " + units.Plural(int64(len(root.Files)), "source file") + " from " + root.Name + ".")
+	if root.Walk == nil {
+		a.Notify("Added " + units.Plural(int64(len(root.Files)), "source file") + " from " + root.Name + ".")
+		return
+	}
+	a.Notify("Added the source in " + root.Name + ".")
+	a.Meanwhile(func() func() {
+		_, err := root.Walk.Wait()
+		return func() {
+			a.source.tree = a.source.tree.Finished(root.Walk)
+			if err != nil {
+				a.Notify("Part of " + root.Name + " could not be listed, so some classes may not be found.")
+			}
+		}
+	})
+}
+
+// ChooseSourceFolder lets the user pick a folder, or else calls otherwise. Call it from a handler.
+func (a *App) ChooseSourceFolder(otherwise func()) {
+	pick := a.host.FolderPicker()
+	if pick == nil {
+		otherwise()
+		return
+	}
+	a.AddListedSource(pick)
 }
 
 // AddChosenSource takes in what a file chooser gave: a folder's files, archives or single files.

@@ -133,8 +133,6 @@ func (d *drop) addFile(file value) error {
 	return nil
 }
 
-var wrappers = []string{".zip", ".gz", ".tgz", ".tar", ".zst", ".lz4"}
-
 func (d *drop) addFolder(f *folder, top value) (err error) {
 	if f.handles {
 		top, err = await(top, "then")
@@ -142,22 +140,21 @@ func (d *drop) addFolder(f *folder, top value) (err error) {
 			return f.unreadable()
 		}
 	}
-	if err := f.list(top); err != nil {
+	root, err := f.list(top)
+	if err != nil {
 		return err
 	}
-	root := f.asSource()
-	packed := slices.ContainsFunc(f.files, func(file folderFile) bool { return slices.Contains(wrappers, path.Ext(file.path)) })
 	switch {
 	case root.IsMostlyCode():
 		d.code = append(d.code, root)
 		recordings := slices.DeleteFunc(slices.Clone(f.files), func(file folderFile) bool { return !source.IsRecording(file.path) })
-		if len(recordings) == 0 || d.keepsRecording {
+		if len(recordings) == 0 || d.keepsRecording || root.Walk != nil {
 			return nil
 		}
 		recording, err := f.asRecording(recordings)
 		d.amongCode = append(d.amongCode, recording)
 		return err
-	case d.keepsRecording && len(f.files) > 0 && root.Recordings == 0 && !packed:
+	case d.keepsRecording && len(f.files) > 0 && !f.mayHoldRecordings():
 		return errors.New("The folder " + f.name + " holds no .jfr files, and no Java, Kotlin, Scala or Groovy source.")
 	case len(f.files) > mostRecordingFiles:
 		return errors.New("The folder " + f.name + " holds more than 20,000 files. Drop just the folder that has the recordings.")

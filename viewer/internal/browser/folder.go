@@ -7,7 +7,6 @@ import (
 	"errors"
 	"path"
 	"slices"
-	"sync"
 
 	"github.com/jfrscope/jfrscope/internal/source"
 	"github.com/jfrscope/jfrscope/viewer/internal/shell"
@@ -25,8 +24,6 @@ type folder struct {
 	handles bool
 	files   []folderFile
 	entries int
-	err     error
-	pending sync.WaitGroup
 }
 
 type folderFile struct {
@@ -34,37 +31,61 @@ type folderFile struct {
 	entry value // or handle
 }
 
-// list waits until all is listed. Subfolders are asked for side by side, as each answer takes a while.
-func (f *folder) list(top value) error {
-	f.visit("", top)
-	f.pending.Wait()
-	slices.SortFunc(f.files, func(a, b folderFile) int {
-		return cmp.Or(cmp.Compare(path.Base(a.path), path.Base(b.path)), cmp.Compare(a.path, b.path))
-	})
-	return f.err
+// below returns a directory, whose files it notes as they are listed.
+func (f *folder) below(name, prefix string, directory value) *source.Folder {
+	return &source.Folder{Name: name, List: func() (files []source.File, folders []*source.Folder, err error) {
+		if f.entries > mostEntries {
+			return nil, nil, errors.New("The folder " + f.name + " holds more than 500,000 files. Drop just the folder that has the recordings or the source.")
+		}
+		children, err := f.children(directory)
+		if err != nil {
+			return nil, nil, f.unreadable()
+		}
+		f.entries += len(children)
+		for _, child := range children {
+			name := child.get("name").text()
+			switch {
+			case source.SkipsFolder(name):
+			case f.handles && child.get("kind").text() == "directory" || !f.handles && child.get("isDirectory").truth():
+				folders = append(folders, f.below(name, prefix+name+"/", child))
+			default:
+				file := folderFile{prefix + name, child}
+				f.files = append(f.files, file)
+				files = append(files, sourceFile(name, func() (value, error) { return f.open(file) }))
+			}
+		}
+		return files, folders, nil
+	}}
 }
 
-func (f *folder) visit(prefix string, directory value) {
-	children, err := f.children(directory)
-	f.entries += len(children)
-	switch {
-	case err != nil:
-		f.err = cmp.Or(f.err, f.unreadable())
-	case f.entries > mostEntries:
-		f.err = errors.New("The folder " + f.name + " holds more than 500,000 files. Drop just the folder that has the recordings or the source.")
+// list waits until all is listed, or until it is plain that this is a large project.
+func (f *folder) list(top value) (source.Root, error) {
+	root, err := source.StartWalk(f.below(f.name, "", top))
+	if len(root.Files) > root.Recordings && f.entries <= mostEntries {
+		return root, nil // a project may well have a subfolder that belongs to another user
 	}
-	if f.err != nil {
-		return
+	return root, err
+}
+
+// FolderPicker returns nil where the browser has none. Unlike a file input, it does not speak of uploading, nor list all at once.
+func (*host) FolderPicker() func() ([]source.Root, error) {
+	if window.get("showDirectoryPicker").absent() {
+		return nil
 	}
-	for _, child := range children {
-		name := child.get("name").text()
+	return func() ([]source.Root, error) {
+		handle, err := await(window.call("showDirectoryPicker"), "then")
 		switch {
-		case source.SkipsFolder(name):
-		case f.handles && child.get("kind").text() == "directory" || !f.handles && child.get("isDirectory").truth():
-			f.pending.Go(func() { f.visit(prefix+name+"/", child) })
-		default:
-			f.files = append(f.files, folderFile{prefix + name, child})
+		case err != nil && handle.get("name").text() == "AbortError":
+			return nil, nil
+		case err != nil:
+			return nil, errors.New("The browser does not let this page choose a folder. Drop the folder on the page instead.")
 		}
+		picked := &folder{name: handle.get("name").text(), handles: true}
+		root, err := picked.list(handle)
+		if err != nil {
+			return nil, err
+		}
+		return []source.Root{root}, nil
 	}
 }
 
@@ -111,15 +132,32 @@ func (f *folder) open(file folderFile) (value, error) {
 	return await(file.entry, "file")
 }
 
-func (f *folder) asSource() source.Root {
-	root := source.Root{Name: f.name}
-	for _, file := range f.files {
-		root.Add(sourceFile(file.path, func() (value, error) { return f.open(file) }))
+// mayHoldRecordings looks at names, and at the start of the first few files.
+func (f *folder) mayHoldRecordings() bool {
+	const mostOpened = 50
+	for i, file := range f.files {
+		if source.IsRecording(file.path) || slices.Contains(wrappers, path.Ext(file.path)) || i < mostOpened && f.startsWith(file, "FLR\x00") {
+			return true
+		}
 	}
-	return root
+	return false
+}
+
+var wrappers = []string{".zip", ".gz", ".tgz", ".tar", ".zst", ".lz4"}
+
+func (f *folder) startsWith(file folderFile, magic string) bool {
+	opened, err := f.open(file)
+	if err != nil {
+		return false
+	}
+	start, _ := contentOf(opened.call("slice", 0, len(magic)))
+	return string(start) == magic
 }
 
 func (f *folder) asRecording(files []folderFile) (shell.Source, error) {
+	slices.SortFunc(files, func(a, b folderFile) int {
+		return cmp.Or(cmp.Compare(path.Base(a.path), path.Base(b.path)), cmp.Compare(a.path, b.path))
+	})
 	recording := shell.Source{Name: f.name}
 	for _, file := range files {
 		opened, err := f.open(file)

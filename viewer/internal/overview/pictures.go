@@ -15,7 +15,7 @@ func (v *view) pictures(f *protocol.Finding) *ui.Node {
 	if f.Stack == nil && f.Chart == nil {
 		return nil
 	}
-	return ui.Div("finding-pictures", sourceview.StackPicture(v.app, f), v.snippets.Render(v.app, f), v.chartPicture(f))
+	return ui.Div("with-snippet", ui.Div("finding-pictures", sourceview.StackPicture(v.app, f), v.chartPicture(f)), v.snippets.Render(v.app, f))
 }
 
 func (v *view) chartPicture(f *protocol.Finding) *ui.Node {

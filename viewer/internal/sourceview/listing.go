@@ -43,7 +43,7 @@ func (l *listing) render(v *view, f file) *ui.Node {
 		rows.Add(row.Key(strconv.Itoa(number)).Attr("id", rowID(number)).Role("option").State("aria-selected", number == f.frame.Line).
 			OnClick(func() { l.choose(v, f, number) }))
 	}
-	head := ui.Div("source-gutter", ui.Span("", "Total"), ui.Span("", "Self"), ui.If(f.compared, ui.Span("", "Change")), ui.Span("source-number", "Line"))
+	head := ui.Div("source-gutter", ui.Span("", "Total"), ui.Span("", "Self"), ui.If(f.compared, ui.Span("source-change", "Change")), ui.Span("source-number", "Line"))
 	list := ui.Div("source-listing", ui.Div("source-head", head).State("aria-hidden", true), rows).In(&l.box).
 		Role("listbox").Label(f.text.Name()).Focusable().Flag("aria-busy", v.lines.Busy()).
 		On(ui.Scroll, func(*ui.Event) {}).On(ui.KeyDown, func(e *ui.Event) { l.key(v, f, e) })
@@ -132,14 +132,13 @@ func fraction(part, whole int64) string {
 }
 
 func (f file) gutter(line protocol.Line, heaviest int64) *ui.Node {
-	self, change := ui.Span("", ""), ui.Span("", "")
+	self, change := ui.Span("", ""), ui.El("span", "source-change")
 	if line.Self > 0 {
 		self = ui.Span("", units.Share(line.Self, f.list.Total)).Tip(f.amount(line.Self))
 	}
 	if f.compared && line.Total+line.BaselineTotal > 0 {
 		points := f.change(line)
-		change = ui.Span("source-change", formatPoints(points)).
-			ClassIf(line.Changed && points > 0, "source-grew").ClassIf(line.Changed && points < 0, "source-shrank")
+		change.Add(ui.Span("change", formatPoints(points)).ClassIf(line.Changed && points > 0, "more").ClassIf(line.Changed && points < 0, "less"))
 	}
 	return ui.Div("source-gutter", f.total(line, heaviest), self, ui.If(f.compared, change), ui.Span("source-number", strconv.Itoa(line.Number)))
 }

@@ -62,7 +62,11 @@ func (s *Snippets) Render(a *app.App, finding *protocol.Finding) *ui.Node {
 		return nil
 	}
 	fits := s.weigh(a, &f, link) && f.text.Misfits([]source.Sighting{{Method: f.frame.Method, Line: f.frame.Line}}) == nil
-	return ui.Div("snippet", a.Link(f.text.Name()+":"+strconv.Itoa(f.frame.Line), link),
+	head := a.Link(f.text.Name()+":"+strconv.Itoa(f.frame.Line), link)
+	if f.list != nil {
+		head.Add(ui.Span("muted", "shares of "+f.amount(f.list.Total)))
+	}
+	return ui.Div("snippet", head,
 		ui.If(!fits, ui.Tag("p", "source-misfit", "This is probably another version of the source, so these may be the wrong lines.")),
 		f.linesAround())
 }

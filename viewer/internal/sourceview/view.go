@@ -175,9 +175,11 @@ func (v *view) toolbar(f file, kinds []protocol.ProfileKind) *ui.Node {
 		v.chooser(1, "Source archives").Attr("accept", ".jar,.zip,.java,.kt,.scala,.groovy").Flag("multiple", true))
 }
 
+func (v *view) chooseFolder() { v.app.ChooseSourceFolder(v.choosers[0].Click) }
+
 func (v *view) sourceMenu() []app.Command {
 	commands := []app.Command{
-		{Label: "A folder…", Run: v.choosers[0].Click},
+		{Label: "A folder…", Run: v.chooseFolder},
 		{Label: "A -sources.jar or src.zip…", Run: v.choosers[1].Click},
 	}
 	tree := v.app.Source()
@@ -186,7 +188,11 @@ func (v *view) sourceMenu() []app.Command {
 	}
 	commands = append(commands, app.Command{})
 	for _, root := range tree.Roots {
-		commands = append(commands, app.Command{Label: root.Name, Hint: units.Plural(int64(len(root.Files)), "file"), Checked: true})
+		count := units.Plural(int64(len(root.Files)), "file")
+		if root.Walk != nil {
+			count = "being listed"
+		}
+		commands = append(commands, app.Command{Label: root.Name, Hint: count, Checked: true})
 	}
 	return append(commands, app.Command{Label: "Forget all source", Run: v.app.ForgetSource})
 }
@@ -210,7 +216,10 @@ func (v *view) footer(f file) {
 	case f.list != nil && a.Baseline != nil && f.list.BaselineTotal == 0:
 		a.Footer("the baseline has nothing of this profile to compare with")
 	}
-	if a.Source() != nil {
+	switch {
+	case a.Source().IsListing():
+		a.Footer("source files are still being listed")
+	case a.Source() != nil:
 		a.Footer(units.Plural(int64(a.Source().Len()), "source file") + ", read in this tab")
 	}
 }
@@ -225,10 +234,12 @@ func (f file) amount(weight int64) string {
 // content is the listing, or else why there is none.
 func (v *view) content(f file) *ui.Node {
 	class := source.TopLevel(f.frame.Class)
-	choose := []*ui.Node{ui.Button("button", "Choose a folder", v.choosers[0].Click), ui.Button("button", "Choose an archive", v.choosers[1].Click)}
+	choose := []*ui.Node{ui.Button("button", "Choose a folder", v.chooseFolder), ui.Button("button", "Choose an archive", v.choosers[1].Click)}
 	switch {
 	case f.text != nil:
 		return v.listing.render(v, f)
+	case f.found.Busy && v.app.Source().IsListing():
+		return widget.Empty("Looking for "+source.LikelyFile(class), "The browser is still listing the folder.")
 	case f.found.Busy:
 		return ui.Div("placeholder").Flag("aria-busy", true)
 	case f.found.Err != nil:

@@ -152,3 +152,6 @@ func (h Host) ListSource(files []protocol.File) (roots []source.Root, err error)
 	}
 	return roots, nil
 }
+
+// FolderPicker returns nil, as in a browser that has only file inputs.
+func (h Host) FolderPicker() func() ([]source.Root, error) { return nil }
