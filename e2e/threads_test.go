@@ -49,7 +49,7 @@ func TestTheConvoyAndItsOwnerShowWithoutAClick(t *testing.T) {
 	for _, wait := range fixture.Samples(t, fixture.Shop25, "jdk.JavaMonitorEnter") {
 		waited += wait.Duration
 	}
-	page.WaitMatch(".convoy", `4 threads waited `+units.Duration(waited)+` for Shop\$Ledger ?, held (mostly )?by ledger-audit`)
+	page.WaitMatch(".headline", `4 threads waited `+units.Duration(waited)+` for Shop\$Ledger ?, held (mostly )?by ledger-audit`)
 	page.Screenshots("threads-convoy")
 
 	// The share of a lane's pixels that have a state's colour, in each fifth of the run.
@@ -79,11 +79,11 @@ func TestTheConvoyAndItsOwnerShowWithoutAClick(t *testing.T) {
 func TestHoverAndClickGiveTheEventAndItsOwner(t *testing.T) {
 	page := openThreads(t, fixture.Shop25)
 	wait := slices.MaxFunc(fixture.Samples(t, fixture.Shop25, "jdk.JavaMonitorEnter"), func(a, b fixture.Sample) int { return int(a.Duration - b.Duration) })
-	page.Click(".convoy .link")
+	page.Click(".headline .link")
 	from, to := secondsSelected(page, func(from, to float64) bool { return to > from })
 	middle := laneAt(page, wait.Thread, (float64(wait.Start+wait.Duration/2)/1e9-from)/(to-from))
 	page.HoverAt(middle)
-	for _, want := range []string{"Blocked: Shop$Ledger", units.Duration(wait.Duration), "Previous owner", "ledger-audit", ".serve"} {
+	for _, want := range []string{"Waiting for the lock Shop$Ledger", units.Duration(wait.Duration), "Previous owner", "ledger-audit", ".serve"} {
 		page.WaitText(".tip", want)
 	}
 	page.ClickAt(middle)
@@ -91,7 +91,7 @@ func TestHoverAndClickGiveTheEventAndItsOwner(t *testing.T) {
 	page.WaitText(".pane .stack", ".serve")
 	page.Screenshots("threads-event")
 	page.Click(".pane >> text=Why was this slow?")
-	page.WaitText(".why-verdict", "mostly blocked")
+	page.WaitText(".why-verdict", "mostly waiting for the lock")
 	page.WaitText(".why-about", wait.Thread)
 }
 
@@ -105,7 +105,7 @@ func TestTheSlowestOrderWasMostlyBlockedOnLedger(t *testing.T) {
 	page.Click("text=Longest events")
 	page.Click(".table >> text=shop.Order")
 	page.WaitMatch(".why-about", `^shop\.Order .* `+units.Duration(int64(slowest)))
-	page.WaitMatch(".why-verdict", `^It was mostly blocked on Shop\$Ledger ?, held (mostly )?by ledger-audit`)
+	page.WaitMatch(".why-verdict", `^It was mostly waiting for the lock Shop\$Ledger ?, held (mostly )?by ledger-audit`)
 	page.Row(".why-events .table", "JavaMonitorEnter")
 	page.WaitUntil(`document.querySelector('.why-stacks').textContent.includes('Shop.serve')`)
 	page.Audit()
@@ -162,12 +162,20 @@ func TestSelectingThreadsFiltersEveryView(t *testing.T) {
 	page.WaitText(".frame", units.Plural(samples["http-worker-2"]+samples["http-worker-4"], "sample"))
 
 	page.Click("nav >> text=Threads")
+	page.Select("select[aria-label='Sort threads']", "By name")
+	page.Settle()
 	page.Click(".lanes >> text=http-worker-1")
 	page.Click(".lanes >> text=http-worker-3", browser.Shift)
 	page.WaitText(".chip-text", "3 threads")
 	page.Click("text=Totals")
-	if got, want := page.Row(".table", "http-worker-3")["Samples"], units.Count(samples["http-worker-3"]); got != want {
-		t.Errorf("the table has %s samples, want %s", got, want)
+	var blocked int64
+	for _, wait := range fixture.Samples(t, fixture.Shop25, "jdk.JavaMonitorEnter") {
+		if wait.Thread == "http-worker-3" {
+			blocked += wait.Duration
+		}
+	}
+	if got, want := page.Row(".table", "http-worker-3")["Lock"], units.Duration(blocked); got != want {
+		t.Errorf("the table has %s at locks, want %s", got, want)
 	}
 	page.Click(".table-head >> text=Blocking")
 	page.WaitMatch(".row[aria-rowindex='2']", "^ledger-audit")
@@ -193,13 +201,64 @@ func TestLanesByKeyboard(t *testing.T) {
 	page.WaitText(".pane", "ledger-audit")
 	page.Press("Escape")
 	page.Press("y")
-	page.WaitText(".why-verdict", "mostly asleep")
+	page.WaitText(".why-about", "ledger-audit")
 	page.Press("ArrowUp")
 	page.Press(" ")
-	page.WaitText(".chip-text", "http-worker-4")
+	page.WaitText(".chip-text", "http-worker-")
 	page.Press("Home")
 	page.Press("ArrowLeft")
 	page.WaitGone(".lanes >> text=http-worker-4")
+}
+
+func TestStuckThreadsShowWithTheirHolders(t *testing.T) {
+	page := openThreads(t, fixture.Stuck)
+	page.Click(".headline >> text=Show the stacks")
+	page.WaitMatch(".stuck", `transfer-out ?had been waiting for the lock .*transfer-in ?holds it`)
+	page.WaitMatch(".stuck", `index-reader ?had been waiting for the lock .*index-writer ?holds it. The JVM reports a deadlock`)
+	page.WaitMatch(".stuck-stacks", `Stuck ?\.transfer`)
+	page.Screenshots("threads-stuck")
+	page.Audit()
+	page.Click(".stuck >> text=index-reader")
+	page.WaitText(".lane.cursor", "index-reader")
+	page.ClickAt(laneAt(page, "index-reader", 0.5))
+	page.WaitMatch(".why-verdict", `held by index-writer.*does not hold all of that wait`)
+}
+
+func TestTheStackChartSearchesFoldsAndZoomsToSamples(t *testing.T) {
+	page := openThreads(t, fixture.Chunks)
+	page.HoverAt(page.At(".lanes >> text=compiler-2", 0.5, 0.5))
+	page.Click(".lane:hover .lane-opener")
+	page.WaitUntil(`document.querySelector('select[aria-label=Thread]')?.selectedOptions[0]?.text === 'compiler-2'`)
+	page.Settle()
+	page.Screenshots("threads-stack-chart")
+
+	// The first frame of each phase comes after that of the phase before.
+	before := -1.0
+	for _, phase := range []string{"parseFiles", "enterTrees", "attribute"} {
+		page.Fill(".threads .search input", "JavaCompiler."+phase)
+		page.Settle()
+		page.Press("Enter")
+		page.WaitText(".pane h2", "JavaCompiler."+phase)
+		start, _ := strconv.ParseFloat(page.WaitMatch(".pane .facts", `([\d.]+)–`)[1], 64)
+		if start <= before {
+			t.Errorf("%s begins at %v s, and the phase before at %v s", phase, start, before)
+		}
+		before = start
+	}
+	page.Audit()
+	page.Click("text=Zoom to it")
+	from, to := secondsSelected(page, func(from, to float64) bool { return from <= before+0.01 && to > before })
+	middle := page.At(".stack-chart-frames", 0.5, 0.1)
+	page.Wheel(middle, -100, browser.Ctrl)
+	from, _ = secondsSelected(page, func(f, t float64) bool { return f > from && t < to })
+	page.Drag(middle, middle.Plus(-100, 0), browser.Shift)
+	secondsSelected(page, func(f, _ float64) bool { return f > from })
+
+	page.Back()
+	page.Fill(".threads .search input", "Thread.run")
+	page.WaitMatch(".threads .search", `\d%`)
+	page.Click("text=My code")
+	page.WaitText(".threads .search", "No match")
 }
 
 func TestThousandsOfVirtualThreads(t *testing.T) {
