@@ -121,6 +121,8 @@ func (t *tab) gesture(input func(step int)) samples {
 // thereAndBack is 1 in the first half of a gesture, and -1 in the second.
 func thereAndBack(step int) float64 { return float64(1 - 2*(2*step/gestureSteps)) }
 
+const stackChart = `[aria-label="Stack chart"][role=application]`
+
 func (b *bench) frames(r recording) ([]row, error) {
 	var slowest, all series
 	var tasks samples
@@ -131,9 +133,14 @@ func (b *bench) frames(r recording) ([]row, error) {
 		for _, view := range []struct{ id, title, surface string }{
 			{"profile", "Profile", flameGraph},
 			{"threads", "Threads", `[aria-label="Thread lanes"]`},
+			{"threads", "Stack chart", stackChart},
 			{"events", "Events", `[role=grid][aria-label=Events]`},
 		} {
 			t.show(view.id)
+			if view.surface == stackChart {
+				t.click(t.area(`.threads .tabs .choice:nth-child(2)`)(0.5, 0.5))
+				t.settle()
+			}
 			if view.id == "events" {
 				const busiest = "jdk.ObjectAllocationInNewTLAB"
 				t.command(busiest)

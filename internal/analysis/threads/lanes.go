@@ -30,7 +30,7 @@ func Lanes(ctx context.Context, open store.Slots, q protocol.Lanes) (window prot
 	types, own := SpanTypes(l.rec)
 	window.Filtered = query.Applies(l.rec, l.selection, append(threadtime.EventTypes(), types...)...)
 	window.Spans = types
-	if !own && l.list.spans {
+	if !own && l.totals.spans != nil {
 		window.Spans = append(types, "Entry point")
 	}
 	if q.Buckets > 0 {

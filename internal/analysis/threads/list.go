@@ -36,7 +36,6 @@ type list struct {
 	pools   []pool
 	threads int
 	largest protocol.Figures
-	spans   bool // some thread has any
 }
 
 // A lister makes a list, and describes its rows.
@@ -73,6 +72,7 @@ func openList(ctx context.Context, open store.Slots, spec protocol.ThreadList) (
 // listed leaves out the VM's own threads, unless something is known of them.
 func (l *lister) listed() (threads []protocol.ThreadID) {
 	search := strings.ToLower(l.spec.Search)
+	threads = make([]protocol.ThreadID, 0, l.rec.Threads.Len()) // growing by steps would leave garbage of several times the size
 	for id := protocol.ThreadID(1); int(id) < l.rec.Threads.Len(); id++ {
 		if l.totals.isActive(id) && search == "" { // the totals are of one JVM
 			threads = append(threads, id)
@@ -101,18 +101,22 @@ func (l *lister) arrange() *list {
 		}
 	}
 	l.sort(top)
+	if l.pools == nil {
+		l.rows = top
+		return l.list
+	}
 	for _, r := range top {
 		l.rows = append(l.rows, r)
 		if r.thread != protocol.NoThread || !l.pools[r.pool].open {
 			continue
 		}
 		first := len(l.rows)
+		l.rows = slices.Grow(l.rows, len(l.pools[r.pool].threads)+len(top))
 		for _, thread := range l.pools[r.pool].threads {
 			l.rows = append(l.rows, row{thread: thread, pool: r.pool})
 		}
 		l.sort(l.rows[first:])
 	}
-	l.list.spans = slices.ContainsFunc(l.totals.amounts, func(a amount) bool { return a.figure == protocol.SpansFigure })
 	return l.list
 }
 
@@ -122,7 +126,10 @@ func (l *lister) topRows(threads []protocol.ThreadID) (top []row) {
 	for _, thread := range threads {
 		sizes[l.index.poolOf[thread]]++
 	}
-	places := map[int32]int{}
+	places := slices.Repeat([]int{noPool}, len(sizes))
+	if !l.spec.Pools {
+		top = make([]row, 0, len(threads))
+	}
 	for _, thread := range threads {
 		name := l.index.poolOf[thread]
 		if !l.spec.Pools || sizes[name] == 1 {
@@ -130,11 +137,11 @@ func (l *lister) topRows(threads []protocol.ThreadID) (top []row) {
 			continue
 		}
 		life := l.index.lives[thread].within(l.jvm)
-		place, known := places[name]
-		if !known {
+		place := places[name]
+		if place == noPool {
 			place = len(l.pools)
 			places[name] = place
-			l.pools = append(l.pools, pool{name: l.index.poolNames[name], life: life})
+			l.pools = append(l.pools, pool{name: l.index.poolNames[name], threads: make([]protocol.ThreadID, 0, sizes[name]), life: life})
 			top = append(top, row{pool: int32(place)})
 		}
 		p := &l.pools[place]

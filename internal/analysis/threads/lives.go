@@ -19,16 +19,23 @@ type threadIndex struct {
 	poolNames []string
 }
 
-// A life can have several starts and ends: HotSpot stops and restarts its compiler threads.
-type life struct{ firstStart, lastStart, firstEnd, lastEnd protocol.Nanos }
+// A life is the first and the last of a thread's starts and ends: HotSpot stops and restarts its compiler threads.
+// Each is twice its time, and one more for an end.
+type life struct{ first, last int64 }
+
+var unknownLife = life{math.MaxInt64, math.MinInt64}
+
+func (l *life) add(at protocol.Nanos, isEnd int64) {
+	l.first, l.last = min(l.first, at<<1|isEnd), max(l.last, at<<1|isEnd)
+}
 
 // within returns the part of a JVM's time from the thread's first start to its last end.
-func (l life) within(jvm protocol.Range) protocol.Range {
-	if l.firstStart < l.firstEnd {
-		jvm.From = l.firstStart
+func (l *life) within(jvm protocol.Range) protocol.Range {
+	if l.first&1 == 0 {
+		jvm.From = l.first >> 1
 	}
-	if l.lastEnd > l.lastStart {
-		jvm.To = l.lastEnd
+	if l.last&1 == 1 {
+		jvm.To = l.last >> 1
 	}
 	return jvm
 }
@@ -39,8 +46,7 @@ var lifeTypes = []string{"jdk.ThreadStart", "jdk.ThreadEnd", "jdk.VirtualThreadS
 func (r *reader) threadIndex() (*threadIndex, error) {
 	type key struct{}
 	return store.Remember(r.ctx, r.rec, key{}, func(ctx context.Context) (*threadIndex, error) {
-		unknown := life{math.MaxInt64, math.MinInt64, math.MaxInt64, math.MinInt64}
-		index := &threadIndex{lives: slices.Repeat([]life{unknown}, r.rec.Threads.Len())}
+		index := &threadIndex{lives: slices.Repeat([]life{unknownLife}, r.rec.Threads.Len())}
 		index.findPools(&r.rec.Threads)
 		return index, r.rec.Scan(ctx, store.Scope{Types: lifeTypes}, index.addLives)
 	})
@@ -84,14 +90,9 @@ func (x *threadIndex) addLives(b *store.Batch) error {
 		}
 		subject = func(row int32) protocol.ThreadID { return events.ThreadOf(events.At(int(row)).Field("thread")) }
 	}
-	ends := slices.Index(lifeTypes, b.Type.ModernName)%2 == 1
+	isEnd := int64(slices.Index(lifeTypes, b.Type.ModernName) % 2)
 	for _, row := range b.Rows {
-		l, at := &x.lives[subject(row)], b.Start[row]
-		if ends {
-			l.firstEnd, l.lastEnd = min(l.firstEnd, at), max(l.lastEnd, at)
-		} else {
-			l.firstStart, l.lastStart = min(l.firstStart, at), max(l.lastStart, at)
-		}
+		x.lives[subject(row)].add(b.Start[row], isEnd)
 	}
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 type totals struct {
 	first   []int32 // by ThreadID: an index into amounts, or zero
 	amounts []amount
+	spans   []int32 // by ThreadID; nil if there are none
 }
 
 type amount struct {
@@ -36,6 +37,9 @@ func (t *totals) add(thread protocol.ThreadID, figure protocol.Figure, value int
 
 // addTo adds a thread's figures to those of a row.
 func (t *totals) addTo(sum *protocol.Figures, thread protocol.ThreadID) {
+	if t.spans != nil {
+		sum.Add(protocol.SpansFigure, int64(t.spans[thread]), false)
+	}
 	for i := t.first[thread]; i != 0; i = t.amounts[i].next {
 		a := &t.amounts[i]
 		sum.Add(a.figure, a.value, a.estimated)
@@ -46,7 +50,16 @@ func (t *totals) addTo(sum *protocol.Figures, thread protocol.ThreadID) {
 }
 
 // isActive reports whether anything is known of a thread in the selection.
-func (t *totals) isActive(thread protocol.ThreadID) bool { return t.first[thread] != 0 }
+func (t *totals) isActive(thread protocol.ThreadID) bool {
+	return t.first[thread] != 0 || t.spans != nil && t.spans[thread] > 0
+}
+
+func (t *totals) addSpan(s *span) {
+	if t.spans == nil {
+		t.spans = make([]int32, len(t.first))
+	}
+	t.spans[s.thread]++
+}
 
 func (r *reader) totals() (*totals, error) {
 	type key struct{ selection string }
@@ -56,7 +69,7 @@ func (r *reader) totals() (*totals, error) {
 		r.walk(func(s *threadtime.Slice) {
 			t.add(s.Thread, protocol.FigureOf(timeparts.State(s.Activity)), s.Weight, s.Evidence != threadtime.Measured)
 		})
-		r.spans(func(s *span) { t.add(s.thread, protocol.SpansFigure, 1, false) })
+		r.spans(t.addSpan)
 		r.holds(func(h hold) { t.add(h.thread, protocol.HeldFigure, r.selection.Range.Clip(h.from, h.to), false) })
 		return t, r.err
 	})

@@ -163,7 +163,8 @@ func slowest(a *app.App, r *row, facts *protocol.TimeFacts) *ui.Node {
 			link.Entry = r.Entry
 		}
 		list.Add(ui.Button("requests-item", "", func() { a.Go(link) }).Add(
-			ui.Span("requests-what", call.ThreadName), ui.Span("muted", "at "+a.Clock.TimeWithin(call.From, 1e8)), ui.Span("number", length)))
+			ui.El("span", "requests-what thread", ui.Tag("bdi", "", call.ThreadName)).Tip(call.ThreadName),
+			ui.Span("muted", "at "+a.Clock.TimeWithin(call.From, 1e8)), ui.Span("number", length)))
 	}
 	return ui.If(calls != nil, widget.Section("Why was this slow?", ui.Tag("p", "muted", note), list))
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
 )
 
-// Both tables have these columns, so that they line up. Those from callsColumn on need room.
+// Both tables have these columns, so that they line up. The later ones need room.
 const (
 	nameColumn = iota
 	timeColumn
@@ -39,7 +39,7 @@ type version struct {
 }
 
 func (t *table) columns() []widget.Column {
-	const roomForCalls, narrowest = 1000, 150
+	const roomForCalls, roomForWhere, narrowest = 1000, 620, 150
 	columns := []widget.Column{
 		nameColumn:    {Label: "Entry point"},
 		timeColumn:    {Label: "Time", Unit: protocol.Duration, Width: 104, Tip: "Summed over threads. ≈ marks an estimate"},
@@ -55,11 +55,18 @@ func (t *table) columns() []widget.Column {
 	if t.box.Width < roomForCalls {
 		columns = columns[:callsColumn]
 	}
+	if t.box.Width < roomForWhere { // the pane is open, and says the rest
+		columns = columns[:threadsColumn]
+	}
 	room := t.box.Width - 14 // for the frame and a scroll bar
 	for _, column := range columns {
 		room -= column.Width
 	}
-	columns[nameColumn].Width, columns[whereColumn].Width = max(room*0.52, narrowest), max(room*0.48, narrowest)
+	if len(columns) > whereColumn {
+		columns[whereColumn].Width = max(room*0.48, narrowest)
+		room -= columns[whereColumn].Width
+	}
+	columns[nameColumn].Width = max(room, narrowest)
 	return columns
 }
 

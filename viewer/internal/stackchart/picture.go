@@ -165,7 +165,7 @@ func (p *picture) drawRow(list *paint.List, rows *protocol.ChartRows, row int, y
 // endOfRun returns the end of the frames that share a label: those of one method that only narrow gaps part.
 // A thread that has to share a processor leaves so many gaps that no single frame has room for a name.
 func (p *picture) endOfRun(rows *protocol.ChartRows, first, last int) int {
-	const widestGap = 16
+	const widestGap = 28
 	next, gap := first+1, widestGap*p.axis.PerPixel()
 	for rows == &p.bars.Frames && next < last && rows.Symbol[next] == rows.Symbol[first] && rows.From[next]-rows.To[next-1] < gap {
 		next++
