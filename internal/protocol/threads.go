@@ -50,6 +50,7 @@ const (
 	FromSample       // it is the time that a sample stands for
 	Unfinished       // the recording began or ended during the wait, which a thread dump or samples show
 	Inferred         // such a wait is taken to be like the others of its pool
+	Calls            // it is time in an entry point, and may be several calls in a row
 )
 
 // A ThreadOrder sorts threads. Figures sort largest first.

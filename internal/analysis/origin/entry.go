@@ -76,7 +76,7 @@ func (c *Code) Entry(stack store.StackID) (Entry, store.StackID) {
 		case passesOn(f.class, name) && entry.Kind != Thread:
 			filter = id
 		default:
-			if entry.Kind != Request {
+			if entry.Kind != Request || isLambda(name) {
 				id = c.pastWrappers(path[i:])
 			}
 			entry.Place = c.Place(id).AnyLine()

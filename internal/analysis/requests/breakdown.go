@@ -144,13 +144,25 @@ func (t *table) cellOf(entry, part int) int {
 	return index
 }
 
-// finish works out the totals, and puts all lists in order.
-func (t *table) finish(shades timeparts.Shades) {
+// findSites gives each cell its heaviest line or, if only the lines of a method together have two thirds of it, that method.
+func (t *table) findSites() {
+	byMethod := map[siteKey]protocol.Nanos{}
 	for _, site := range t.sites {
+		byMethod[siteKey{site.cell, site.place.AnyLine()}] += site.time
 		if cell := &t.Cells[site.cell]; site.time > cell.SiteTime {
 			cell.SiteTime, cell.Site = site.time, site.place.String()
 		}
 	}
+	for method, time := range byMethod {
+		if cell := &t.Cells[method.cell]; cell.SiteTime <= cell.Time/3*2 && time > cell.Time/3*2 {
+			cell.SiteTime, cell.Site = time, method.place.Short()
+		}
+	}
+}
+
+// finish works out the totals, and puts all lists in order.
+func (t *table) finish(shades timeparts.Shades) {
+	t.findSites()
 	ownTime := map[string]protocol.Nanos{} // of entry points, without their waiting for other threads
 	for _, cell := range t.Cells {
 		entry, part := &t.Entries[cell.Entry], &t.parts.Parts[cell.Part]
@@ -189,7 +201,8 @@ func (t *table) keep(entries []protocol.EntryPoint, parts []protocol.PartTime) {
 	}
 	for i := range parts {
 		partAt[parts[i].Name], parts[i].Threads = i, t.buckets.Means(parts[i].Threads)
-		if i >= mostCharted {
+		// Waiting for other threads ranks last, but may be much of the picture.
+		if i >= mostCharted && parts[i].Time <= t.Time/mostCharted/2 {
 			parts[i].Threads = nil
 		}
 	}

@@ -149,7 +149,7 @@ func basisOf(s *threadtime.Slice) protocol.Basis {
 
 func (p *painter) addSpan(s *span) {
 	if lane := p.add(s.thread, protocol.Span, s.from, s.to); lane != nil {
-		lane.Bars = append(lane.Bars, protocol.Bar{From: s.from, To: s.to, State: protocol.Span, Label: p.label(s.label())})
+		lane.Bars = append(lane.Bars, protocol.Bar{From: s.from, To: s.to, State: protocol.Span, Label: p.label(s.label()), Basis: s.basis()})
 	}
 }
 

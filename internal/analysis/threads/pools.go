@@ -167,6 +167,7 @@ func (t *poolTally) finish(shades timeparts.Shades, chart timeparts.Buckets) pro
 	for i := range t.Parts {
 		t.Parts[i].Threads = chart.Means(t.Parts[i].Threads)
 	}
+	t.fitChart()
 	if len(t.fullParts.Parts) == 0 {
 		return t.PoolUse
 	}
@@ -180,4 +181,17 @@ func (t *poolTally) finish(shades timeparts.Shades, chart timeparts.Buckets) pro
 		}
 	}
 	return t.PoolUse
+}
+
+// fitChart keeps each bucket within the pool's threads: a sample also stands for work in the buckets around it.
+func (t *poolTally) fitChart() {
+	for bucket, alive := range t.Alive {
+		if working := t.Working[bucket]; working > alive {
+			t.Working[bucket] = alive
+			for _, part := range t.Parts {
+				part.Threads[bucket] *= alive / working
+			}
+		}
+		t.Idle[bucket] = min(t.Idle[bucket], alive-t.Working[bucket])
+	}
 }

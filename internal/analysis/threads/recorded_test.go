@@ -71,6 +71,11 @@ func TestAHealthyServicesWorkersAreIdleAndNeverAllBusy(t *testing.T) {
 		if pool.FullTime > 0 {
 			t.Errorf("all of %s were busy in %v", pool.Name, pool.Full)
 		}
+		for bucket, alive := range pool.Alive {
+			if pool.Working[bucket]+pool.Idle[bucket] > alive+1e-9 {
+				t.Fatalf("%s has %v working and %v idle threads, of %v", pool.Name, pool.Working[bucket], pool.Idle[bucket], alive)
+			}
+		}
 	}
 }
 

@@ -30,6 +30,13 @@ func (s *span) label() string {
 	return s.entry.Short()
 }
 
+func (s *span) basis() protocol.Basis {
+	if s.eventType != "" {
+		return protocol.FromEvent
+	}
+	return protocol.Calls
+}
+
 // SpanTypes returns the types whose events are spans, and whether the application has any of its own among them.
 func SpanTypes(rec *store.Recording) (names []string, own bool) {
 	for i := range rec.Info.Types {

@@ -57,8 +57,7 @@ func (v *view) profile(time *protocol.TimeBreakdown) *ui.Node {
 	}
 	kind := v.kindOnShow()
 	title := cmp.Or(kind.Label, "Stacks") + " profile"
-	heading := ui.Div("heading", ui.Tag("h2", "", title), ui.If(spec.MyCode, ui.Span("muted", "my code, with other frames folded")),
-		widget.Spacer(), a.Link("Open in Profile", app.ShowProfile{Kind: kind.ID}))
+	heading := widget.Heading(title, a.Link("Open in Profile", app.ShowProfile{Kind: kind.ID}))
 	return ui.El("section", "overview-profile", heading, v.graph.Render(a, flame.Options{Label: title, Spec: spec, Empty: v.noSamples()}))
 }
 

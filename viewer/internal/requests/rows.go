@@ -9,6 +9,9 @@ import (
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
 )
 
+// mostRows is how many a table shows without scrolling.
+const mostRows = 12
+
 // A row is an entry point or a dependency, or one of its cells.
 type row struct {
 	choice
@@ -58,7 +61,6 @@ func childOf(b *protocol.TimeBreakdown, cell *protocol.TimeCell, byPart bool) ro
 // arrange returns the rows of a table. The entry points that matter start open.
 func arrange(b *protocol.TimeBreakdown, byPart bool, s *state, order widget.Sort) (rows []row) {
 	const (
-		mostOpen   = 3
 		leastShare = 20  // one part in this many of all time, for an entry point to start open
 		leastCell  = 200 // and of its time, for a cell to be listed
 	)
@@ -67,8 +69,19 @@ func arrange(b *protocol.TimeBreakdown, byPart bool, s *state, order widget.Sort
 		return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(strings.ToLower(text), search) })
 	}
 	all := parents(b, byPart)
+	isListed := func(cell *protocol.TimeCell, parent *row) bool { return cell.Time >= parent.Time/leastCell }
+	room := mostRows - len(all) // only the first two may push other entry points out of sight
 	for i := range all {
-		all[i].open = !byPart && i < mostOpen && all[i].Time >= b.Time/leastShare
+		parent := &all[i]
+		if byPart || parent.Time < b.Time/leastShare {
+			continue
+		}
+		for _, cell := range parent.cells {
+			if isListed(cell, parent) {
+				room--
+			}
+		}
+		parent.open = i < 2 || room >= 0
 	}
 	sortRows(all, order)
 	for _, parent := range all {
@@ -76,7 +89,7 @@ func arrange(b *protocol.TimeBreakdown, byPart bool, s *state, order widget.Sort
 		named := matches(parent.name())
 		for _, cell := range parent.cells {
 			child := childOf(b, cell, byPart)
-			if named && (cell.Time >= parent.Time/leastCell || child.choice == s.Chosen) || !named && matches(child.name(), cell.Site) {
+			if named && (isListed(cell, &parent) || child.choice == s.Chosen) || !named && matches(child.name(), cell.Site) {
 				children = append(children, child)
 			}
 		}

@@ -81,7 +81,7 @@ func (t *table) render(v *view, b *protocol.TimeBreakdown) *ui.Node {
 		}
 	}
 	rows := widget.Rows{
-		Label: "Entry points", Columns: t.columns(), Count: len(t.rows), Tree: true, Fit: 11, Empty: "No row matches the search.",
+		Label: "Entry points", Columns: t.columns(), Count: len(t.rows), Tree: true, Fit: mostRows, Empty: "No row matches the search.",
 		Row:      func(i int) []protocol.Value { return values(b, &t.rows[i]) },
 		Cell:     func(i, column int) *ui.Node { return cell(v, b, &t.rows[i], column) },
 		Decorate: func(i int, node *ui.Node) { decorate(&t.rows[i], node) },

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/units"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
 	"github.com/jfrscope/jfrscope/viewer/internal/timebar"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
@@ -68,7 +69,8 @@ func (v *view) Render() *ui.Node {
 		v.choose(b, v.wanted)
 		v.wanted = ""
 	}
-	entries := ui.El("section", "section", widget.Heading("Entry points", v.search.Render(a, "Search the tables", &v.Text)),
+	search := v.search.Render(a, "Search the tables", &v.Text)
+	entries := ui.El("section", "section", widget.Heading(units.Plural(int64(len(b.Entries)+b.MoreEntries), "entry point"), search),
 		v.entries.render(v, b))
 	dependencies := widget.Section("Dependencies", v.dependencies.render(v, b))
 	summary := timebar.Summary(b, func(part string) { v.choose(b, part) })

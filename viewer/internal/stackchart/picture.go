@@ -162,15 +162,19 @@ func (p *picture) drawRow(list *paint.List, rows *protocol.ChartRows, row int, y
 	}
 }
 
-// endOfRun returns the end of the frames that share a label: those of one method that only narrow gaps part.
+// endOfRun returns the end of the frames that share a label: those of one method that are more frame than gap.
 // A thread that has to share a processor leaves so many gaps that no single frame has room for a name.
 func (p *picture) endOfRun(rows *protocol.ChartRows, first, last int) int {
 	const widestGap = 28
-	next, gap := first+1, widestGap*p.axis.PerPixel()
-	for rows == &p.bars.Frames && next < last && rows.Symbol[next] == rows.Symbol[first] && rows.From[next]-rows.To[next-1] < gap {
-		next++
+	end, gap, covered := first+1, widestGap*p.axis.PerPixel(), rangeOf(rows, first).Length()
+	for next := end; rows == &p.bars.Frames && next < last; next++ {
+		covered += rangeOf(rows, next).Length()
+		if rows.Symbol[next] != rows.Symbol[first] || rows.From[next]-rows.To[next-1] >= gap || 2*covered < rows.To[next]-rows.From[first] {
+			break
+		}
+		end++
 	}
-	return next
+	return end
 }
 
 // drawHead draws the time axis, the application's events, and a band with the thread's state, its samples and the matches.

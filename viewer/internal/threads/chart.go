@@ -30,7 +30,7 @@ func (c *chart) controls(v *view) []*ui.Node {
 	c.search.Status, c.search.Step = c.SearchStatus(), func(direction int) { c.Step(a, direction) }
 	return []*ui.Node{
 		c.threadMenu(v),
-		widget.Checkbox("My code", &v.Chart.MyCode),
+		widget.MyCodeSwitch(a, v.Chart.MyCode, func() { v.Chart.MyCode = !v.Chart.MyCode }),
 		widget.Checkbox("Put back truncated", &v.Chart.Restore).Tip("Put truncated stacks back under their callers, where the other stacks leave only one way"),
 		c.search.Render(a, "Search frames", &v.Chart.Search),
 	}

@@ -166,24 +166,28 @@ func (p *picture) drawBar(c *paint.List, bar protocol.Bar, free protocol.Nanos, 
 func (p *picture) barLabel(c *paint.List, bar protocol.Bar, room float64) string {
 	name, state := p.window.Labels[bar.Label], looks[bar.State].Label
 	shortest := state
-	if bar.State == protocol.Span {
+	if bar.Basis == protocol.Calls {
+		shortest, _, _ = strings.Cut(name, ".") // the class says more than doGet or run
+	} else if bar.State == protocol.Span {
 		shortest = name[strings.LastIndexAny(name, "./")+1:]
 	}
 	name = cmp.Or(name, state)
 	monitor, _, _ := strings.Cut(name, ", ")
-	length := units.Duration(bar.To - bar.From)
+	longest := name
 	switch bar.Basis {
+	case protocol.FromEvent:
+		longest += " · " + units.Duration(bar.To-bar.From)
 	case protocol.Unfinished:
-		length = "no end recorded"
+		longest += " · no end recorded"
 	case protocol.FromSample, protocol.Inferred:
-		length = "≈ " + length
+		longest += " · ≈ " + units.Duration(bar.To-bar.From)
 	}
-	for _, label := range [...]string{name + " · " + length, name, monitor, shortest} {
+	for _, label := range [...]string{longest, name, monitor, shortest} {
 		if c.TextWidth(label, paint.Small) <= room {
 			return label
 		}
 	}
-	if room < 120 {
+	if room < 120 && bar.Basis != protocol.Calls {
 		return ""
 	}
 	return c.Fit(shortest, paint.Small, room)

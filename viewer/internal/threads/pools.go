@@ -80,13 +80,8 @@ func poolSeries(pool *protocol.PoolUse) (series []widget.Series) {
 			series = append(series, widget.Series{Label: part.Name, Color: timebar.Color(&part.TimePart), Values: part.Threads})
 		}
 	}
-	// A sample's time can spill over into its thread's idle wait, but no pool has more than all its threads.
-	idle := slices.Clone(pool.Idle)
-	for i := range idle {
-		idle[i] = max(min(idle[i], pool.Alive[i]-pool.Working[i]), 0)
-	}
 	return append(timebar.Stacked(series, pool.Working),
-		widget.Series{Label: "Idle", Color: looks[protocol.Idle].Color, Shape: widget.Bars, Stacked: true, Values: idle},
+		widget.Series{Label: "Idle", Color: looks[protocol.Idle].Color, Shape: widget.Bars, Stacked: true, Values: pool.Idle},
 		widget.Series{Label: "All threads", Color: paint.Muted, Shape: widget.Limit, Values: pool.Alive})
 }
 

@@ -121,14 +121,15 @@ func (v *view) nameNode(row *protocol.ThreadRow) *ui.Node {
 	return ui.Div("thread-name", arrow, threadText(row), size).ClassIf(row.InPool, "in-pool").ClassIf(row.Threads > 0, "pool")
 }
 
-// threadText keeps a long name's first number in view, as that tells it from its pool's others.
+// threadText keeps a long name's last number in view, as that tells it from its pool's others.
 func threadText(row *protocol.ThreadRow) *ui.Node {
-	const longName, shortestStem = 24, 8
-	number := strings.IndexAny(row.Name, "0123456789")
-	if len(row.Name) < longName || number < shortestStem {
+	const longName, shortestStem, numbers = 24, 8, "0123456789*"
+	end := strings.LastIndexAny(row.Name, numbers) + 1
+	stem := strings.TrimRight(row.Name[:end], numbers)
+	if len(row.Name) < longName || len(stem) < shortestStem {
 		return ui.Span("thread-text", row.Name)
 	}
-	return ui.El("span", "thread-text numbered", ui.Span("", row.Name[:number]), ui.Span("", row.Name[number:]))
+	return ui.El("span", "thread-text numbered", ui.Span("", stem), ui.Span("", row.Name[len(stem):]))
 }
 
 // isSelected reports whether a row is among the threads that narrow every view.

@@ -65,6 +65,9 @@ func (w *why) head(v *view, dismiss func()) *ui.Node {
 	case event.Entry != "":
 		heading, facts = "Why was this slow?", slices.Insert(facts, 0, event.Entry)
 	}
+	if event.Type == "" && event.State == protocol.Span && !event.Whole {
+		facts = append(facts, "may be several calls in a row")
+	}
 	about := strings.Join(slices.DeleteFunc(facts, func(fact string) bool { return fact == "" }), " · ")
 	return ui.Div("why-head", ui.Tag("h2", "", heading), ui.Span("why-about", about).Tip(about),
 		ui.Button("link", "Show in its lane", func() { v.showInLane(event) }),

@@ -82,7 +82,7 @@ func title(event *protocol.ThreadEvent) string {
 	}
 }
 
-var bases = [...]string{
+var bases = [protocol.Calls + 1]string{
 	protocol.FromSample: "One sample",
 	protocol.Unfinished: "A thread dump or samples: the wait has no event",
 	protocol.Inferred:   "The like waits of its pool: the recording cut this one off",

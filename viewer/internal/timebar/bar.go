@@ -1,6 +1,7 @@
 package timebar
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,12 +26,16 @@ func Of(part *protocol.TimePart, spent protocol.Spent) Segment {
 	return Segment{Spent: spent, Label: part.Name, Color: Color(part)}
 }
 
-// Largest returns the first segments of a total, up to a number of them, and one for all the rest.
+// Largest returns the largest segments of a total in their order, up to a number of them, and one for all the rest.
 func Largest(segments []Segment, total protocol.Spent, most int) (kept []Segment) {
 	const leastShare = 200 // one in this many
-	rest := total
+	rest, least := total, total.Time/leastShare
+	if len(segments) > most {
+		bySize := slices.SortedFunc(slices.Values(segments), func(a, b Segment) int { return cmp.Compare(b.Time, a.Time) })
+		least = max(least, bySize[most-1].Time)
+	}
 	for _, segment := range segments {
-		if len(kept) < most && segment.Time >= total.Time/leastShare {
+		if len(kept) < most && segment.Time >= least {
 			kept = append(kept, segment)
 			rest.Time -= segment.Time
 			rest.Measured -= segment.Measured
@@ -69,7 +74,7 @@ func Legend(segments []Segment, total protocol.Nanos) *ui.Node {
 	for _, segment := range segments {
 		share := units.Share(segment.Time, total)
 		if segment.IsEstimate() {
-			share = "≈ " + share
+			share = "≈ " + roughShare(segment.Time, total)
 		}
 		item := ui.El("span", "time-part")
 		if segment.Open != nil {

@@ -2,6 +2,7 @@ package timebar
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
@@ -31,6 +32,15 @@ func Sentence(b *protocol.TimeBreakdown) string {
 	doing := b.Parts[0].Phrase
 	if first := slices.IndexFunc(b.Cells, func(cell protocol.TimeCell) bool { return cell.Part == 0 }); first >= 0 {
 		doing = Doing(&b.Parts[0], &b.Cells[first])
+	}
+	var forOthers protocol.Spent
+	for _, part := range b.Parts[1:] {
+		if part.State == protocol.OtherThreads {
+			forOthers.Add(part.Spent)
+		}
+	}
+	if forOthers.Time > b.Parts[0].Time && b.Parts[0].State != protocol.OtherThreads {
+		doing += ", and " + Share(forOthers, b.Time) + " waiting for each other"
 	}
 	return "Working threads spent " + Share(b.Parts[0].Spent, b.Time) + " of their time " + doing + ". On average, " + Working(b.Time, b.Recorded) + "."
 }
@@ -63,9 +73,21 @@ func WithSite(phrase, joint, site string) string {
 // Share writes an amount as a part of a total, for a sentence.
 func Share(spent protocol.Spent, total protocol.Nanos) string {
 	if spent.IsEstimate() && spent.Time < total {
-		return "about " + units.Share(spent.Time, total)
+		return "about " + roughShare(spent.Time, total)
 	}
 	return units.Share(spent.Time, total)
+}
+
+// roughShare has no more digits than an estimate can bear.
+func roughShare(part, total protocol.Nanos) string {
+	switch percent := 100 * float64(part) / float64(total); {
+	case percent >= 0.95 && percent < 99.5:
+		return strconv.FormatFloat(percent, 'f', 0, 64) + "%"
+	case percent >= 0.05 && percent < 0.95:
+		return strconv.FormatFloat(percent, 'f', 1, 64) + "%"
+	default:
+		return units.Share(part, total)
+	}
 }
 
 // Caution returns the note that there is too little to go on, or nil.
