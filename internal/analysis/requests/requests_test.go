@@ -118,7 +118,7 @@ func TestACellIsWhatItsLinksSelect(t *testing.T) {
 }
 
 func TestTooLittleToGoOnIsSaid(t *testing.T) {
-	for samples, want := range map[int64]string{0: "No samples show.*settings=profile", 12: "only 12 samples.*jdk.ExecutionSample", 200: "^$"} {
+	for samples, want := range map[int64]string{0: "No samples show.*settings=profile", 12: "only 12 samples.*jdk.NativeMethodSample", 200: "^$"} {
 		c := jfrwrite.New()
 		c.DeclareJava()
 		for i := range samples {
