@@ -37,7 +37,7 @@ func (s *Shell) readProject(file protocol.File) {
 		case !strings.Contains(strings.ToLower(file.Name), "jfrscope"):
 			err = fmt.Errorf("jfrscope opens JSON only as a project file, never as a recording. %w", err)
 		}
-		return func() { a.Fail(fmt.Errorf("%w.", err)) }
+		return func() { a.Fail(err) }
 	})
 }
 

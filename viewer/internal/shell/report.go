@@ -19,7 +19,7 @@ func (s *Shell) OpenReport(stored []byte, files [2]protocol.File) {
 		s.fail(protocol.Current, errReportCutShort)
 		return
 	case err != nil:
-		s.fail(protocol.Current, fmt.Errorf("This report cannot be opened. %w.", err))
+		s.fail(protocol.Current, fmt.Errorf("This report cannot be opened. %w", err))
 		return
 	}
 	s.App.OpenProject(state.Project)
