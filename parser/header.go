@@ -19,6 +19,15 @@ const (
 	MaxChunkSize = 1 << 30
 )
 
+// A limitError is about a file that may well be sound, so that copying it again would not help.
+type limitError struct {
+	error
+	remedy string
+}
+
+// Remedy says what would.
+func (e limitError) Remedy() string { return e.remedy }
+
 // ErrNotRecording means that the bytes do not start as a recording does.
 var ErrNotRecording = errors.New("not a JDK Flight Recorder file")
 
@@ -51,7 +60,10 @@ func parseHeader(data []byte) (h Header, err error) {
 		return h, nil
 	}
 	if h.Major != 1 && h.Major != 2 {
-		return h, fmt.Errorf("it has format version %d.%d, and only versions 0.9 to 2.x are known", h.Major, h.Minor)
+		return h, limitError{
+			fmt.Errorf("it has format version %d.%d, and only versions 0.9 to 2.x are known", h.Major, h.Minor),
+			"If a newer JDK wrote it, it needs a newer jfrscope",
+		}
 	}
 	h.size, h.checkpoint, h.metadata = at(8), at(16), at(24)
 	h.Start, h.Duration = time.Unix(0, at(32)), time.Duration(at(40))

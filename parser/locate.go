@@ -118,7 +118,10 @@ func (l *locator) addChunk(offset int64, h Header) (next int64) {
 	info := ChunkInfo{Header: h, Offset: offset, Size: next - offset}
 	switch {
 	case info.Size > MaxChunkSize:
-		l.cause = fmt.Errorf("it has a chunk of %d bytes, and the limit is %d", info.Size, MaxChunkSize)
+		l.cause = limitError{
+			fmt.Errorf("it has a chunk of %d bytes, and the limit is %d", info.Size, MaxChunkSize),
+			"Record again with smaller chunks: -XX:FlightRecorderOptions:maxchunksize=12m, or async-profiler's chunksize=100m",
+		}
 		l.lose(offset, next, "a chunk was left out, because "+l.cause.Error())
 		return next
 	case h.Unfinished:

@@ -111,6 +111,9 @@ func (w *walker) exceed(why string) {
 }
 
 func (w *walker) damage(name string, err error) {
+	if errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded) {
+		w.exceed(fmt.Sprintf("it was packed with a window of more than %d MiB, for which zstd needs -d --long=31", maxZstdWindow>>20))
+	}
 	if w.fatal != nil {
 		return
 	}

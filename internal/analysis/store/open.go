@@ -105,9 +105,33 @@ func (l *loader) refuse(file *File, cause error) {
 	}
 	if errors.Is(cause, parser.ErrNotRecording) {
 		l.refusal = fmt.Errorf("%s is %w: choose a .jfr file", file.Name, cause)
-	} else {
-		l.refusal = fmt.Errorf("%s cannot be read: %w. Copy it again, or make a new dump with jcmd JFR.dump", file.Name, cause)
+		return
 	}
+	remedy := "Copy it again, or make a new dump with jcmd JFR.dump"
+	if known, has := cause.(interface{ Remedy() string }); has {
+		remedy = known.Remedy()
+	}
+	l.refusal = fmt.Errorf("%s cannot be read: %w. %s", file.Name, cause, remedy)
+}
+
+// An unfinishedError is why nothing can be read of a chunk that was still being written.
+type unfinishedError struct{ error }
+
+func (unfinishedError) Remedy() string {
+	return "Its writer was killed, or is still running. Open the whole folder of the JVM's chunks, or dump a running JVM with jcmd JFR.dump"
+}
+
+// warnOf words the damage that a reader found. A chunk that is unfinished has none at any byte.
+func (l *loader) warnOf(file *File, damage parser.Damage) {
+	if damage.Size > 0 {
+		l.warn(file, damage.Offset, damage.Reason)
+		return
+	}
+	subject := "The recording"
+	if l.several {
+		subject = file.Name
+	}
+	l.warnings = append(l.warnings, subject+" breaks off, as its JVM was killed or it was copied too early: "+damage.Reason+".")
 }
 
 // watchedFile tells a failure to read from damage in what was read.
@@ -139,7 +163,7 @@ func (l *loader) locate(ctx context.Context, files []File) ([]*Chunk, error) {
 			continue
 		}
 		for _, damage := range reader.Damage() {
-			l.warn(file.File, damage.Offset, damage.Reason)
+			l.warnOf(file.File, damage)
 		}
 		for _, place := range reader.Chunks() {
 			task := ChunkTask{Offset: place.Offset, Size: place.Size}
@@ -187,7 +211,11 @@ func (l *loader) readAll(ctx context.Context, chunks []*Chunk, publish func(*Rec
 			return err
 		}
 		if data == nil {
-			l.refuse(c.file, errors.New(summary.Refusal))
+			cause := errors.New(summary.Refusal)
+			if c.Header.Unfinished {
+				cause = unfinishedError{cause}
+			}
+			l.refuse(c.file, cause)
 			l.warn(c.file, c.task.Offset, "a chunk of "+units.Bytes(c.task.Size)+" was left out, because "+summary.Refusal)
 		} else if err := l.add(ctx, c, data, summary); err != nil {
 			return err
