@@ -21,9 +21,13 @@ type program struct {
 // coldPackages have no loop over events or bytes. Built without inlining, they
 // take about a fifth less of the page.
 var coldPackages = []string{
-	"./viewer/internal/savecopy", "./viewer/internal/jvm", "./viewer/internal/overview", "./wasm/...", "./internal/analysis", "./internal/analysis/findings/...", "./internal/analysis/tables/...",
-	"./internal/analysis/javaheap", "./internal/units", "./parser/unpack",
+	"./viewer/...", "./wasm/...", "./parser/unpack",
+	"./internal/analysis", "./internal/analysis/findings/...", "./internal/analysis/tables/...", "./internal/analysis/javaheap",
+	"./internal/analysis/regressions", "./internal/analysis/reportfile", "./internal/analysis/flamesvg",
+	"./internal/units", "./internal/findingtext", "./internal/document", "./internal/rerecord",
+	"./internal/project", "./internal/jsonfile", "./internal/report", "./internal/source", "./internal/spelling",
 	"fmt", "regexp/syntax", "os", "syscall", "log", "context", "crypto/...", "math/big", "internal/bisect", "internal/godebug",
+	"encoding/json", "archive/...", "compress/flate", "net/url", "net/netip", "io/fs", "golang.org/x/text/...",
 }
 
 func compile(ctx context.Context, source string) (program, error) {

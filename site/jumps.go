@@ -15,30 +15,32 @@ import (
 //
 // Every jump from part to part stores its target and goes round that loop, which
 // browsers do not optimise away. A jump forwards can simply leave the block that
-// ends where its target begins. That runs faster, and takes less of the page.
+// ends where its target begins. That runs faster, and takes less of the page:
+// docs/hosting.md has the figures.
 
 // nextPart is the local that holds a jump's target.
 const nextPart = 0
 
-// directJumps rewrites a code section, or returns nil if it cannot be read.
+// directJumps rewrites a code section, or returns nil if it cannot be read or has no jump to rewrite.
 func directJumps(section []byte) []byte {
 	r := wasmReader{rest: section}
 	functions := r.number()
 	out := binary.AppendUvarint(nil, functions)
 	for ; functions > 0 && !r.failed; functions-- {
 		body := r.bytes(r.number())
-		if rewritten := rewriteJumps(body); rewritten != nil {
-			body = rewritten
+		body = rewriteJumps(body)
+		if body == nil {
+			return nil
 		}
 		out = append(binary.AppendUvarint(out, uint64(len(body))), body...)
 	}
-	if r.failed {
+	if r.failed || len(out) >= len(section) {
 		return nil
 	}
 	return out
 }
 
-// rewriteJumps returns nil for a function of any other shape than the one above.
+// rewriteJumps leaves alone a function without that loop. It returns nil for one that has it, and cannot be read.
 func rewriteJumps(body []byte) []byte {
 	r := wasmReader{rest: body}
 	for n := 2 * r.number(); n > 0 && !r.failed; n-- { // the locals: a count and a type each
@@ -47,14 +49,14 @@ func rewriteJumps(body []byte) []byte {
 	r.skip(opGlobalGet, 0, opLocalSet, 1) // the stack pointer
 	r.skip(opBlock, noResult)             // for unwinding the stack
 	if !r.skip(opLoop, noResult) {
-		return nil
+		return body
 	}
 	parts := uint64(0)
 	for r.skip(opBlock, noResult) {
 		parts++
 	}
 	if !r.skip(opLocalGet, nextPart, opBrTable) {
-		return nil
+		return body
 	}
 	var partAt []uint64
 	for n := r.number() + 1; n > 0 && !r.failed; n-- {

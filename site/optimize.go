@@ -2,14 +2,16 @@ package site
 
 import (
 	"encoding/binary"
+	"errors"
+	"fmt"
 	"slices"
 )
 
 const largestImage = 64 << 20
 
-// optimize returns a module that does the same, sooner and in fewer bytes. One
-// of another shape than Go's linker writes is returned as it is.
-func optimize(module []byte) []byte {
+// optimize returns a module that does the same, sooner and in fewer bytes. It refuses one of another shape
+// than Go's linker writes, so that a new Go cannot make the page slower without anyone noticing.
+func optimize(module []byte) ([]byte, error) {
 	r := wasmReader{rest: module}
 	joined := slices.Clone(r.bytes(wasmHeaderSize))
 	for len(r.rest) > 0 {
@@ -24,14 +26,15 @@ func optimize(module []byte) []byte {
 			section = oneSegment(section)
 		}
 		if section == nil || id == dataCountSection {
-			return module
+			return nil, fmt.Errorf("this Go writes section %d of the wasm in a way that jfrscope's packer does not know: "+
+				"build with the version of Go that go.mod names (set GOTOOLCHAIN), or use a release archive", id)
 		}
 		joined = append(binary.AppendUvarint(append(joined, byte(id)), uint64(len(section))), section...)
 	}
 	if r.failed {
-		return module
+		return nil, errors.New("the wasm is cut short")
 	}
-	return joined
+	return joined, nil
 }
 
 // firstPages of 64 KiB are what the page's heap comes to anyway. Each growth of

@@ -14,16 +14,20 @@ const (
 
 func TestSegmentsAreJoinedInARoomyMemory(t *testing.T) {
 	const want = wasmHeader + roomy + "\x0b\x0c\x01" + "\x00\x41\x00\x0b\x06" + "\x00ab\x00\x00c"
-	if got := optimize([]byte(wasmHeader + onePage + twoSegments)); string(got) != want {
-		t.Errorf("got %q, want %q", got, want)
+	if got, err := optimize([]byte(wasmHeader + onePage + twoSegments)); string(got) != want {
+		t.Errorf("got %q, %v, want %q", got, err, want)
 	}
+}
+
+func TestAModuleOfAnotherShapeFailsTheBuild(t *testing.T) {
 	for name, module := range map[string]string{
-		"counted segments":  wasmHeader + "\x0c\x01\x02" + twoSegments,
-		"a passive segment": wasmHeader + "\x0b\x05\x01" + "\x01\x02ab",
-		"a bounded memory":  wasmHeader + "\x05\x04\x01\x01\x01\x02" + twoSegments,
-		"cut short":         wasmHeader + twoSegments[:9],
+		"counted segments":   wasmHeader + "\x0c\x01\x02" + twoSegments,
+		"a passive segment":  wasmHeader + "\x0b\x05\x01" + "\x01\x02ab",
+		"a bounded memory":   wasmHeader + "\x05\x04\x01\x01\x01\x02" + twoSegments,
+		"no jump to rewrite": wasmHeader + "\x0a\x04\x01" + "\x02\x00\x0b",
+		"cut short":          wasmHeader + twoSegments[:9],
 	} {
-		if got := optimize([]byte(module)); string(got) != module {
+		if got, err := optimize([]byte(module)); err == nil {
 			t.Errorf("%s: changed to %q", name, got)
 		}
 	}
@@ -32,7 +36,8 @@ func TestSegmentsAreJoinedInARoomyMemory(t *testing.T) {
 func FuzzOptimize(f *testing.F) {
 	f.Add([]byte(wasmHeader + onePage + twoSegments))
 	f.Fuzz(func(t *testing.T, module []byte) {
-		if once := optimize(module); !bytes.Equal(optimize(once), once) {
+		once, _ := optimize(module)
+		if twice, err := optimize(once); err == nil && !bytes.Equal(twice, once) {
 			t.Errorf("a second pass changes %q", module)
 		}
 	})

@@ -37,7 +37,11 @@ func Build(ctx context.Context, options Options) ([]byte, error) {
 
 // pack fills in each {{name}} of index.html.
 func pack(site fs.FS, program program, options Options) ([]byte, error) {
-	wasm, err := compress(splitStreams(optimize(program.wasm)), options.Quick)
+	optimized, err := optimize(program.wasm)
+	if err != nil {
+		return nil, err
+	}
+	wasm, err := compress(splitStreams(optimized), options.Quick)
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,7 @@ import (
 	"testing"
 )
 
-var testProgram = program{wasm: []byte("\x00asm"), runtime: "// runtime\r\nlet go;", licences: "free"}
+var testProgram = program{wasm: []byte(wasmHeader), runtime: "// runtime\r\nlet go;", licences: "free"}
 
 func between(page []byte, start, end string) string {
 	_, rest, _ := strings.Cut(string(page), start)
@@ -39,7 +39,7 @@ func TestPolicyAllowsExactlyWhatThePageRuns(t *testing.T) {
 }
 
 func TestTextThatWouldEndItsElementIsRefused(t *testing.T) {
-	if _, err := pack(os.DirFS("."), program{licences: "ends with </SCRIPT>"}, Options{}); err == nil || !strings.Contains(err.Error(), "licences") {
+	if _, err := pack(os.DirFS("."), program{wasm: testProgram.wasm, licences: "ends with </SCRIPT>"}, Options{}); err == nil || !strings.Contains(err.Error(), "licences") {
 		t.Errorf("got %v", err)
 	}
 }
