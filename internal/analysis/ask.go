@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/jfrscope/jfrscope/internal/analysis/masking"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
@@ -21,6 +22,18 @@ func Ask[A any](ctx context.Context, s *Session, question protocol.Question[A]) 
 		return answer, err
 	}
 	return result.(A), nil
+}
+
+// AskMasked is [Ask] for an answer that is printed. Its secrets are masked as on the page.
+func AskMasked[A any](ctx context.Context, s *Session, question protocol.Question[A]) (A, error) {
+	answer, err := Ask(ctx, s, question)
+	if err != nil {
+		return answer, err
+	}
+	defer s.slots.BeginQuestion()()
+	masked, err := masking.Hide(ctx, s.slots, question, answer)
+	answer, _ = masked.(A)
+	return answer, err
 }
 
 // Answer is [Ask] for the page: the question arrives encoded, and the answer is encoded with its secrets masked.

@@ -21,6 +21,7 @@ import (
 	"github.com/jfrscope/jfrscope/internal/project"
 	"github.com/jfrscope/jfrscope/internal/report"
 	"github.com/jfrscope/jfrscope/internal/report/reporttest"
+	"github.com/jfrscope/jfrscope/internal/secret"
 )
 
 // smallPage has the places of the real page that the command changes.
@@ -225,8 +226,13 @@ func TestTextHoldsNoSecret(t *testing.T) {
 			}
 		}
 	}
-	if text := output(t, "view", "environment-variables", shop, "--show-secrets"); !strings.Contains(text, fixture.Secrets[0]) && !strings.Contains(text, fixture.Secrets[1]) {
-		t.Errorf("--show-secrets prints %s", text)
+	c := jfrwrite.New()
+	c.DeclareJava()
+	c.DeclareEvent("app.Login", "String password", "String url")
+	c.Event("app.Login", 0, "abc", "https://db/login?token=typed-in-a-url")
+	text := output(t, "view", "app.Login", fileWith(t, "login.jfr", c.Bytes()))
+	if strings.Contains(text, "abc") || !strings.Contains(text, "https://db/login?token="+secret.Masked+"\n") {
+		t.Errorf("an event reads %q", text)
 	}
 }
 

@@ -78,7 +78,7 @@ func (run *invocation) diff(ctx context.Context, s *subject, flags *diffFlags) e
 	if s.baseline.Start > s.recording.Start {
 		run.say("the baseline, " + s.baseline.Name + ", is the newer recording.")
 	}
-	list, err := analysis.Ask(ctx, s.Session, protocol.Regressions{Selection: s.selection, Baseline: other})
+	list, err := analysis.AskMasked(ctx, s.Session, protocol.Regressions{Selection: s.selection, Baseline: other})
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/jfrscope/jfrscope/internal/analysis"
 	"github.com/jfrscope/jfrscope/internal/analysis/parquetfile"
+	"github.com/jfrscope/jfrscope/internal/analysis/profile"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
@@ -34,6 +35,7 @@ func (run *invocation) exportCommand() *cobra.Command {
 	command.Flags().StringSliceVar(&export.Events, "events", nil, "keep events of these `types`, parted by commas")
 	command.Flags().IntVar(&export.StackDepth, "stack-depth", -1, "keep this `number` of frames of each stack; -1 means all")
 	command.Flags().StringVar(&export.View, "view", "", "the `name` of the table to write")
+	complete(command, "profile", profile.KindIDs()...)
 	baseline := addBaseline(command)
 	scrub := addScrub(command)
 	command.RunE = run.action(func(ctx context.Context, paths []string) (err error) {

@@ -83,14 +83,14 @@ func (run *invocation) findings(ctx context.Context, s *subject, flags verdictFl
 
 // judgeEachJVM returns the findings of the main JVM, and then of the others in the selection.
 func judgeEachJVM(ctx context.Context, s *subject) ([]protocol.FindingList, error) {
-	main, err := analysis.Ask(ctx, s.Session, protocol.Findings{Selection: s.selection})
+	main, err := analysis.AskMasked(ctx, s.Session, protocol.Findings{Selection: s.selection})
 	if err != nil {
 		return nil, err
 	}
 	lists, selection := []protocol.FindingList{main}, s.selection
 	lists[0].OtherJVMs = nil
 	for _, selection.JVM = range main.OtherJVMs {
-		other, err := analysis.Ask(ctx, s.Session, protocol.Findings{Selection: selection})
+		other, err := analysis.AskMasked(ctx, s.Session, protocol.Findings{Selection: selection})
 		if err != nil {
 			return nil, err
 		}

@@ -57,7 +57,7 @@ func (run *invocation) viewCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		panel, err := analysis.Ask(ctx, s.Session, protocol.PanelQuestion{Selection: s.selection, ID: args[0]})
+		panel, err := analysis.AskMasked(ctx, s.Session, protocol.PanelQuestion{Selection: s.selection, ID: args[0]})
 		if err != nil {
 			return err
 		}

@@ -23,6 +23,12 @@ import (
 type Marks struct {
 	secrets []string
 	numbers map[string]int
+	plain   bool // a mark has no number, as nothing can be clicked
+}
+
+// Hide is [Marks.Mask] for text that is printed: each secret becomes [secret.Masked].
+func Hide(ctx context.Context, open store.Slots, question, answer any) (any, error) {
+	return (&Marks{plain: true}).Mask(ctx, open, question, answer)
 }
 
 // Reveal answers an encoded [protocol.RevealSecret].
@@ -45,6 +51,9 @@ func (m *Marks) secret(number int) string {
 }
 
 func (m *Marks) mark(text string) string {
+	if m.plain {
+		return secret.Masked
+	}
 	number, known := m.numbers[text]
 	if !known {
 		if m.numbers == nil {
