@@ -33,12 +33,20 @@ func share(t *testing.T, page *viewtest.Page, choose func()) *viewtest.Page {
 	return reader
 }
 
+// screen leaves out the list of event types, from which a report has lost those that hold secrets.
+func screen(page *viewtest.Page) string {
+	if page.App.Current().ID == "events" {
+		return page.Find(".events-main").Text()
+	}
+	return page.Text()
+}
+
 func TestAReportShowsEachPlaceAsItWas(t *testing.T) {
 	page := viewtest.Show(t, viewtest.Open(t, fixture.ShopRegressed, fixture.Shop25), views()...)
 	a := page.App
 	var screens []string
 	pin := func() {
-		a.Pins, screens = append(a.Pins, a.Here()), append(screens, page.Text())
+		a.Pins, screens = append(a.Pins, a.Here()), append(screens, screen(page))
 	}
 	goTo := func(link app.Link) { page.Do(func() { a.Go(link) }) }
 
@@ -56,7 +64,7 @@ func TestAReportShowsEachPlaceAsItWas(t *testing.T) {
 	reader := share(t, page, func() {})
 	for i, place := range slices.Backward(reader.App.Pins) {
 		reader.Do(func() { reader.App.Visit(place) })
-		if got := reader.Text(); got != screens[i] || !reader.App.IsAt(&place) {
+		if got := screen(reader); got != screens[i] || !reader.App.IsAt(&place) {
 			t.Errorf("%s shows\n%.2000s\nand showed\n%.2000s", place.View, got, screens[i])
 		}
 	}
@@ -67,7 +75,9 @@ func TestAReportShowsEachPlaceAsItWas(t *testing.T) {
 
 func TestAPartShowsTheProfileOfItsRange(t *testing.T) {
 	page := viewtest.Show(t, viewtest.Open(t, fixture.Shop25), views()...)
-	page.Do(func() { page.App.Go(app.ShowProfile{Narrow: app.Narrow{Range: protocol.Range{From: 2e9, To: 4e9}}, Kind: "cpu"}) })
+	page.Do(func() {
+		page.App.Go(app.ShowProfile{Narrow: app.Narrow{Range: protocol.Range{From: 2e9, To: 4e9}}, Kind: "cpu"})
+	})
 	flame := func(page *viewtest.Page) []string {
 		return append(strings.Fields(page.Find(".flame").Text()), page.App.Notes...)
 	}

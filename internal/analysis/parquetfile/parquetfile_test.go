@@ -62,19 +62,30 @@ func sums(rows [][]string) map[string]int64 {
 	return byKey
 }
 
+// withoutLambdas leaves out the frames whose classes the JDK names by their addresses.
+func withoutLambdas(stacks map[string]int64) map[string]int64 {
+	lambda, merged := regexp.MustCompile(`[^;]*(\$\$Lambda|LambdaForm\$)[^;]*`), map[string]int64{}
+	for stack, count := range stacks {
+		merged[lambda.ReplaceAllString(stack, "")] += count
+	}
+	return merged
+}
+
 var everything = protocol.Export{StackDepth: -1}
 
 func TestDuckDBCountsAsTheJDK(t *testing.T) {
 	for _, name := range []string{fixture.Shop25, fixture.Chunks} {
 		folder := exported(t, analysistest.Open(t, name), everything)
 		want := fixture.Counts(t, name)
-		maps.DeleteFunc(want, func(name string, count int64) bool { return count == 0 || name == "jdk.Checkpoint" || name == "jdk.Metadata" })
+		maps.DeleteFunc(want, func(name string, count int64) bool {
+			return count == 0 || name == "jdk.Checkpoint" || name == "jdk.Metadata"
+		})
 		if got := sums(duckDB(t, folder, "SELECT type, count(*) FROM 'app.parquet' GROUP BY 1")); !maps.Equal(got, want) {
 			t.Errorf("%s has %v, and the JDK counts %v", name, got, want)
 		}
 		stacks := sums(duckDB(t, folder,
 			"SELECT array_to_string(list_reverse(stack), ';'), count(*) FROM 'app.parquet' WHERE type = 'jdk.ExecutionSample' GROUP BY 1"))
-		if want := fixture.Collapsed(t, name, "jdk.ExecutionSample"); !maps.Equal(stacks, want) {
+		if want := fixture.Collapsed(t, name, "jdk.ExecutionSample"); !maps.Equal(withoutLambdas(stacks), withoutLambdas(want)) {
 			t.Errorf("%s has %d stacks that are not the JDK's %d", name, len(stacks), len(want))
 		}
 	}

@@ -141,7 +141,7 @@ func TestEventsAreFoundAgainInAPart(t *testing.T) {
 	var mentions protocol.Mentions
 	scope := store.Scope{Selection: protocol.Selection{Range: part, JVM: 2}, Types: []string{"jdk.ExecutionSample", "shop.Order", "jdk.CPULoad", "jdk.GCPhasePause"}}
 	err := rec.Scan(t.Context(), scope, func(b *store.Batch) error {
-		for i := 0; i < len(b.Rows); i += 1 + len(b.Rows)/10 {
+		for i := 0; i < len(b.Rows); i += 1 + len(b.Rows)/20 {
 			mentions.Events = append(mentions.Events, b.Ref(b.Rows[i]))
 		}
 		return nil

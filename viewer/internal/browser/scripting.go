@@ -53,7 +53,10 @@ func (h *host) export(given, _ value, settle func(any, error)) {
 		Selection: protocol.Selection{ThreadNames: o.texts("threads"), Where: o.text("where")},
 	}
 	during := o.nested("during")
-	export.Selection.During = protocol.During{Event: during.text("event"), Where: during.text("where"), Slowest: during.number("slowest", 0)}
+	export.Selection.During = protocol.During{
+		Event: during.text("event"), Where: during.text("where"), Slowest: during.number("slowest", 0),
+		Entry: during.text("entry"), Part: during.text("part"),
+	}
 	from, to := o.number("from", math.NaN()), o.number("to", math.NaN())
 	o.require(!(to <= from) && !(math.IsNaN(from) && to <= 0), `The option "to" must be greater than "from".`)
 	if err := o.finish(); err != nil {

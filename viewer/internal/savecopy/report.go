@@ -53,7 +53,7 @@ func (d *reportDialog) open() {
 	d.scrub.Secrets = true
 	d.preview.Forget()
 	d.refresh()
-	a.OpenDialog("Share as a report", "save-copy share", d.Render)
+	a.OpenDialog("Share as a report", "save-copy report-dialog", d.Render)
 }
 
 func (d *reportDialog) places() []protocol.Place {
@@ -128,7 +128,7 @@ func (d *reportDialog) renderPlaces(preview *protocol.ReportPreview) *ui.Node {
 	for i := range places {
 		list.Add(d.renderPlace(i, preview))
 	}
-	hint := ui.Tag("p", "copy-note muted", "To lead a reader through several places, close this and pin each one with P.")
+	hint := ui.Tag("p", "copy-note muted", "To lead a reader through several places, close this and pin each one, with the pin above the view or the key N.")
 	if len(a.Pins) > 0 {
 		hint = ui.El("p", "copy-note", ui.Button("link", "Add the place where you are now", func() {
 			a.Pins = append(a.Pins, a.Here())

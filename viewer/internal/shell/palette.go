@@ -68,7 +68,7 @@ func (s *Shell) commands(text string) (all []app.Command) {
 	add("Open the example", "", s.openExample)
 	if a.Recording != nil {
 		add("Compare with a baseline", "", s.choosers[protocol.Baseline].Click)
-		add("Pin this place", "P", s.pin)
+		add("Pin this place", "N", s.pin)
 		add("Close the recording", "", s.closeRecording)
 		if a.ShowsSecrets() {
 			add("Mask the secrets again", "", a.MaskSecrets)

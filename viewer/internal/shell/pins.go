@@ -94,8 +94,8 @@ func (s *Shell) pinBar() *ui.Node {
 
 func (s *Shell) declarePinKeys() {
 	a := s.App
-	a.Key("p", "Pin this place, with a note", s.pin)
+	a.Key("n", "Pin this place, with a note", s.pin)
 	if len(a.Pins) > 0 {
-		a.Key("n", "Go to the next pinned place", func() { s.visitPin((s.pinShown + 1) % len(a.Pins)) })
+		a.Key("j", "Go to the next pinned place", func() { s.visitPin((s.pinShown + 1) % len(a.Pins)) })
 	}
 }

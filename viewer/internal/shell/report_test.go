@@ -41,7 +41,9 @@ func TestPinsOutlastASwapAndArriveWithAReport(t *testing.T) {
 		})
 	})
 	reader := start(t)
-	reader.Do(func() { reader.shell.OpenReport(parts.StateText, [2]protocol.File{{Handle: parts.Recording}, {Handle: parts.Baseline}}) })
+	reader.Do(func() {
+		reader.shell.OpenReport(parts.StateText, [2]protocol.File{{Handle: parts.Recording}, {Handle: parts.Baseline}})
+	})
 	for i, wants := range [][]string{{"Showing What changed", "the first", "duration > 1s", fixture.Shop8, "Removed from this recording: secrets"}, {"Showing Events", "the second"}} {
 		if i > 0 {
 			reader.All(".pin")[i].Click()
