@@ -18,7 +18,7 @@ type PoolList struct {
 type PoolUse struct {
 	Spent
 	Name    string
-	Threads int  // that existed at some time
+	Threads int  // that existed at some time; virtual ones are not counted
 	Virtual bool // they are made as needed, and so are never all busy
 
 	Working, Idle, Alive []float64  // the last two may be nil

@@ -37,13 +37,25 @@ func Lanes(ctx context.Context, open store.Slots, q protocol.Lanes) (window prot
 		rows = rows[:min(len(rows), maxLanes)]
 		l.selection.Range = q.Range.Or(l.rec.Info.Span())
 		l.selection.Range.To = max(l.selection.Range.To, l.selection.Range.From+1)
-		newPainter(l.reader, &window, min(q.Buckets, maxBuckets)).paint(rows, l.pools)
+		newPainter(l.reader, &window, min(q.Buckets, maxBuckets)).paint(rows, l.pools, l.lifetimeOf(rows))
 	}
 	for _, row := range rows {
 		window.Rows = append(window.Rows, l.describeRow(row))
 	}
 	window.Notes = l.notes()
 	return window, l.err
+}
+
+// lifetimeOf returns the part of the range in which any of some rows lived. For neighbours
+// among a million short threads, that leaves one chunk to read and not all.
+func (l *lister) lifetimeOf(rows []row) protocol.Range {
+	all := l.selection.Range
+	lived := protocol.Range{From: all.To, To: all.From}
+	for i := 0; i < len(rows) && lived != all; i++ {
+		life := l.lifeOf(rows[i])
+		lived = protocol.Range{From: max(min(lived.From, life.From), all.From), To: min(max(lived.To, life.To+1), all.To)}
+	}
+	return lived
 }
 
 // A laneBuilder gathers the picture of one row.
@@ -74,7 +86,7 @@ func newPainter(r *reader, window *protocol.LaneWindow, buckets int) *painter {
 	}
 }
 
-func (p *painter) paint(rows []row, pools []pool) {
+func (p *painter) paint(rows []row, pools []pool, lived protocol.Range) {
 	p.builders = make([]laneBuilder, len(rows)+1)
 	for i, row := range rows {
 		lane := uint16(i + 1)
@@ -88,7 +100,11 @@ func (p *painter) paint(rows []row, pools []pool) {
 		}
 	}
 	p.walk(p.addSlice)
-	p.spans(p.addSpan)
+	if lived.Length() > 0 {
+		p.selection.Range = lived
+		p.spans(p.addSpan)
+		p.selection.Range = p.Range
+	}
 	p.holds(p.addHold)
 	for i := 1; i < len(p.builders) && p.err == nil; i++ {
 		p.window.Lanes = append(p.window.Lanes, p.finish(&p.builders[i]))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
@@ -15,7 +16,6 @@ const largestOpenPool, largestLonePool = 16, 256
 
 // A row is a thread, or a pool of several.
 type row struct {
-	rank   int64             // the figure that sorts it
 	thread protocol.ThreadID // NoThread for a pool
 	pool   int32             // an index into list.pools, or noPool for a thread on its own
 }
@@ -45,7 +45,7 @@ type lister struct {
 	spec   protocol.ThreadList
 	index  *threadIndex
 	totals *totals
-	jvm    protocol.Range
+	lives  lives
 }
 
 func openList(ctx context.Context, open store.Slots, spec protocol.ThreadList) (l *lister, err error) {
@@ -55,7 +55,7 @@ func openList(ctx context.Context, open store.Slots, spec protocol.ThreadList) (
 	}
 	r.narrow(protocol.NoThread)
 	spec.Selection = r.selection
-	l = &lister{reader: r, spec: spec, jvm: r.rec.Info.SpanOf(r.selection.JVM)}
+	l = &lister{reader: r, spec: spec, lives: lives{reader: r, jvm: r.rec.Info.SpanOf(r.selection.JVM)}}
 	l.index, err = r.threadIndex()
 	if err != nil {
 		return nil, err
@@ -65,8 +65,11 @@ func openList(ctx context.Context, open store.Slots, spec protocol.ThreadList) (
 		return nil, err
 	}
 	type key struct{ spec string }
-	l.list = store.Memo(r.rec, key{string(protocol.Marshal(spec))}, l.arrange)
-	return l, nil
+	l.list, err = store.Remember(ctx, r.rec, key{string(protocol.Marshal(spec))}, func(context.Context) (*list, error) {
+		arranged := l.arrange()
+		return arranged, l.err
+	})
+	return l, err
 }
 
 // listed leaves out the VM's own threads, unless something is known of them.
@@ -74,13 +77,9 @@ func (l *lister) listed() (threads []protocol.ThreadID) {
 	search := strings.ToLower(l.spec.Search)
 	threads = make([]protocol.ThreadID, 0, l.rec.Threads.Len()) // growing by steps would leave garbage of several times the size
 	for id := protocol.ThreadID(1); int(id) < l.rec.Threads.Len(); id++ {
-		if l.totals.isActive(id) && search == "" { // the totals are of one JVM
-			threads = append(threads, id)
-			continue
-		}
-		thread := l.rec.Threads.At(id)
-		wanted := l.totals.isActive(id) || !l.spec.OnlyActive && thread.JavaID != 0
-		if wanted && thread.JVM == l.selection.JVM && strings.Contains(strings.ToLower(thread.Name), search) {
+		java, _ := l.rec.Threads.IDs(id)
+		wanted := l.totals.isActive(id) || !l.spec.OnlyActive && java != 0
+		if wanted && l.rec.Threads.JVMOf(id) == l.selection.JVM && (search == "" || strings.Contains(strings.ToLower(l.rec.Threads.At(id).Name), search)) {
 			threads = append(threads, id)
 		}
 	}
@@ -136,7 +135,10 @@ func (l *lister) topRows(threads []protocol.ThreadID) (top []row) {
 			top = append(top, row{thread: thread, pool: noPool})
 			continue
 		}
-		life := l.index.lives[thread].within(l.jvm)
+		life := l.lives.jvm
+		if !l.rec.Threads.IsVirtual(thread) {
+			life = l.lives.of(thread)
+		}
 		place := places[name]
 		if place == noPool {
 			place = len(l.pools)
@@ -188,7 +190,7 @@ func (l *lister) lifeOf(r row) protocol.Range {
 	if r.thread == protocol.NoThread {
 		return l.pools[r.pool].life
 	}
-	return l.index.lives[r.thread].within(l.jvm)
+	return l.lives.of(r.thread)
 }
 
 // rankOf returns the figure that sorts a row, the largest first.
@@ -208,23 +210,41 @@ func (l *lister) rankOf(r row) int64 {
 }
 
 func (l *lister) sort(rows []row) {
-	for i := range rows {
-		rows[i].rank = l.rankOf(rows[i])
+	ranks := make([]int64, len(rows))
+	for i, r := range rows {
+		ranks[i] = l.rankOf(r)
 	}
-	threads := &l.rec.Threads
-	slices.SortFunc(rows, func(a, b row) int {
-		if l.spec.Reversed {
-			a, b = b, a
-		}
-		switch {
-		case a.rank != b.rank:
-			return cmp.Compare(b.rank, a.rank)
-		case threads.IsUnnamedVirtual(a.thread) && threads.IsUnnamedVirtual(b.thread):
-			return cmp.Compare(a.thread, b.thread) // spelling out a million names would take seconds
-		default:
-			return cmp.Or(compareNames(l.nameOf(a), l.nameOf(b)), cmp.Compare(a.thread, b.thread))
-		}
-	})
+	var order sort.Interface = &rowOrder{l, rows, ranks}
+	if l.spec.Reversed {
+		order = sort.Reverse(order)
+	}
+	sort.Sort(order)
+}
+
+// rowOrder keeps the ranks beside the rows, as only the rows are worth their memory afterwards.
+type rowOrder struct {
+	*lister
+	sorted []row
+	ranks  []int64
+}
+
+func (o *rowOrder) Len() int { return len(o.sorted) }
+
+func (o *rowOrder) Swap(i, j int) {
+	o.sorted[i], o.sorted[j] = o.sorted[j], o.sorted[i]
+	o.ranks[i], o.ranks[j] = o.ranks[j], o.ranks[i]
+}
+
+func (o *rowOrder) Less(i, j int) bool {
+	a, b, threads := o.sorted[i], o.sorted[j], &o.rec.Threads
+	switch {
+	case o.ranks[i] != o.ranks[j]:
+		return o.ranks[i] > o.ranks[j]
+	case threads.IsUnnamedVirtual(a.thread) && threads.IsUnnamedVirtual(b.thread):
+		return a.thread < b.thread // spelling out a million names would take seconds
+	default:
+		return cmp.Or(compareNames(o.nameOf(a), o.nameOf(b)), cmp.Compare(a.thread, b.thread)) < 0
+	}
 }
 
 func (l *lister) describeRow(r row) protocol.ThreadRow {

@@ -59,11 +59,10 @@ func Pools(ctx context.Context, open store.Slots, q protocol.Pools) (list protoc
 		chart: timeparts.NewBuckets(r.rec, r.selection.JVM, list.Span, poolBuckets),
 	}
 	p.addPlatformPools(list.Span)
-	p.addVirtualThreads(list.Span)
 	r.walk(p.add)
 	for _, pool := range p.pools {
 		// A lone thread with a number is worth a chart only if it is often busy.
-		if pool != nil && pool.Time > 0 && (pool.Threads > 1 || pool.Time >= list.Recorded/10) {
+		if pool != nil && pool.Time > 0 && (pool.Threads != 1 || pool.Time >= list.Recorded/10) {
 			list.Pools = append(list.Pools, pool.finish(shades, p.chart))
 		}
 	}
@@ -111,23 +110,12 @@ func (p *poolReader) addPlatformPools(span protocol.Range) {
 	}
 }
 
-// addVirtualThreads only counts them: they are made as needed, so there is no size to reach.
-func (p *poolReader) addVirtualThreads(span protocol.Range) {
-	jvm := p.rec.Info.SpanOf(p.selection.JVM)
-	for id := protocol.ThreadID(1); int(id) < p.rec.Threads.Len(); id++ {
-		place, life := p.index.poolOf[id], p.index.lives[id].within(jvm)
-		if !p.rec.Threads.IsVirtual(id) || p.rec.Threads.JVMOf(id) != p.selection.JVM || !span.Overlaps(life.From, life.To) {
-			continue
-		}
-		if p.pools[place] == nil {
-			p.pools[place] = &poolTally{PoolUse: protocol.PoolUse{Name: p.index.poolNames[place], Virtual: true}}
-		}
-		p.pools[place].Threads++
-	}
-}
-
 func (p *poolReader) add(s *threadtime.Slice) {
-	pool := p.pools[p.index.poolOf[s.Thread]]
+	place := p.index.poolOf[s.Thread]
+	if p.pools[place] == nil && p.rec.Threads.IsVirtual(s.Thread) {
+		p.pools[place] = &poolTally{PoolUse: protocol.PoolUse{Name: p.index.poolNames[place], Virtual: true}}
+	}
+	pool := p.pools[place]
 	if pool == nil || s.Idle {
 		return
 	}

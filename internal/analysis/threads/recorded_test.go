@@ -174,6 +174,11 @@ func TestVirtualThreadsFormOnePool(t *testing.T) {
 	if row := ask(t, Lanes, open, protocol.Lanes{List: place.List, First: place.Row, Count: 1}).Rows[0]; row.Thread != place.Thread || row.Life.Length() >= pool.Life.Length() {
 		t.Errorf("at %+v stands %+v", place, row)
 	}
+	if pools := ask(t, Pools, open, protocol.Pools{}).Pools; !slices.ContainsFunc(pools, func(p protocol.PoolUse) bool {
+		return p.Virtual && p.Time == pool.Values[protocol.WorkingFigure] && p.Full == nil
+	}) {
+		t.Errorf("no pool has the virtual threads' %d ns of work", pool.Values[protocol.WorkingFigure])
+	}
 }
 
 func TestCorpus(t *testing.T) {

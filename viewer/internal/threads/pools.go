@@ -46,7 +46,7 @@ func (p *pools) card(v *view, list *protocol.PoolList, pool *protocol.PoolUse) *
 	if p.charts[pool.Name] == nil {
 		p.charts[pool.Name] = &widget.Chart{}
 	}
-	row := &protocol.ThreadRow{Name: pool.Name, Threads: pool.Threads}
+	row := &protocol.ThreadRow{Name: pool.Name, Threads: max(pool.Threads, 1)}
 	links := widget.Actions(ui.Button("link", "Lanes", func() { v.Tab, v.Text = lanesTab, searchFor(pool) }))
 	for _, to := range [...]struct {
 		label string
@@ -91,10 +91,14 @@ func poolSentence(pool *protocol.PoolUse, recorded protocol.Nanos) string {
 			units.Duration(recorded) + ". They spent " + timebar.Share(pool.FullPart.Spent, pool.FullWork) + " of that time " +
 			timebar.WithSite(pool.FullPart.Phrase, ", mostly at ", pool.FullSite) + "."
 	}
-	text := "It had " + units.Plural(int64(pool.Threads), "thread") + ", and on average " + timebar.Working(pool.Time, recorded) +
+	text := timebar.Working(pool.Time, recorded) +
 		". They spent " + timebar.Share(pool.Parts[0].Spent, pool.Time) + " of that time " + pool.Parts[0].Phrase + "."
+	if pool.Virtual {
+		return "On average, " + text + " The JVM records no park of a virtual thread, so this is a lower bound."
+	}
+	text = "It had " + units.Plural(int64(pool.Threads), "thread") + ", and on average " + text
 	switch {
-	case pool.Virtual || pool.Threads < 2:
+	case pool.Threads < 2:
 		return text
 	case pool.SpareTime >= recorded-recorded/20:
 		return text + " It nearly always had an idle thread."
