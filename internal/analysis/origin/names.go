@@ -42,6 +42,9 @@ var generatedMarks = []string{
 }
 
 func isGenerated(class, method string) bool {
+	if strings.HasPrefix(class, "java.lang.invoke.") && strings.HasSuffix(class, "$Holder") {
+		return true
+	}
 	if strings.HasPrefix(method, "access$") || strings.HasSuffix(method, "$default") || strings.HasSuffix(method, "$adapted") {
 		return true
 	}

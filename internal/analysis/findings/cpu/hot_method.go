@@ -121,7 +121,10 @@ func (b *breakdown) describe(p *rule.Probe, o rule.Outcome, whole int64) rule.Ou
 	case top.key.line.Line > 0:
 		o = o.Because("%s of that is at %s.", units.Share(top.weight, whole), withLine(top.key.line))
 	}
-	return o.Because("%s came through %s.", units.Share(caller.weight, whole), short(caller.key)).WithStack(p.Stack(top.heaviest))
+	if !origin.IsAnonymous(caller.key.Method) {
+		o = o.Because("%s came through %s.", units.Share(caller.weight, whole), short(caller.key))
+	}
+	return o.WithStack(p.Stack(top.heaviest))
 }
 
 func siteCard(p *rule.Probe, f *profile, hot row[origin.Place]) rule.Outcome {

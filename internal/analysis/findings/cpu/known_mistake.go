@@ -18,6 +18,8 @@ const (
 	leastAllocation = 20 * rule.MiB
 	// A mistake with a high share of its own can never have four times that.
 	nearlyAll = 0.8
+	// A share as large as this needs no more samples than its own.
+	plainShare = 0.4
 	// What is seen in fewer samples or moments, or for less time, may have happened once.
 	leastSamples, leastMoments, leastLength = 20, 4, rule.Second
 	mostMistakes                            = 5
@@ -31,6 +33,7 @@ type madeMistake struct {
 	occurrences []occurrence
 	methods     tally[origin.Place] // the guilty ones, where the stack tells
 	warning     bool
+	allocated   float64 // its share of all allocated bytes
 }
 
 // A mistakeReport is what the search for mistakes came to.
@@ -74,29 +77,29 @@ type searched struct {
 
 // weighEverywhere returns a mistake as it shows best in its profiles, or nil if it weighs enough in none.
 func weighEverywhere(p *rule.Probe, mistake project.Mistake, index int, profiles []searched) (best *madeMistake) {
+	heap := profiles[slices.IndexFunc(profiles, func(s searched) bool { return s.kind == project.Allocation })]
+	var bytes cost
+	for _, o := range heap.found[index] {
+		bytes.add(heap.stacks[o.index].cost)
+	}
+	allocatesMuch := bytes.perSecond(p) >= leastAllocation
+	// The JIT's line tables draw samples to a cheap allocation beside a hot loop, so what allocates must show there too.
+	if slices.Contains(mistake.Profiles, project.Allocation) && heap.samples > 0 && !allocatesMuch {
+		return nil
+	}
+	// HotSpot takes no samples of a thread that is inside the JVM, but does see what it allocates.
+	showsInHeap := slices.Contains(mistake.Profiles, project.CPU) && allocatesMuch && 100*heap.share(bytes) >= 4*mistake.Percent
 	for _, s := range profiles {
-		if !slices.Contains(mistake.Profiles, s.kind) {
+		if !slices.Contains(mistake.Profiles, s.kind) && (s.kind != project.Allocation || !showsInHeap) {
 			continue
-		}
-		// The JIT's line tables draw samples to a cheap allocation beside a hot loop, so what allocates must show there too.
-		if s.kind == project.Allocation && !allocatesMuch(p, s.profile, s.found[index]) {
-			return nil
 		}
 		made := weighMistake(p, mistake, s, s.found[index])
 		if made != nil && (best == nil || made.outweighs(best)) {
+			made.allocated = heap.share(bytes)
 			best = made
 		}
 	}
 	return best
-}
-
-// allocatesMuch gives the benefit of the doubt to a recording without allocation samples.
-func allocatesMuch(p *rule.Probe, heap *profile, occurrences []occurrence) bool {
-	var c cost
-	for _, o := range occurrences {
-		c.add(heap.stacks[o.index].cost)
-	}
-	return heap.samples == 0 || c.perSecond(p) >= leastAllocation
 }
 
 // weighMistake returns nil unless the stacks that no earlier mistake has reported weigh enough.
@@ -115,7 +118,8 @@ func weighMistake(p *rule.Probe, mistake project.Mistake, s searched, occurrence
 		}
 	}
 	recurs := m.samples >= leastSamples && m.when.count() >= leastMoments && m.when.extent(p).Length() >= leastLength
-	if f.samples < rule.FewSamples || !recurs || 100*f.share(unreported) < mistake.Percent || 3*unreported.weight < m.weight {
+	sure := f.samples >= rule.FewSamples || f.share(m.cost) >= plainShare
+	if !sure || !recurs || 100*f.share(unreported) < mistake.Percent || 3*unreported.weight < m.weight {
 		return nil
 	}
 	times := 100 * f.share(m.cost) / mistake.Percent

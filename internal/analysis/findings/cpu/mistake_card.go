@@ -99,6 +99,9 @@ func (m *madeMistake) tie(p *rule.Probe, o rule.Outcome) rule.Outcome {
 	if causesMost(threadtime.Running, threadtime.Native) {
 		o = o.Explains("cpu-saturation", "container-throttling")
 	}
+	if m.allocated >= 0.5 {
+		o = o.ExplainsAbout(rule.Quoted(m.methods.top().key.Name()), "gc-overhead", "allocation-stall", "humongous-allocation")
+	}
 	if causesMost(threadtime.Monitor, threadtime.Lock) {
 		o = o.Explains("lock-contention")
 	}

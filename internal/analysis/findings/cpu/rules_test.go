@@ -85,6 +85,16 @@ var mistakeCases = []ruletest.Case{
 		c.DeclareEvent("jdk.ObjectAllocationOutsideTLAB", jfrwrite.EventThread, jfrwrite.StackTrace, "long allocationSize @DataAmount(BYTES)")
 		c.Event("jdk.ObjectAllocationOutsideTLAB", 0, c.Thread("main"), c.Stack(work+";java.lang.Long.valueOf"), 1024)
 	}, Want: ruletest.Want{"known-mistake": "ruled-out"}},
+	{Name: "a mistake that the sampler misses", Write: func(c *jfrwrite.Chunk) {
+		mix(work)(c)
+		allocate(c, work+compile, 5*rule.MiB)
+	}, Want: ruletest.Want{"known-mistake": "info: Work.handle compiles.*allocated bytes"}},
+	{Name: "a plain mistake in few samples", Write: func(c *jfrwrite.Chunk) {
+		c.Duration = 5 * time.Second
+		for i := range int64(50) {
+			c.Sample(i*100*rule.Millisecond, "main", work+compile)
+		}
+	}, Want: ruletest.Want{"known-mistake": `(info|warning): Work.handle compiles`}},
 	{Name: "boxing that only allocation shows", Write: func(c *jfrwrite.Chunk) {
 		mix(work)(c)
 		allocate(c, work+";java.lang.Long.valueOf", 30*rule.MiB)
@@ -215,6 +225,19 @@ func TestWarmUpExcusesAnAlarm(t *testing.T) {
 	}
 }
 
+func TestAMistakeTakesTheCollectionsThatItCauses(t *testing.T) {
+	rec := ruletest.Case{Write: func(c *jfrwrite.Chunk) {
+		mix(work + compile)(c)
+		allocate(c, work+compile, 30*rule.MiB)
+	}}.Open(t)
+	for subject, want := range map[string]string{"app.Work.handle": "warning.*part of known-mistake", "app.Other.copy": `warning[^\[]*$`} {
+		overhead := rule.Rule{ID: "gc-overhead", Scope: rule.Range, Check: func(*rule.Probe) rule.Outcome {
+			return rule.Found(protocol.Warning, protocol.Range{}, "Pauses").About(subject).Because("Long.").Try("Allocate less.").See(rule.MemoryView)
+		}}
+		ruletest.Expect(t, ruletest.Judge(t, rec, protocol.Selection{}, append(slices.Clone(Rules), overhead)), ruletest.Want{"gc-overhead": want})
+	}
+}
+
 // light samples a fifth of a thread for the whole minute.
 func light(c *jfrwrite.Chunk) {
 	for at := int64(0); at < rule.Minute; at += 100 * rule.Millisecond {
@@ -226,7 +249,7 @@ var changeCases = []ruletest.Case{
 	{Name: "a step to other work", Write: func(c *jfrwrite.Chunk) {
 		light(c)
 		run(c, 40, 60, "main", work+";app.Work.rebuild")
-	}, Want: ruletest.Want{"sudden-change": `warning: CPU use rose from 0.2 to 1.2 running threads, mostly in Work.rebuild \| It changed 40.0 s into`}},
+	}, Want: ruletest.Want{"sudden-change": `warning: CPU use rose from 0.2 to 1.2 running threads, mostly in Work.rebuild \| It changed 40.0 s into`, "hot-method": "info.*part of sudden-change"}},
 	{Name: "a step in load", Write: func(c *jfrwrite.Chunk) {
 		light(c)
 		run(c, 40, 60, "main", work)

@@ -189,6 +189,9 @@ func changeCard(p *rule.Probe, c change, all []change) rule.Outcome {
 	if c.rises() && madeMistakes.Of(p).blames(d.site) {
 		o = o.PartOf("known-mistake")
 	}
+	if warning {
+		o = o.ExplainsAbout(d.site.Name(), "hot-method", "allocation-hotspot")
+	}
 	if c.rises() && c.waits {
 		o = o.PartOf(lastingWaits...).PartOf(passingWaits...)
 	}

@@ -25,7 +25,7 @@ func allocationStall(p *rule.Probe) rule.Outcome {
 	blame := p.Blame(p.Weights("alloc"))
 	o = o.Because("The application allocates faster than the collector frees.")
 	if 4*blame.Weight >= blame.Total {
-		o = p.Blaming(o, blame).Because("%s allocates about %s of the bytes.", blame.Site(), units.Share(blame.Weight, blame.Total))
+		o = p.Blaming(o, blame).Because("%s allocates %s of the bytes.", blame.Site(), rule.Roughly(blame.Weight, blame.Total))
 	}
 	o = o.Try("Raise -Xmx or -XX:ConcGCThreads, or allocate less.")
 	if p.JVM.Collector == "ZGC" && p.Flag("ZGenerational") == protocol.BoolValue(false) {

@@ -51,7 +51,7 @@ func blamingAllocation(p *rule.Probe, o rule.Outcome) rule.Outcome {
 	}
 	o.Title += ", with " + blame.Method() + " allocating most"
 	return p.Blaming(o, blame).
-		Because("%s allocates about %s of the bytes, of %s in all.", blame.Site(), units.Share(blame.Weight, blame.Total),
+		Because("%s allocates %s of the bytes, of %s in all.", blame.Site(), rule.Roughly(blame.Weight, blame.Total),
 			units.Number(p.PerSecond(blame.Total), protocol.BytesPerSecond)).
 		Try("Allocate less in %s, or give the heap more room so that it is collected less often.", blame.Method()).
 		See(blame.In("alloc", "Allocation profile")).ExplainsSame("allocation-hotspot")

@@ -26,10 +26,14 @@ func humongousAllocation(p *rule.Probe) rule.Outcome {
 	}
 	severity := rule.Grade(t.count >= 5 && 4*t.count >= all.count && t.share >= 0.01, false)
 	o := t.found(p, severity, "%s set off %s of %s", objects, units.Count(t.count), units.Plural(all.count, "collection")).
-		Because("G1 gives an object of half a region or more whole regions of its own. These collections paused for %s.", units.Duration(t.paused)).
+		Because("G1 gives an object of half a region or more whole regions of its own. These collections paused for %s, and all for %s.",
+			units.Duration(t.paused), units.Duration(all.paused)).
 		See(rule.InSection(rule.MemoryView, "gc-causes"), rule.AllocProfile).PartOf("heap-exhausted")
-	if 2*t.paused > all.paused {
-		o = o.Explains("gc-overhead", "gc-pause", "full-gc")
+	// The full collections that they lead to are recorded with another cause, so their number counts too.
+	if 2*t.paused > all.paused || 2*t.count > all.count && severity == protocol.Warning {
+		o = o.Stops(all.share).Explains("gc-overhead", "gc-pause", "full-gc")
+	} else if blame.Weight > 0 {
+		o = o.PartOfSame("gc-overhead")
 	}
 	o = p.Blaming(o, blame).ExplainsSame("allocation-hotspot")
 	switch {

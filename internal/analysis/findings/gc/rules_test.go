@@ -27,9 +27,9 @@ func TestRules(t *testing.T) {
 			"full-gc":     "ruled-out",
 		}},
 		{Fixture: fixture.FaultsHeap, Want: ruletest.Want{
-			"gc-overhead":          `critical.*Raise -Xmx`,
+			"gc-overhead":          `critical.*Raise -Xmx.*part of humongous-allocation`,
 			"full-gc":              `critical.*falls behind`,
-			"humongous-allocation": `warning.*Faults.loadReport`,
+			"humongous-allocation": `critical.*Faults.loadReport`,
 			"explicit-gc":          "ruled-out",
 		}},
 		{Fixture: fixture.FaultsPause, Want: ruletest.Want{"gc-pause": `(warning|critical).*Allocation Failure`}},

@@ -74,7 +74,7 @@ func cpuSaturation(p *rule.Probe) rule.Outcome {
 		Because("With no processor to spare, work waits for its turn.").WithChart(p.Level("CPU of the JVM", protocol.Fraction, jvm, 0))
 	blame := p.Blame(p.Within(when).Weights("cpu"))
 	if 4*blame.Weight >= blame.Total {
-		o = o.Because("%s has about %s of the samples in that time.", blame.Method(), units.Share(blame.Weight, blame.Total))
+		o = o.Because("%s has %s of the samples in that time.", blame.Method(), rule.Roughly(blame.Weight, blame.Total))
 	}
 	if paused, _, _ := p.Within(when).PauseShare(); paused >= 0.25 {
 		o = o.PartOf("gc-overhead")

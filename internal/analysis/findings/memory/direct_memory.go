@@ -2,6 +2,7 @@ package memory
 
 import (
 	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 )
@@ -71,8 +72,8 @@ func directGrowth(p *rule.Probe, rise rule.Rise, limit int64) rule.Outcome {
 func blamingBuffers(p *rule.Probe, o rule.Outcome, short *rule.Stacks) rule.Outcome {
 	short.Join(p.Sampled(traces...).Only(p.Through("java.nio.DirectByteBuffer.<init>", "java.nio.ByteBuffer.allocateDirect")))
 	blame := p.Blame(short)
-	if blame.Weight == 0 {
-		return o.Because("No sample caught the code that makes them.").Try("Look for calls of ByteBuffer.allocateDirect whose buffers are kept.").Needing(gcRoots)
+	if blame.Weight == 0 || p.Through(nettyAllocation...)(blame.Stack) {
+		return blamingPooledBuffers(p, o)
 	}
 	if p.Through("sun.nio.ch.Util.getTemporaryDirectBuffer")(blame.Stack) {
 		return p.Blaming(o, blame).Because("They are probably the copies that the JDK keeps, one for each thread, of the heap buffers of %s.", blame.Site()).
@@ -81,4 +82,20 @@ func blamingBuffers(p *rule.Probe, o rule.Outcome, short *rule.Stacks) rule.Outc
 	o.Title += ", probably in " + blame.Method()
 	return p.Blaming(o, blame).Because("Most of the allocations that were seen are in %s.", blame.Site()).
 		Try("Reuse the buffers of %s, or let go of them when their work is done.", blame.Method())
+}
+
+// nettyAllocation has the ways into Netty's pool, which makes a direct buffer too seldom for a sample to catch that.
+var nettyAllocation = []string{"io.netty.buffer.PooledByteBufAllocator.newDirectBuffer", "io.netty.buffer.AbstractByteBufAllocator.directBuffer"}
+
+func blamingPooledBuffers(p *rule.Probe, o rule.Outcome) rule.Outcome {
+	taken := p.Sampled(traces...).Only(p.Through(nettyAllocation...))
+	if taken.Total() == 0 {
+		return o.Because("No sample caught the code that makes them.").Try("Look for calls of ByteBuffer.allocateDirect whose buffers are kept.").Needing(gcRoots)
+	}
+	blame := p.Blame(taken.Only(func(stack store.StackID) bool { return p.Origin().Site(stack).Own }))
+	if blame.Weight > 0 {
+		o.Title += ", probably in " + blame.Method()
+	}
+	return p.Blaming(o, blame).Because("They are probably the memory of Netty's ByteBufs.").Because("Samples show %s taking those.", blame.Site()).
+		Try("Call release() on each ByteBuf. To see which are lost, start the JVM with -Dio.netty.leakDetection.level=advanced.")
 }

@@ -135,7 +135,7 @@ func filledBy(p *rule.Probe, e *exhaustion, o rule.Outcome) rule.Outcome {
 		blame := p.Blame(p.Within(surge.Span()).Weights("alloc"))
 		o = o.Because("It filled suddenly, from %s within %s.", units.Bytes(surge.From.Value), units.Duration(surge.Span().Length()))
 		if blame.Weight > 0 && 5*blame.Weight >= blame.Total {
-			o = p.Blaming(o, blame).Because("%s allocated about %s of the bytes in that time.", blame.Site(), units.Share(blame.Weight, blame.Total))
+			o = p.Blaming(o, blame).Because("%s allocated %s of the bytes in that time.", blame.Site(), rule.Roughly(blame.Weight, blame.Total))
 		}
 		if blame.Weight > 0 && 5*blame.Weight >= 2*blame.Total {
 			o.Title += ", probably filled by " + blame.Method()

@@ -52,6 +52,10 @@ func TestRules(t *testing.T) {
 			"direct-memory":        `warning: Direct buffers grow by 2.00 MiB a second.*limit of 400 MiB in about (95|1 min 35)`,
 			"native-memory-growth": "ruled-out.*explain",
 		}},
+		{Name: "Netty's buffers grow", Write: func(c *jfrwrite.Chunk) {
+			directBuffersOf(func(i int64) int64 { return 100 + 10*i })(c)
+			c.Sample(rule.Second, "main", "shop.Main.main;shop.Frames.encode;io.netty.buffer.AbstractByteBufAllocator.directBuffer")
+		}, Want: ruletest.Want{"direct-memory": `warning.*probably in Frames.encode.*release\(\)`}},
 		{Name: "direct buffers come and go", Write: directBuffersOf(func(i int64) int64 { return 100 + 50*(i%4) }), Want: ruletest.Want{
 			"direct-memory": "ruled-out",
 		}},

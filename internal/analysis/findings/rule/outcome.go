@@ -154,6 +154,7 @@ type tie struct {
 	id          string
 	toCause     bool
 	sameSubject bool
+	about       string // the symptom's subject, if only one will do
 	excuses     bool
 }
 
@@ -170,6 +171,14 @@ func (o Outcome) Explains(ids ...string) Outcome { return o.tied(tie{}, ids) }
 
 // ExplainsSame is Explains for only the findings that have this one's subject.
 func (o Outcome) ExplainsSame(ids ...string) Outcome { return o.tied(tie{sameSubject: true}, ids) }
+
+// ExplainsAbout is Explains for only the findings that have the given subject. None has the empty one.
+func (o Outcome) ExplainsAbout(subject string, ids ...string) Outcome {
+	if subject == "" {
+		return o
+	}
+	return o.tied(tie{about: subject}, ids)
+}
 
 // Excuses puts other rules' findings under this one, and lowers them to its severity, as
 // a warm-up does. Most of their time must lie within this one's.

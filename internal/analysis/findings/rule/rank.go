@@ -91,7 +91,7 @@ func (r *Runner) join(cards []*card) {
 }
 
 func (t tie) holds(cause, symptom *card, whole protocol.Range) bool {
-	if t.sameSubject && cause.Subject != symptom.Subject {
+	if t.sameSubject && cause.Subject != symptom.Subject || t.about != "" && t.about != symptom.Subject {
 		return false
 	}
 	when := symptom.Range.Or(whole)

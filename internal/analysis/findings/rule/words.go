@@ -53,6 +53,14 @@ func ShortClass(v protocol.Value) string {
 	return Quoted(v.Text[strings.LastIndexByte(v.Text, '.')+1:])
 }
 
+// Roughly words a share that is estimated: "about 41.2%", or "nearly all".
+func Roughly(part, whole int64) string {
+	if Ratio(part, whole) > 0.99 {
+		return "nearly all"
+	}
+	return "about " + units.Share(part, whole)
+}
+
 func Times(n int64) string {
 	if n == 1 {
 		return "once"
