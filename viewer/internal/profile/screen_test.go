@@ -91,11 +91,13 @@ func TestSwappingTheSidesOfAComparison(t *testing.T) {
 	now := func() string { return page.Find(".flame-table").All("<tr>")[1].Children[3].Text() }
 	page.Do(func() { page.App.SelectRange(first) })
 	page.Find("Compare with the rest").Click()
+	page.Find("Flame").Click()
 	expect(t, "the range", now(), "1")
 	page.Find("Swap sides").Click()
 	expect(t, "the rest", now(), "9")
 	page.Choose("Keep this range, to compare another with it")
 	page.Do(func() { page.App.SelectRange(second) })
+	page.Find("Flame").Click()
 	expect(t, "the second range", now(), "3")
 	page.Find("Swap sides").Click()
 	expect(t, "the first range", now(), "1")
@@ -160,4 +162,49 @@ func TestTheTimeProfileSaysWhatItRestsOn(t *testing.T) {
 	if without || !hasIdle() {
 		t.Errorf("idle time shows: %v at first, %v with the switch", without, hasIdle())
 	}
+}
+
+func TestTwoRangesOpenOnTheirCauses(t *testing.T) {
+	page := viewtest.Show(t, viewtest.Open(t, fixture.Shop25), Entry)
+	page.Do(func() { page.App.SelectRange(protocol.Range{From: 6e9, To: 9e9}) })
+	page.Find("Compare with the rest").Click()
+	page.Find(".finding-title").Click()
+	expect(t, "the pane", page.Find(".pane").Find("<h2>").Text(), "Shop.serve")
+	if chips := page.Find(".profile-chips").Text(); !strings.Contains(chips, "the rest of the recording") || page.Find("Kind of profile").Value() != "time" {
+		t.Errorf("the graph is of %s, and its chips read %q", page.Find("Kind of profile").Value(), chips)
+	}
+	page.Back()
+	page.Find("Accept").Click()
+	page.Find("No regression but those that the project file accepts.")
+}
+
+func TestWhoseCodeIsCorrectedInAClick(t *testing.T) {
+	page := show(t, map[string]int{"org.apache.coyote.P.service;com.acme.A.get;org.tools.B.sum;org.tools.C.add": 3})
+	page.Find("My code").Click()
+	expect(t, "at first", frames(page), "all:3 .Tomcat:3 ..get:3 ...tools:3")
+	rightClick(page, 2, 0.5)
+	page.Choose("com.acme is not my code")
+	page.Do(func() { widget.OpenOwnPackages(page.App) })
+	if err := widget.DeclarePackage(page.App, "org tools", true); err == nil {
+		t.Error("a name with a space was taken for a package")
+	}
+	page.Do(func() { _ = widget.DeclarePackage(page.App, "org.tools.*", true) })
+	if got := frames(page); !strings.HasSuffix(got, "..sum:3 ...add:3") || strings.Contains(got, "get") {
+		t.Errorf("after the corrections the graph is %s", got)
+	}
+	if saved := strings.Join(strings.Fields(string(page.App.Project().Format())), ""); !strings.Contains(saved, `"own":["org.tools"],"notOwn":["com.acme"]`) {
+		t.Errorf("the project file is %s", saved)
+	}
+}
+
+func TestSelfIsOfTheInnermostFrameEitherWayUp(t *testing.T) {
+	page := show(t, map[string]int{"A.run;A.spin": 9, "A.run": 1})
+	self := func(row int) string {
+		page.Find(".flame-window").Send(ui.Event{Kind: ui.PointerMove, X: page.Width / 4, Y: float64(row)*flamegraph.RowHeight + 5})
+		_, text, _ := strings.Cut(page.Find(".tip").Text(), "Self ")
+		return strings.Fields(text)[0]
+	}
+	page.Find("Inverted").Click()
+	expect(t, "spin", self(1), "90.0%")
+	expect(t, "run, as the caller of spin", self(2), "0")
 }

@@ -213,6 +213,9 @@ func TestRandomUse(t *testing.T) {
 		all := strings.Split(choices, " ")
 		return all[random.IntN(len(all))]
 	}
+	search := func(act func(*viewtest.Element)) {
+		anyOf(".search", func(field *viewtest.Element) { act(field.Find("<input>")) })
+	}
 	actions := []func(){
 		func() { anyOf("<button>", (*viewtest.Element).Click) },
 		func() { anyOf(".choice", (*viewtest.Element).Click) },
@@ -227,8 +230,8 @@ func TestRandomUse(t *testing.T) {
 				e.Press(pick("ArrowUp ArrowDown ArrowDown ArrowLeft ArrowRight Enter End Backspace Escape * f o x h p r c i m"))
 			})
 		},
-		func() { page.Find("Search").Enter(pick(" spin ( java nowhere")) },
-		func() { page.Find("Search").Press(pick("Enter Shift+Enter")) },
+		func() { search(func(e *viewtest.Element) { e.Enter(pick(" spin ( java nowhere")) }) },
+		func() { search(func(e *viewtest.Element) { e.Press(pick("Enter Shift+Enter")) }) },
 		func() { page.Find("Kind of profile").Enter(pick("cpu time alloc lock wall leak shop.Order")) },
 		func() {
 			from := random.Int64N(int64(5 * time.Second))

@@ -2,6 +2,7 @@ package regressions
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/document"
 	"github.com/jfrscope/jfrscope/internal/findingtext"
@@ -25,7 +26,7 @@ func (c card) key() string { return c.Direction.String() + " " + c.ID + " " + c.
 
 func (c card) open() *ui.Node {
 	title := ui.Button("finding-title", c.Title, func() { c.app.Go(c.linkTo(c.Evidence[0])) })
-	head := ui.Div("regression-head", ui.Span("finding-severity", document.Badge(c.Severity).Text), ui.El("h3", "", title))
+	head := ui.Div("regression-head", ui.Span("finding-severity", strings.TrimSuffix(document.Badge(c.Severity).Text, ": ")), ui.El("h3", "", title))
 	return ui.El("article", "finding fault "+c.Severity.String(), head, c.body()).Key(c.key())
 }
 
@@ -45,10 +46,9 @@ func (c card) body() *ui.Node {
 	for _, symptom := range c.Symptoms {
 		words.Add(ui.El("p", "regression-symptom", ui.Span("finding-label", "Also"), ui.Span("", symptom)))
 	}
-	words.Add(ui.If(c.AcceptedReason != "", ui.Tag("p", "muted", "Accepted: "+c.AcceptedReason)), c.actions())
-	stack := sourceview.StackPicture(c.app, &protocol.Finding{Stack: c.Stack, Evidence: c.Evidence})
-	hasPictures := c.Amounts != nil || c.Stack != nil
-	return ui.Div("regression-body", words, ui.If(hasPictures, ui.Div("regression-pictures", c.amounts(), stack)))
+	words.Add(sourceview.StackPicture(c.app, &protocol.Finding{Stack: c.Stack, Evidence: c.Evidence}),
+		ui.If(c.AcceptedReason != "", ui.Tag("p", "muted", "Accepted: "+c.AcceptedReason)), c.actions())
+	return ui.Div("regression-body", words, c.amounts())
 }
 
 func (c card) actions() *ui.Node {
