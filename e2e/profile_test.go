@@ -154,7 +154,7 @@ func TestProfileDuringEvents(t *testing.T) {
 	page.WaitText(".during-outcome", "25 samples")
 	page.Audit()
 	page.Press("Enter")
-	page.WaitText(".profile-chips", `shop.Order where endpoint = "/checkout"`)
+	page.WaitText(".chips", `shop.Order where endpoint = "/checkout"`)
 	waitCell(page, ".flame-table", "Shop.pay", "Share", "100%")
 
 	page.Click("text=Remove: During")
@@ -169,6 +169,8 @@ func TestProfileComparisons(t *testing.T) {
 	now, before := cpuByJDK(t, fixture.ShopRegressed), cpuByJDK(t, fixture.Shop25)
 	page := openProfile(t, fixture.ShopRegressed)
 	page.Choose("input[aria-label=Baseline]", fixture.Path(t, fixture.Shop25))
+	page.WaitText(".regressions .fault", "Shop.validateAddress")
+	page.Click("nav >> text=Profile")
 	grown := now.through("Shop.validateAddress").shareOf(now)
 	page.WaitMatch(".pane .shares", `validateAddress \+`+strings.TrimSuffix(grown, "%")+" pp")
 	waitCell(page, ".flame-table", "Shop.serve", "Change", "within noise")
@@ -190,6 +192,8 @@ func TestProfileComparisons(t *testing.T) {
 	page.Select("select[aria-label='Kind of profile']", "Monitor contention")
 	page.Drag(page.At(".strip canvas", 0.4, 0.5), page.At(".strip canvas", 0.7, 0.5))
 	page.Click("text=Compare with the rest")
+	page.WaitText(".regressions .fault", "Shop$Ledger")
+	page.Click(".tabs >> text=Changes")
 	page.Select("select[aria-label='How to compare']", "Per second")
 	page.WaitMatch(".row[aria-rowindex='2']", `\+[\d.]+ m?s .*significant`)
 
@@ -197,5 +201,6 @@ func TestProfileComparisons(t *testing.T) {
 	page.Click("text=Keep this range")
 	page.WaitText(".profile-chips", "Now drag")
 	page.Drag(page.At(".strip canvas", 0.75, 0.5), page.At(".strip canvas", 0.95, 0.5))
+	page.Click(".tabs >> text=Changes")
 	page.WaitMatch(".row[aria-rowindex='2']", `−[\d.]+ m?s .*significant`)
 }

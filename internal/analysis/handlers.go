@@ -54,6 +54,7 @@ var handlers = []handler{
 	handle(tables.Panel),
 	handle(tables.Detail),
 	handle(profile.Kinds),
+	handle(profile.Prepare),
 	handle(profile.Flame),
 	handle(profile.Methods),
 	handle(profile.Detail),

@@ -61,6 +61,7 @@ func (e *examiner) askAll(info *protocol.Recording, selection protocol.Selection
 
 func (e *examiner) askProfiles(selection protocol.Selection) {
 	ask(e, protocol.CodePackages{})
+	ask(e, protocol.PrepareProfiles{MyCode: true})
 	ask(e, protocol.Regressions{Selection: selection, Baseline: protocol.Comparison{Selection: selection, Outside: !selection.Range.IsAll()}})
 	ask(e, protocol.FoldStack{Classes: []string{"java/lang/Object", "Stuck", "", "java/lang/Thread"}})
 	for i, kind := range ask(e, protocol.ProfileKinds{JVM: selection.JVM}).Kinds {

@@ -11,6 +11,16 @@ type ProfileKinds struct {
 // which to offer them. Then comes a kind for each event type that has stacks.
 type ProfileKindList struct{ Kinds []ProfileKind }
 
+// PrepareProfiles has the worker, while nothing else is asked, do what would delay the next kind of profile.
+type PrepareProfiles struct {
+	Expects[ProfilesPrepared]
+	Granularity Granularity
+	MyCode, Raw bool
+}
+
+// ProfilesPrepared is its answer.
+type ProfilesPrepared struct{}
+
 // ProfileKind describes one kind of profile.
 type ProfileKind struct {
 	ID       string // "cpu", "alloc" and so on, or an event type's name

@@ -3,6 +3,7 @@ package profile
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/origin"
@@ -17,6 +18,8 @@ type profile struct {
 	tree       *tree
 	table      *symbols
 	naming     naming
+	coarseness coarseness
+	mostNodes  int
 	sides      [2]side
 	summary    protocol.ProfileSummary
 	comparison *comparison // nil without a baseline
@@ -31,16 +34,25 @@ type side struct {
 }
 
 func (p *profile) addSide(ctx context.Context, which int, g *gathered) error {
-	names := namerOf(g.rec, p.table, p.naming)
-	if p.naming.myCode && names.runs == nil {
-		code, err := origin.Of(ctx, g.rec)
-		if err != nil {
-			return err
-		}
-		names.runs = cmp.Or(names.runs, newRunFolder(code))
+	names, err := readyNamer(ctx, g.rec, p.table, p.naming)
+	if err != nil {
+		return err
 	}
 	p.sides[which] = side{namer: names, samples: g.samples}
 	return p.insertSamples(ctx, g.samples, names, which)
+}
+
+// readyNamer is namerOf for a naming that may have to know whose code is whose.
+func readyNamer(ctx context.Context, rec *store.Recording, table *symbols, how naming) (*namer, error) {
+	names := namerOf(rec, table, how)
+	if how.myCode && names.runs == nil {
+		code, err := origin.Of(ctx, rec)
+		if err != nil {
+			return nil, err
+		}
+		names.runs = cmp.Or(names.runs, newRunFolder(code))
+	}
+	return names, nil
 }
 
 // recent holds the latest profiles: zooming, searching and the method table all
@@ -87,19 +99,30 @@ func load(ctx context.Context, open store.Slots, spec protocol.ProfileSpec) (*pr
 	if i := slices.Index(cache.keys, key); i >= 0 {
 		return cache.profiles[i], nil
 	}
-	p, err := build(ctx, rec, other, spec, naming{granularity: spec.Granularity, raw: spec.Raw, myCode: spec.MyCode})
-	if err == nil {
-		cache.keep(key, p)
+	for _, coarse := range coarsenesses {
+		p, err := build(ctx, rec, other, spec, coarse)
+		if err == nil {
+			cache.keep(key, p)
+		}
+		if !errors.Is(err, errTooLarge) {
+			return p, err
+		}
 	}
-	return p, err
+	return nil, errTooLarge
 }
 
-func build(ctx context.Context, rec, other *store.Recording, spec protocol.ProfileSpec, how naming) (*profile, error) {
+func build(ctx context.Context, rec, other *store.Recording, spec protocol.ProfileSpec, coarse coarseness) (*profile, error) {
 	k, err := kindOf(ctx, rec, &spec)
 	if err != nil {
 		return nil, err
 	}
-	p := &profile{table: symbolsOf(rec), naming: how}
+	p := &profile{
+		table: symbolsOf(rec), naming: naming{granularity: spec.Granularity, raw: spec.Raw, myCode: spec.MyCode},
+		coarseness: coarse, mostNodes: mostNodes(rec),
+	}
+	if other != nil && other != rec {
+		p.mostNodes += mostNodes(other)
+	}
 	main, err := gather(ctx, rec, p.table, k, spec)
 	if err != nil {
 		return nil, err
@@ -111,6 +134,7 @@ func build(ctx context.Context, rec, other *store.Recording, spec protocol.Profi
 	if err != nil {
 		return nil, err
 	}
+	coarse.explain(&p.summary)
 	p.summary.Truncated = p.truncatedWeight()
 	if p.summary.Truncated > 0 {
 		p.summary.Notes = append(p.summary.Notes, units.Share(p.summary.Truncated, p.summary.Gathered)+" in truncated stacks")

@@ -22,6 +22,9 @@ func Diff(ctx context.Context, open store.Slots, export protocol.Export, out *bu
 	if err != nil {
 		return err
 	}
+	if p.coarseness.kept > 0 { // the totals would be too low, and the file could not say so
+		return errTooLarge
+	}
 	first, byName := make([]symbolID, len(p.table.list)), map[string]symbolID{}
 	for id, symbol := range p.table.list {
 		first[id] = noSymbol

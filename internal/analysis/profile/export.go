@@ -87,7 +87,7 @@ func shownStacks(ctx context.Context, open store.Slots, export *protocol.Export)
 		shown = p.sides[before]
 	}
 	// Once recursion is folded, one frame stands for calls from several lines.
-	hasLines := p.naming.granularity == protocol.Methods &&
+	hasLines := p.naming.granularity == protocol.Methods && !p.coarseness.folded &&
 		!slices.ContainsFunc(export.Spec.Transforms, func(t protocol.Transform) bool { return t.Op == protocol.FoldRecursion })
 	var recorded []frame
 	appendFrames := func(frames []frame, s *sample) []frame {

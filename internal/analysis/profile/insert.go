@@ -29,15 +29,49 @@ func (n *namer) catchUp(ctx context.Context, last store.StackID) error {
 
 func (n *namer) addPaths(frames []store.Node) {
 	for _, frame := range frames {
-		path, symbol := n.pathOf[frame.Parent], n.symbolOf(frame.Method)
-		if n.runs != nil && symbol != noSymbol {
-			path, symbol = n.runs.fold(n, path, frame.Method, symbol)
+		path := n.pathOf[frame.Parent]
+		top := n.paths.edges[path]
+		renamed, added := n.step(top.symbol, frame.Method)
+		if renamed != top.symbol {
+			path = n.paths.child(top.parent, renamed)
 		}
-		if symbol != noSymbol && (n.granularity == protocol.Methods || n.paths.edges[path].symbol != symbol) {
-			path = n.paths.child(path, symbol)
+		if added != noSymbol {
+			path = n.paths.child(path, added)
 		}
 		n.pathOf = append(n.pathOf, path)
 	}
+}
+
+// step says what a call does to a stack of symbols: what its top one becomes, and which it adds, if any.
+func (n *namer) step(top symbolID, method store.MethodID) (renamed, added symbolID) {
+	renamed, added = top, n.symbolOf(method)
+	if n.runs != nil && added != noSymbol {
+		renamed, added = n.runs.fold(n.table, top, method, added)
+	}
+	if n.granularity != protocol.Methods && added == renamed {
+		added = noSymbol
+	}
+	return renamed, added
+}
+
+// keepsPaths reports whether the paths up to a stack's are few enough to keep, beside a tree of so many nodes.
+func keepsPaths(last store.StackID, mostNodes int) bool { return int(last) <= 2*mostNodes }
+
+// Prepare names the frames that other questions have come across, so that the next kind of profile need not.
+func Prepare(ctx context.Context, open store.Slots, q protocol.PrepareProfiles) (done protocol.ProfilesPrepared, err error) {
+	rec, err := open.Get(protocol.Current)
+	if err != nil {
+		return done, err
+	}
+	last := store.StackID(len(rec.Stacks.Nodes) - 1)
+	if !keepsPaths(last, mostNodes(rec)) {
+		return done, nil
+	}
+	names, err := readyNamer(ctx, rec, symbolsOf(rec), naming{granularity: q.Granularity, raw: q.Raw, myCode: q.MyCode})
+	if err != nil {
+		return done, err
+	}
+	return done, names.catchUp(ctx, last)
 }
 
 // kindVotesOf returns, by path, how the samples' frames were running.
@@ -84,6 +118,9 @@ func (p *profile) insertSamples(ctx context.Context, samples []sample, names *na
 	for i := range samples {
 		last = max(last, samples[i].stack)
 	}
+	if p.coarseness != (coarseness{}) || !keepsPaths(last, p.mostNodes) {
+		return p.insertEachStack(ctx, samples, names, side)
+	}
 	if err := names.catchUp(ctx, last); err != nil {
 		return err
 	}
@@ -95,6 +132,9 @@ func (p *profile) insertSamples(ctx context.Context, samples []sample, names *na
 				used++
 			}
 		}
+		if used > p.mostNodes {
+			return errTooLarge
+		}
 		p.tree = newTree(used + used/32 + 8)
 	}
 	in.tree = p.tree
@@ -102,6 +142,9 @@ func (p *profile) insertSamples(ctx context.Context, samples []sample, names *na
 		for i := range part {
 			part[i].node = in.add(&part[i])
 			in.self[part[i].node][side] += part[i].weight
+			if len(in.edges) > p.mostNodes {
+				return errTooLarge
+			}
 		}
 		if err := pace.Step(ctx); err != nil {
 			return err

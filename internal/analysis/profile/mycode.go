@@ -58,25 +58,25 @@ func newRunFolder(code *origin.Code) *runFolder {
 	return &runFolder{code: code, bySymbol: map[symbolID]libraryRun{}, byRun: map[libraryRun]symbolID{}}
 }
 
-// fold returns the path that a frame goes on, and its symbol there, or noSymbol if it adds no frame.
-func (f *runFolder) fold(n *namer, path nodeID, method store.MethodID, symbol symbolID) (nodeID, symbolID) {
-	owner, top := f.code.Owner(method), n.paths.edges[path]
-	run, inRun := f.bySymbol[top.symbol]
+// fold is namer.step for a frame that has a symbol.
+func (f *runFolder) fold(table *symbols, top symbolID, method store.MethodID, symbol symbolID) (renamed, added symbolID) {
+	owner := f.code.Owner(method)
+	run, inRun := f.bySymbol[top]
 	switch {
 	case method == store.TruncatedMethod:
-		return path, symbol
+		return top, symbol
 	case method == store.UnknownMethod || owner.Kind == origin.Application && f.code.IsGenerated(method):
-		return path, noSymbol
+		return top, noSymbol
 	case owner.Kind == origin.Application && run != run.callingBack():
-		return n.paths.child(top.parent, f.symbolOf(n.table, run.callingBack())), symbol
+		return f.symbolOf(table, run.callingBack()), symbol
 	case owner.Kind == origin.Application:
-		return path, symbol
+		return top, symbol
 	case !inRun:
-		return path, f.symbolOf(n.table, run.with(owner))
+		return top, f.symbolOf(table, run.with(owner))
 	case run.with(owner) == run:
-		return path, noSymbol
+		return top, noSymbol
 	default:
-		return top.parent, f.symbolOf(n.table, run.with(owner))
+		return f.symbolOf(table, run.with(owner)), noSymbol
 	}
 }
 

@@ -89,21 +89,23 @@ type view struct {
 	hideTruncation bool
 	baseline       *protocol.Recording // the one that the view last saw
 
-	kinds  app.Query[protocol.ProfileKindList]
-	search widget.Search
-	graph  flame.Graph
-	tree   callTree
-	table  methodTable
-	calls  calls
-	heat   heatmap.Map
-	causes regressions.List
-	pane   details
-	links  links
+	kinds    app.Query[protocol.ProfileKindList]
+	prepared app.Query[protocol.ProfilesPrepared]
+	search   widget.Search
+	graph    flame.Graph
+	tree     callTree
+	table    methodTable
+	calls    calls
+	heat     heatmap.Map
+	causes   regressions.List
+	pane     details
+	links    links
 }
 
 func newView(a *app.App) app.View {
 	v := &view{app: a}
 	v.graph.Query.Priority = app.FirstPicture
+	v.prepared.Priority = app.Background
 	a.Track(&v.state)
 	return v
 }
@@ -140,6 +142,9 @@ func (v *view) Render() *ui.Node {
 		v.search.Status = "Invalid"
 	}
 	v.declare(summary)
+	if summary != nil {
+		v.prepared.Ask(a, protocol.PrepareProfiles{Granularity: v.Granularity, MyCode: v.MyCode, Raw: v.Raw})
+	}
 	var pane *ui.Node
 	if v.shown != callsTab && v.shown != causesTab {
 		pane = v.renderPane()
