@@ -1,7 +1,9 @@
 package parser
 
 import (
+	"encoding/binary"
 	"iter"
+	"math/bits"
 	"slices"
 )
 
@@ -97,4 +99,37 @@ func (v Value) AppendInts(out []int64) ([]int64, bool) {
 		return out, false
 	}
 	return all, true
+}
+
+// AppendIntsBefore is AppendInts, but leaves out the last items as far as another array of the
+// same type ends in them too, and returns how many those are. One stack trace mostly has the outer frames of
+// the one before. Each array must be the last field of a constant, and AppendInts must accept the other.
+func (v Value) AppendIntsBefore(out []int64, other Value) (all []int64, shared int, ok bool) {
+	data, n, pos := v.array()
+	otherData, otherCount, otherPos := other.array()
+	if pos != bad && otherPos != bad && v.items == other.items && v.typ.flat && !v.items.Pooled && n <= (len(data)-pos)/len(v.typ.Fields) {
+		size, ends := commonEnd(data[pos:], otherData[otherPos:])
+		// The first of those ends may be that of two different integers.
+		shared = min(max(ends-1, 0)/len(v.typ.Fields), n, otherCount)
+		count := (n - shared) * len(v.typ.Fields)
+		all = slices.Grow(out, count)[:len(out)+count]
+		rest := readVarints(v.chunk.data, pos, all[len(out):])
+		if rest <= len(data) && (shared == 0 || len(data)-rest < size && data[rest-1] < 0x80) {
+			return all, shared, true
+		}
+	}
+	all, ok = v.AppendInts(out)
+	return all, 0, ok
+}
+
+// commonEnd returns in how many equal bytes a and b end, in whole words, and how many integers end in those.
+func commonEnd(a, b []byte) (size, ends int) {
+	for limit := min(len(a), len(b)) - 8; size <= limit; size += 8 {
+		word := binary.LittleEndian.Uint64(a[len(a)-size-8:])
+		if word != binary.LittleEndian.Uint64(b[len(b)-size-8:]) {
+			break
+		}
+		ends += bits.OnesCount64(^word & continuationBits)
+	}
+	return size, ends
 }

@@ -10,13 +10,12 @@ const (
 	checkpointOverhead = 2*paddedSize + 5
 )
 
-// finishChunk fills in a header's size, and the places of its two records.
-func finishChunk(out []byte, checkpoint, metadata int) []byte {
-	binary.BigEndian.PutUint64(out[8:], uint64(len(out)))
-	binary.BigEndian.PutUint64(out[16:], uint64(checkpoint))
-	binary.BigEndian.PutUint64(out[24:], uint64(metadata))
-	out[64] = 0
-	return out
+// finishHeader fills in a chunk's size, and the places of its two records.
+func finishHeader(header []byte, size, checkpoint, metadata int) {
+	binary.BigEndian.PutUint64(header[8:], uint64(size))
+	binary.BigEndian.PutUint64(header[16:], uint64(checkpoint))
+	binary.BigEndian.PutUint64(header[24:], uint64(metadata))
+	header[64] = 0
 }
 
 func beginCheckpoint(out []byte) []byte {
@@ -25,10 +24,31 @@ func beginCheckpoint(out []byte) []byte {
 	return out
 }
 
-func endCheckpoint(out []byte, start, pools int) []byte {
-	putPadded(out[start:], len(out)-start)
-	putPadded(out[start+checkpointOverhead-paddedSize:], pools)
-	return out
+// endCheckpoint fills in what beginCheckpoint left open at the start of head.
+func endCheckpoint(head []byte, size, pools int) {
+	putPadded(head, size)
+	putPadded(head[checkpointOverhead-paddedSize:], pools)
+}
+
+// pieces holds bytes that may grow large, and never copies them to make room.
+type pieces [][]byte
+
+// add appends a number, and then a value.
+func (p *pieces) add(number uint64, value []byte) {
+	const smallest, largest = 256, 1 << 20
+	size, last := varintSize(number)+len(value), len(*p)-1
+	if last < 0 || cap((*p)[last])-len((*p)[last]) < size {
+		*p = append(*p, make([]byte, 0, max(size, min(smallest<<min(len(*p), 16), largest))))
+		last++
+	}
+	(*p)[last] = append(appendVarint((*p)[last], number), value...)
+}
+
+func (p pieces) size() (size int) {
+	for _, piece := range p {
+		size += len(piece)
+	}
+	return size
 }
 
 func varintSize(n uint64) int { return min(9, (bits.Len64(n|1)+6)/7) }

@@ -34,9 +34,12 @@ func (c *Chunk) Note() string {
 // constants that they lead to. Apart from the metadata, which is copied, nothing
 // else is carried over: no replaced string, unused constant, undecodable event,
 // or byte after an event's last field.
-func (c *Chunk) Rewrite(edit Edit) []byte {
+func (c *Chunk) Rewrite(edit Edit) []byte { return slices.Concat(c.RewriteInPieces(edit)...) }
+
+// RewriteInPieces returns the bytes of [Chunk.Rewrite] in pieces, to be written one after the other. It needs half the memory.
+func (c *Chunk) RewriteInPieces(edit Edit) [][]byte {
 	r := rewriter{Chunk: c, edit: edit, copies: make([]poolCopy, len(c.meta.types)), edited: map[sharedText]uint64{}}
-	out := append(slices.Clone(c.data[:headerSize]), c.metaRecord...)
+	var events pieces
 	var payload []byte
 	for event := range c.Events() {
 		if edit.Keep != nil && !edit.Keep(event) || !event.Valid() {
@@ -44,11 +47,7 @@ func (c *Chunk) Rewrite(edit Edit) []byte {
 		}
 		payload, _ = r.copyValue(appendVarint(payload[:0], uint64(event.typ.ID)), event.typ, c.data[:event.end], int(event.pos))
 		size := len(payload) + varintSize(uint64(len(payload)+varintSize(uint64(len(payload)))))
-		if cap(out)-len(out) < size {
-			// Append would grow it by a quarter at a time, and copy a large chunk five times over.
-			out = slices.Grow(out, max(size, min(3*len(out), len(c.data)-len(out))))
-		}
-		out = append(appendVarint(out, uint64(size)), payload...)
+		events.add(uint64(size), payload)
 	}
 	for len(r.reached) > 0 {
 		next := r.reached[len(r.reached)-1]
@@ -59,10 +58,11 @@ func (c *Chunk) Rewrite(edit Edit) []byte {
 	if edit.Note != "" && c.meta.strings != nil {
 		r.copies[c.meta.strings.index].add(noteKey, r.appendText(nil, c.meta.strings, edit.Note))
 	}
-	checkpoint := len(out)
-	out = finishChunk(r.appendPools(out), checkpoint, headerSize)
-	c.narrowHeader(out, edit.From, edit.To)
-	return out
+	head := slices.Concat(c.data[:headerSize], c.metaRecord)
+	all := slices.Concat(pieces{head}, events, r.checkpoint())
+	finishHeader(head, all.size(), len(head)+events.size(), headerSize)
+	c.narrowHeader(head, edit.From, edit.To)
+	return all
 }
 
 type rewriter struct {
@@ -76,9 +76,11 @@ type rewriter struct {
 
 // A poolCopy is a pool of the new chunk.
 type poolCopy struct {
-	encoded []byte
+	encoded pieces
 	count   int
-	reached []bool            // by entry of the old pool
+	reached []bool // by entry of the old pool
+	// keptFor has, by entry, the first field that was found to leave its text as it is. It spares most entries a place in edited.
+	keptFor []*Field
 	added   map[uint64]string // replacements, by key
 }
 
@@ -94,7 +96,8 @@ type sharedText struct {
 }
 
 func (p *poolCopy) add(key uint64, value []byte) {
-	p.encoded, p.count = append(appendVarint(p.encoded, key), value...), p.count+1
+	p.encoded.add(key, value)
+	p.count++
 }
 
 // copyValue copies a value that is known to be whole.
@@ -180,17 +183,40 @@ func (r *rewriter) copyText(out []byte, field *Field, data []byte, pos int) ([]b
 	}
 	var end int
 	shared.key, end = varint(data, keyAt)
+	keptFor := r.keptFor(shared)
+	if *keptFor == field {
+		return appendVarint(out, shared.key), end
+	}
 	key, known := r.edited[shared]
-	if !known {
-		if text, changed := replacement(); changed {
-			key = r.addText(shared.pool, text)
-		} else {
-			key = shared.key
-			r.reach(shared.pool, key)
-		}
+	if known {
+		return appendVarint(out, key), end
+	}
+	key = shared.key
+	text, changed := replacement()
+	if changed {
+		key = r.addText(shared.pool, text)
+	} else {
+		r.reach(shared.pool, key)
+	}
+	if !changed && *keptFor == nil {
+		*keptFor = field
+	} else {
 		r.edited[shared] = key
 	}
 	return appendVarint(out, key), end
+}
+
+func (r *rewriter) keptFor(shared sharedText) **Field {
+	pool := r.Pool(shared.pool)
+	index := pool.Find(int64(shared.key))
+	if index < 0 {
+		return new(*Field)
+	}
+	copied := &r.copies[shared.pool.index]
+	if copied.keptFor == nil {
+		copied.keptFor = make([]*Field, pool.Len())
+	}
+	return &copied.keptFor[index]
 }
 
 // appendText encodes text as a type that stands for a string.
@@ -227,16 +253,17 @@ func (r *rewriter) addText(t *Type, text string) uint64 {
 	return key
 }
 
-func (r *rewriter) appendPools(out []byte) []byte {
-	start, pools := len(out), 0
-	out = beginCheckpoint(out)
+func (r *rewriter) checkpoint() pieces {
+	all, pools := pieces{beginCheckpoint(nil)}, 0
 	for i, copied := range r.copies {
 		if copied.count > 0 {
-			out = append(appendVarint(appendVarint(out, uint64(r.meta.types[i].ID)), uint64(copied.count)), copied.encoded...)
+			all = append(all, appendVarint(appendVarint(nil, uint64(r.meta.types[i].ID)), uint64(copied.count)))
+			all = append(all, copied.encoded...)
 			pools++
 		}
 	}
-	return endCheckpoint(out, start, pools)
+	endCheckpoint(all[0], all.size(), pools)
+	return all
 }
 
 func (c *Chunk) narrowHeader(out []byte, from, to time.Time) {

@@ -201,7 +201,8 @@ func (s *Subsetter) reachAllUnder(t *Type) {
 // Bytes returns the subset as a finished chunk, with its list of types at the end.
 func (s *Subsetter) Bytes() []byte {
 	out, checkpoint := s.encode(len(s.chunk.metaRecord))
-	return finishChunk(append(out, s.chunk.metaRecord...), checkpoint, len(out))
+	finishHeader(out, len(out)+len(s.chunk.metaRecord), checkpoint, len(out))
+	return append(out, s.chunk.metaRecord...)
 }
 
 // TakePart returns the subset without its list of types, which is often many times
@@ -275,5 +276,6 @@ func (s *Subsetter) appendCheckpoint(out []byte) []byte {
 		putPadded(out[first-paddedSize:], kept)
 		pools++
 	}
-	return endCheckpoint(out, start, pools)
+	endCheckpoint(out[start:], len(out)-start, pools)
+	return out
 }

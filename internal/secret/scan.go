@@ -25,6 +25,8 @@ type hint struct {
 type hintIndex struct {
 	rules   []rule
 	byStart [1 << 10][]hint
+	// mayStart goes by three characters, and so rules out nearly every place in one step.
+	mayStart [1 << 15]bool
 }
 
 // bucket hashes two characters in any case.
@@ -36,6 +38,11 @@ var index = sync.OnceValue(func() *hintIndex {
 		for text := range strings.FieldsSeq(r.hints) {
 			start := bucket(text[0], text[1])
 			index.byStart[start] = append(index.byStart[start], hint{text, i})
+			for third := range byte(32) {
+				if len(text) == 2 || text[2]&31 == third {
+					index.mayStart[start<<5|int(third)] = true
+				}
+			}
 		}
 	}
 	return index
@@ -45,7 +52,7 @@ var index = sync.OnceValue(func() *hintIndex {
 func scan(text string) (spans []Span) {
 	index := index()
 	var next []int // by rule; it keeps the work linear
-	for at := 0; at+1 < len(text); at++ {
+	for at := index.nextCandidate(text, 0); at+1 < len(text); at = index.nextCandidate(text, at+1) {
 		for _, h := range index.byStart[bucket(text[at], text[at+1])] {
 			r := &index.rules[h.rule]
 			if !hasHint(text[at:], h.text) || r.wordStart && isWordAt(text, at-1) || next != nil && at < next[h.rule] {
@@ -62,6 +69,21 @@ func scan(text string) (spans []Span) {
 		}
 	}
 	return spans
+}
+
+// nextCandidate returns the first place from at on where a hint may start.
+func (index *hintIndex) nextCandidate(text string, at int) int {
+	if at+2 >= len(text) {
+		return at
+	}
+	three := bucket(text[at], text[at+1])
+	for ; at+2 < len(text); at++ {
+		three = (three<<5 | int(text[at+2]&31)) & (len(index.mayStart) - 1)
+		if index.mayStart[three] {
+			break
+		}
+	}
+	return at
 }
 
 func hasHint(text, hint string) bool {

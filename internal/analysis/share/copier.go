@@ -22,7 +22,7 @@ type copier struct {
 	selection protocol.Selection
 	types     []string // modern names
 	scrubber  *scrubber
-	write     func(chunk []byte) error
+	write     func([]byte) error
 	events    int64
 	observe   func(owner *parser.Type, field *parser.Field, text, scrubbed string) // may be nil
 
@@ -176,12 +176,14 @@ func (c *copier) copyChunk(ctx context.Context, chunk *store.Chunk, rows chosenR
 	if !c.selection.Range.IsAll() {
 		edit.From, edit.To = time.Unix(0, note.Cut[0]), time.Unix(0, note.Cut[1])
 	}
-	copied := data.Rewrite(edit)
+	copied := data.RewriteInPieces(edit)
 	if err != nil || c.events == before {
 		return err
 	}
-	if err := c.write(copied); err != nil {
-		return err
+	for _, piece := range copied {
+		if err := c.write(piece); err != nil {
+			return err
+		}
 	}
 	return pace.Step(ctx)
 }

@@ -1,9 +1,11 @@
 package share
 
 import (
+	"encoding/binary"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
@@ -13,13 +15,8 @@ import (
 
 // lowerInPlace is strings.ToLower, except that every character stays in its place.
 func lowerInPlace(text string) string {
-	lower, all := []byte(text), byte(0)
-	for i, b := range lower {
-		all |= b
-		lower[i] = lowerASCII[b]
-	}
-	if all < utf8.RuneSelf {
-		return string(lower)
+	if lower, isASCII := lowerASCII(text); isASCII {
+		return lower
 	}
 	return strings.Map(func(r rune) rune {
 		if small := unicode.ToLower(r); utf8.RuneLen(small) == utf8.RuneLen(r) {
@@ -29,12 +26,20 @@ func lowerInPlace(text string) string {
 	}, text)
 }
 
-var lowerASCII = func() (table [256]byte) {
-	for b := range utf8.RuneSelf {
-		table[b] = byte(unicode.ToLower(rune(b)))
+// lowerASCII takes eight characters at a time.
+func lowerASCII(text string) (lower string, isASCII bool) {
+	const each, highBits = 0x0101010101010101, 0x8080808080808080
+	padded := make([]byte, (len(text)+7)&^7)
+	copy(padded, text)
+	var all uint64
+	for rest := padded; len(rest) >= 8; rest = rest[8:] {
+		word := binary.LittleEndian.Uint64(rest)
+		capitals := (word + (0x80-'A')*each) &^ (word + (0x7f-'Z')*each) & highBits
+		binary.LittleEndian.PutUint64(rest, word|capitals>>2)
+		all |= word
 	}
-	return table
-}()
+	return unsafe.String(unsafe.SliceData(padded), len(text)), all&highBits == 0
+}
 
 func isDigit(b byte) bool  { return b-'0' < 10 }
 func isLetter(b byte) bool { return (b|0x20)-'a' < 26 || b >= utf8.RuneSelf }

@@ -131,7 +131,7 @@ func (s *scrubber) about(owner *parser.Type, field *parser.Field) *textField {
 	return about
 }
 
-// find returns every sensitive part, removed or not. They may overlap.
+// find returns the sensitive parts, some of which may not be removed. They may overlap.
 func (s *scrubber) find(field *textField, text string) (spans []span) {
 	lower := lowerInPlace(text)
 	for _, pattern := range s.patterns {
@@ -168,8 +168,11 @@ func (s *scrubber) find(field *textField, text string) (spans []span) {
 		whole(protocol.SensitivePaths, "path")
 		return spans
 	}
-	spans = findLocations(spans, text)
-	if field.role != version {
+	// Only a preview tells of what stays.
+	if s.report != nil || s.options.Paths || s.options.Addresses {
+		spans = findLocations(spans, text)
+	}
+	if field.role != version && (s.report != nil || s.options.Addresses) {
 		spans = findIPs(spans, lower)
 	}
 	return spans

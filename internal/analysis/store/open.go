@@ -190,6 +190,7 @@ func (l *loader) plan(chunks []*Chunk) {
 	for _, c := range chunks {
 		share := float64(c.task.Size) / float64(l.info.Bytes)
 		c.task.SlimLimit = int64(share*float64(l.cache.budget/slimShare)) - slimOverhead
+		c.task.Largest = l.largestChunk
 		c.task.LeastSlice = protocol.Nanos(recorded / recordingSlices)
 		// The first picture of a smaller one would wait for what can well be done after it.
 		c.task.RollsUp = l.isLarge

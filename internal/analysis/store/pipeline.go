@@ -21,7 +21,7 @@ type Helpers interface {
 
 const (
 	// A helper takes some 30 MB, and as long to start as two chunks take to summarize.
-	// So there is one for each so many bytes of recording.
+	// So there is one for each so many bytes of recording, or for more where chunks are huge.
 	bytesPerHelper = 96 << 20
 	// With many chunks a helper gets its next one before it is done with the
 	// last: the loader hears of that only when it gives way.
@@ -56,7 +56,7 @@ func (l *loader) startPipeline(chunks []*Chunk) *pipeline {
 	if l.Helpers == nil {
 		p.helpers = goroutines{}
 	} else {
-		wanted = min(wanted, int(l.info.Bytes/bytesPerHelper))
+		wanted = min(wanted, int(l.info.Bytes/max(bytesPerHelper, 4*l.largestChunk)))
 	}
 	helpers, stopHelpers := p.helpers.Start(wanted)
 	if l.Helpers != nil && len(chunks) >= manyChunks {

@@ -19,6 +19,12 @@ type stackReader struct {
 	ints                 []int64
 	flatFrames           bool
 	commonKinds          [8]protocol.FrameKind // by key
+
+	// A stack mostly has the outer frames of the one before, which then need not be read again.
+	canShare bool
+	previous parser.Value // its frames
+	root     StackID
+	path     []StackID // its nodes, from the root's child on
 }
 
 func (p *parsed) stackReader(stackType *parser.Type) *stackReader {
@@ -33,6 +39,7 @@ func (p *parsed) stackReader(stackType *parser.Type) *stackReader {
 	r.flatFrames = r.method != nil && r.method.Pooled && r.line != nil && r.kind != nil && r.kind.Pooled
 	if r.flatFrames {
 		r.methodPool, r.kindPool = p.Pool(r.method.Type), p.Pool(r.kind.Type)
+		r.canShare = r.frames.Index == len(stackType.Fields)-1
 		for key := range r.commonKinds {
 			r.commonKinds[key] = r.kindAt(int64(key))
 		}
@@ -53,8 +60,18 @@ func (r *stackReader) read(stack parser.Value) StackID {
 		id = r.tree.push(Node{Method: TruncatedMethod})
 	}
 	if r.flatFrames {
-		if ints, ok := frames.AppendInts(r.ints[:0]); ok {
-			r.ints = ints
+		canShare := r.canShare && stack.PoolIndex() >= 0
+		if id != r.root || !canShare {
+			r.previous = parser.Value{}
+		}
+		if ints, shared, ok := frames.AppendIntsBefore(r.ints[:0], r.previous); ok {
+			r.ints, r.root, r.path, r.previous = ints, id, r.path[:shared], parser.Value{}
+			if canShare {
+				r.previous = frames
+			}
+			if shared > 0 {
+				id = r.path[shared-1]
+			}
 			return r.pushFlat(ints, id)
 		}
 	}
@@ -95,6 +112,7 @@ func (r *stackReader) pushFlat(ints []int64, id StackID) StackID {
 		} else {
 			id = r.tree.push(node)
 		}
+		r.path = append(r.path, id)
 	}
 	return id
 }

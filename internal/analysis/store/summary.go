@@ -20,6 +20,7 @@ const (
 // A ChunkTask says which chunk of a file to summarize, and how.
 type ChunkTask struct {
 	Offset, Size int64
+	Largest      int64          // of the recording's chunks
 	SlimLimit    int64          // the memory that the slim chunk may take
 	LeastSlice   protocol.Nanos // of a rollup
 	RollsUp      bool           // in the same pass, and not when a question first wants it
@@ -75,8 +76,7 @@ func (s *Summarizer) Summarize(source io.ReaderAt, task ChunkTask) (summary Chun
 		return summary, err
 	}
 	if int64(cap(s.buf)) < task.Size {
-		// With room to spare: chunks differ a little, and wasm memory never shrinks.
-		s.buf = make([]byte, task.Size+task.Size/4)
+		s.buf = make([]byte, max(task.Size, task.Largest)) // once, as wasm memory never shrinks
 	}
 	n, err := source.ReadAt(s.buf[:task.Size], task.Offset)
 	if int64(n) < task.Size {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/jfrscope/jfrscope/internal/analysis/libraries"
 	"github.com/jfrscope/jfrscope/internal/analysis/origin"
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
@@ -98,12 +99,35 @@ func (b *builder) coursesAtSites(own []slice) (bySite map[origin.Place]*course) 
 }
 
 func (b *builder) ownFramesOf(s *shape) []origin.Place {
-	const enough = 12 // a loop is near the root
 	if s.own == nil && s.Own {
-		s.own = ownFrames(b.framesOf(s.Stack))
-		s.own = slices.Clone(s.own[:min(len(s.own), enough)])
+		s.own = b.outerOwnFrames(s.Stack)
 	}
 	return s.own
+}
+
+// outerOwnFrames returns the first of a stack's ownFrames. Deep stacks share them.
+func (b *builder) outerOwnFrames(stack store.StackID) []origin.Place {
+	const enough = 12 // a loop is near the root
+	b.path.MoveTo(&b.rec.Stacks, stack)
+	count := 0
+	for _, id := range b.path.IDs {
+		method := b.rec.Stacks.Nodes[id].Method
+		if b.code.Owner(method).Kind != origin.Application || b.code.IsGenerated(method) {
+			continue
+		}
+		count++
+		if count >= enough && !wrapsSleep(b.rec.Stacks.Methods[method].Name) {
+			stack = id
+			break
+		}
+	}
+	own, known := b.outerOwn[stack]
+	if !known {
+		own = ownFrames(b.framesOf(stack))
+		own = slices.Clone(own[:min(len(own), enough)])
+		b.outerOwn[stack] = own
+	}
+	return own
 }
 
 func commonStart(a, b []origin.Place) []origin.Place {

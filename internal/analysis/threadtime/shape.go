@@ -275,8 +275,10 @@ func ownFrames(frames []frame) (own []origin.Place) {
 			own = append(own, frames[i].AnyLine())
 		}
 	}
-	for len(own) > 1 && startsWithAny(own[len(own)-1].Method, "sleep pause nap delay pace idle") {
+	for len(own) > 1 && wrapsSleep(own[len(own)-1].Method) {
 		own = own[:len(own)-1]
 	}
 	return own
 }
+
+func wrapsSleep(method string) bool { return startsWithAny(method, "sleep pause nap delay pace idle") }

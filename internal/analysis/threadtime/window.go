@@ -112,15 +112,17 @@ type builder struct {
 	settings store.Settings
 	err      error
 
-	slices  []slice // their activity is an index into shapes until the end
-	spare   []slice // for sorting
-	shapes  []*shape
-	byKey   map[uint64]int32 // by numberOf
-	frames  []frame          // of framesOf
-	targets map[string]uint64
-	pauses  pauses
-	threads map[protocol.ThreadID]*threadFacts
-	stuck   []Stuck
+	slices   []slice // their activity is an index into shapes until the end
+	spare    []slice // for sorting
+	shapes   []*shape
+	byKey    map[uint64]int32 // by numberOf
+	frames   []frame          // of framesOf
+	path     store.Path
+	outerOwn map[store.StackID][]origin.Place
+	targets  map[string]uint64
+	pauses   pauses
+	threads  map[protocol.ThreadID]*threadFacts
+	stuck    []Stuck
 
 	knowsProcessors bool
 	lastReading     protocol.Nanos // of any thread's load
@@ -130,7 +132,7 @@ type builder struct {
 
 func build(ctx context.Context, rec *store.Recording, e extent) (*window, error) {
 	b := &builder{extent: e, ctx: ctx, rec: rec, threads: map[protocol.ThreadID]*threadFacts{}}
-	b.byKey, b.targets = map[uint64]int32{}, map[string]uint64{}
+	b.byKey, b.targets, b.outerOwn = map[uint64]int32{}, map[string]uint64{}, map[store.StackID][]origin.Place{}
 	b.slices = make([]slice, 0, e.events+e.events/8) // pauses and unfinished waits add some
 	b.code, b.err = origin.Of(ctx, rec)
 	if b.err != nil {

@@ -153,28 +153,31 @@ func hotCard(p *rule.Probe, f *profile, hot row[origin.Place]) rule.Outcome {
 
 // spreadCard names the innermost method under which much of the time is spread. An entry point says nothing, as all is under those.
 func spreadCard(p *rule.Probe, f *profile) rule.Outcome {
-	var totals tally[origin.Place]
-	depths := map[origin.Place]int64{}
-	eachOwnPath(p, f, func(methods []origin.Place, w weighted) {
+	own := ownMethods{p: p, code: p.Origin(), numbers: map[origin.Place]int32{}}
+	var totals tally[int32]
+	var depths []int64
+	own.eachPath(f, func(methods []int32, w weighted) {
+		depths = append(depths, make([]int64, len(own.places)-len(depths))...)
 		for depth := 1; depth < len(methods); depth++ {
 			totals.add(methods[depth], w)
 			depths[methods[depth]] += int64(depth) * w.samples
 		}
 	})
-	var hot row[origin.Place]
+	var best row[int32]
 	for _, r := range totals.rows {
-		deeper := hot.samples == 0 || rule.Ratio(depths[r.key], r.samples) > rule.Ratio(depths[hot.key], hot.samples)
+		deeper := best.samples == 0 || rule.Ratio(depths[r.key], r.samples) > rule.Ratio(depths[best.key], best.samples)
 		if f.share(r.cost) >= spreadShare && deeper {
-			hot = r
+			best = r
 		}
 	}
-	if hot.samples == 0 {
+	if best.samples == 0 {
 		return rule.Outcome{}
 	}
+	hot := row[origin.Place]{key: own.places[best.key], cost: best.cost}
 	var below tally[origin.Place]
-	eachOwnPath(p, f, func(methods []origin.Place, w weighted) {
-		if slices.Contains(methods, hot.key) {
-			place, _ := siteOf(p.Origin(), w.stack)
+	own.eachPath(f, func(methods []int32, w weighted) {
+		if slices.Contains(methods, best.key) {
+			place, _ := siteOf(own.code, w.stack)
 			below.add(place.AnyLine(), w)
 		}
 	})
@@ -182,30 +185,4 @@ func spreadCard(p *rule.Probe, f *profile) rule.Outcome {
 	return hotCard(p, f, hot).Because("With all that it calls, %s ran for %s.", rule.Quoted(hot.key.Name()), f.amount(p, hot.cost)).
 		Because("That is spread over %s, of which %s has the most, %s.", units.Plural(int64(len(below.rows)), "method"), short(top.key), units.Share(top.weight, hot.weight)).
 		WithStack(p.Stack(top.heaviest)).See(f.at(hot.key, false))
-}
-
-// eachOwnPath visits the application's methods in each stack from its entry point on, each once, the outermost first.
-func eachOwnPath(p *rule.Probe, f *profile, visit func([]origin.Place, weighted)) {
-	code := p.Origin()
-	var path []store.StackID
-	var methods []origin.Place
-	var seen []store.MethodID
-	for i, w := range f.stacks {
-		_, entry := code.Entry(w.stack)
-		path, methods, seen = code.AppendPath(path[:0], w.stack), methods[:0], seen[:0]
-		for _, id := range path[max(slices.Index(path, entry), 0):] {
-			method := p.Rec.Stacks.Nodes[id].Method
-			if code.Owner(method).Kind != origin.Application || code.IsGenerated(method) || slices.Contains(seen, method) {
-				continue
-			}
-			seen = append(seen, method)
-			if !slices.Contains(methods, code.Place(id).AnyLine()) {
-				methods = append(methods, code.Place(id).AnyLine())
-			}
-		}
-		visit(methods, w)
-		if i%stepEvery == 0 {
-			p.Keep(pace.Step(p.Ctx))
-		}
-	}
 }

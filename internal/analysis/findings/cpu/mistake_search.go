@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
@@ -21,8 +22,10 @@ type mistakeSearch struct {
 
 	marks []mistakes.Marks // by MethodID
 	known []bool           // the same
-	path  []store.StackID
-	stack []mistakes.Marks
+	path  store.Path
+	// Of the few frames of the path that match any pattern: their marks, and their places in it.
+	marked   []mistakes.Marks
+	markedAt []int
 }
 
 // A blame is who made a mistake, and how.
@@ -56,7 +59,7 @@ func (s *mistakeSearch) in(f *profile) [][]occurrence {
 			}
 			b, once := s.blame(hit.Frame)
 			if !once && (b.own && !b.indirect || !mistake.Direct && (!s.directOnly || b.own && b.through == "")) {
-				found[hit.Mistake] = append(found[hit.Mistake], occurrence{blame: b, index: i, method: s.code.Place(s.path[hit.Frame]).AnyLine()})
+				found[hit.Mistake] = append(found[hit.Mistake], occurrence{blame: b, index: i, method: s.code.Place(s.path.IDs[hit.Frame]).AnyLine()})
 			}
 		}
 		if i%stepEvery == 0 {
@@ -70,11 +73,19 @@ func (s *mistakeSearch) in(f *profile) [][]occurrence {
 const stepEvery = 2048
 
 func (s *mistakeSearch) hits(stack store.StackID) []mistakes.Hit {
-	s.path, s.stack = s.code.AppendPath(s.path[:0], stack), s.stack[:0]
-	for _, id := range s.path {
-		s.stack = append(s.stack, s.marksOf(id))
+	shared := s.path.MoveTo(&s.p.Rec.Stacks, stack)
+	kept, _ := slices.BinarySearch(s.markedAt, shared)
+	s.marked, s.markedAt = s.marked[:kept], s.markedAt[:kept]
+	for frame := shared; frame < len(s.path.IDs); frame++ {
+		if marks := s.marksOf(s.path.IDs[frame]); len(marks) > 0 {
+			s.marked, s.markedAt = append(s.marked, marks), append(s.markedAt, frame)
+		}
 	}
-	return s.Find(s.stack)
+	hits := s.Find(s.marked)
+	for i := range hits {
+		hits[i].Frame = s.markedAt[hits[i].Frame]
+	}
+	return hits
 }
 
 func (s *mistakeSearch) marksOf(id store.StackID) mistakes.Marks {
@@ -92,15 +103,15 @@ func (s *mistakeSearch) marksOf(id store.StackID) mistakes.Marks {
 }
 
 func (s *mistakeSearch) owner(frame int) origin.Owner {
-	return s.code.Owner(s.p.Rec.Stacks.Nodes[s.path[frame]].Method)
+	return s.code.Owner(s.p.Rec.Stacks.Nodes[s.path.IDs[frame]].Method)
 }
 
 // blame looks at the callers of a frame of the present path. What a static initialiser does, it does once.
 func (s *mistakeSearch) blame(frame int) (b blame, once bool) {
 	stacks := &s.p.Rec.Stacks
-	callee, library := s.path[frame], s.owner(frame).Name
+	callee, library := s.path.IDs[frame], s.owner(frame).Name
 	for i := frame - 1; i >= 0; i-- {
-		method := stacks.Nodes[s.path[i]].Method
+		method := stacks.Nodes[s.path.IDs[i]].Method
 		if stacks.Methods[method].Name == staticInitialiser {
 			return b, true
 		}
@@ -111,17 +122,17 @@ func (s *mistakeSearch) blame(frame int) (b blame, once bool) {
 		switch {
 		case stacks.Methods[method].Name == constructor && makesThrowable(s.code.Place(callee)): // the constructor of an exception
 		case owner.Kind == origin.Application:
-			b.site, b.call, b.own = s.code.Place(s.path[i]), s.code.Place(callee).AnyLine(), true
+			b.site, b.call, b.own = s.code.Place(s.path.IDs[i]), s.code.Place(callee).AnyLine(), true
 		case owner.Kind != origin.Library || passesLogOn(owner, s.owner(frame)):
 		case owner.Name == library:
 			b.indirect = true
 		default:
 			b.indirect, b.through = true, owner.Name
 			if b.site.IsZero() {
-				b.site, b.call = s.code.Place(s.path[i]), s.code.Place(callee).AnyLine()
+				b.site, b.call = s.code.Place(s.path.IDs[i]), s.code.Place(callee).AnyLine()
 			}
 		}
-		callee = s.path[i]
+		callee = s.path.IDs[i]
 	}
 	return b, false
 }

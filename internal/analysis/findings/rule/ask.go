@@ -5,6 +5,7 @@ import (
 
 	"github.com/jfrscope/jfrscope/internal/analysis/profile"
 	"github.com/jfrscope/jfrscope/internal/analysis/query"
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
@@ -129,13 +130,31 @@ func (p *Probe) Latest(event, path string) protocol.Value {
 var flags = Shared(func(p *Probe) map[string]protocol.Value {
 	values := map[string]protocol.Value{}
 	for _, event := range JDK("BooleanFlag", "IntFlag", "UnsignedIntFlag", "LongFlag", "UnsignedLongFlag", "DoubleFlag", "StringFlag") {
-		q := Ask{Events: []string{event}, Keep: protocol.Latest, GroupBy: By("name"), Measures: Measures(Measure(protocol.OpLast, "value"))}
-		for _, row := range p.Run(q).Rows {
+		q := Ask{Events: []string{event}, GroupBy: By("name"), Measures: Measures(Measure(protocol.OpLast, "value"))}
+		p.declare(q)
+		groups, err := query.RunOver(p.Ctx, p.Rec, q, p.latestChunkOf(event))
+		p.Keep(err)
+		for _, row := range groups.Rows {
 			values[row.Values[0].Text] = row.Values[1]
 		}
 	}
 	return values
 })
+
+// latestChunkOf is for a type that each chunk has in full. It hands out the last chunk that
+// has it and begins before the selection ends, or else the first that has it.
+func (p *Probe) latestChunkOf(event string) query.Source {
+	_, end := p.Selection.Range.Bounds()
+	latest := []*store.Chunk{}
+	for _, c := range p.Rec.Chunks {
+		if c.BelongsTo(p.Selection.JVM) && c.Count(event) > 0 && (len(latest) == 0 || c.Span.From < end) {
+			latest = append(latest[:0], c)
+		}
+	}
+	return query.Source{Scan: func(visit func(*store.Batch, func(int32) int64) error) error {
+		return p.Rec.Scan(p.Ctx, store.Scope{Types: []string{event}, Chunks: latest}, func(b *store.Batch) error { return visit(b, nil) })
+	}}
+}
 
 // Flag returns the value of a -XX flag, which is missing if it was not recorded.
 func (p *Probe) Flag(name string) protocol.Value { return flags.Of(p.AllThreads())[name] }

@@ -51,7 +51,7 @@ func longWait(p *rule.Probe, w *workload, d threadtime.Dependency, l load) rule.
 func withConsumer(p *rule.Probe, o rule.Outcome, producers *usage) rule.Outcome {
 	var others grouping[origin.Place]
 	walk(p.AllThreads(), func(s *threadtime.Slice) {
-		if producers.threads.times[s.Thread] == 0 && !s.Site.IsZero() && (!s.Idle || s.Own && s.State == threadtime.Sleep && s.Entry.Kind != origin.Main) {
+		if producers.threads.of(s.Thread) == 0 && !s.Site.IsZero() && (!s.Idle || s.Own && s.State == threadtime.Sleep && s.Entry.Kind != origin.Main) {
 			others.at(p, s.Site.AnyLine()).add(s)
 		}
 	})

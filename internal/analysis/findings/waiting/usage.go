@@ -19,24 +19,36 @@ const (
 
 // A ranking adds up time by key. Of equals, the key that came first leads.
 type ranking[K comparable] struct {
-	times map[K]protocol.Nanos
+	times map[K]*protocol.Nanos
 	keys  []K
 }
 
-func (r *ranking[K]) add(key K, time protocol.Nanos) {
-	if r.times == nil {
-		r.times = map[K]protocol.Nanos{}
+func (r *ranking[K]) add(key K, time protocol.Nanos) { *r.sumOf(key) += time }
+
+// sumOf returns where the time of a key is added up.
+func (r *ranking[K]) sumOf(key K) *protocol.Nanos {
+	sum := r.times[key]
+	if sum == nil {
+		if r.times == nil {
+			r.times = map[K]*protocol.Nanos{}
+		}
+		sum = new(protocol.Nanos)
+		r.times[key], r.keys = sum, append(r.keys, key)
 	}
-	if _, known := r.times[key]; !known {
-		r.keys = append(r.keys, key)
+	return sum
+}
+
+func (r *ranking[K]) of(key K) protocol.Nanos {
+	if r.times[key] == nil {
+		return 0
 	}
-	r.times[key] += time
+	return *r.times[key]
 }
 
 func (r *ranking[K]) top() (key K, time protocol.Nanos) {
 	for _, k := range r.keys {
-		if r.times[k] > time {
-			key, time = k, r.times[k]
+		if r.of(k) > time {
+			key, time = k, r.of(k)
 		}
 	}
 	return key, time
@@ -66,10 +78,12 @@ type usage struct {
 	spots    ranking[spot]
 	methods  ranking[origin.Place]
 	examples map[spot]store.StackID
+	// sums has the places in the rankings that an activity adds to. Their keys are slow to look up for each slice.
+	sums map[*threadtime.Activity][5]*protocol.Nanos
 }
 
 func newUsage(p *rule.Probe) *usage {
-	return &usage{series: threadtime.NewSeries(p.Span, chartBuckets), examples: map[spot]store.StackID{}}
+	return &usage{series: threadtime.NewSeries(p.Span, chartBuckets), examples: map[spot]store.StackID{}, sums: map[*threadtime.Activity][5]*protocol.Nanos{}}
 }
 
 func (u *usage) add(s *threadtime.Slice) { u.addPart(s, s.Weight-s.Paused) }
@@ -90,22 +104,31 @@ func (u *usage) addPart(s *threadtime.Slice, time protocol.Nanos) {
 	}
 	u.series.Add(s.From, s.To, time)
 	u.threads.add(s.Thread, time)
-	u.states.add(s.State, time)
-	u.kinds.add(s.Entry.Kind, time)
-	u.parts.add(s.Dependency, time)
-	u.methods.add(s.Site.AnyLine(), time)
-	where := spot{s.Site, s.Call, s.Entry, s.Own}
-	u.spots.add(where, time)
-	if u.examples[where] == store.NoStack {
-		u.examples[where] = s.Stack
+	for _, sum := range u.sumsOf(s.Activity) {
+		*sum += time
 	}
+}
+
+func (u *usage) sumsOf(a *threadtime.Activity) [5]*protocol.Nanos {
+	sums, known := u.sums[a]
+	if known {
+		return sums
+	}
+	where := spot{a.Site, a.Call, a.Entry, a.Own}
+	if u.examples[where] == store.NoStack {
+		u.examples[where] = a.Stack
+	}
+	u.sums[a] = [...]*protocol.Nanos{
+		u.states.sumOf(a.State), u.kinds.sumOf(a.Entry.Kind), u.parts.sumOf(a.Dependency), u.methods.sumOf(a.Site.AnyLine()), u.spots.sumOf(where),
+	}
+	return u.sums[a]
 }
 
 // spot returns the costliest line of the method in which most of the time went.
 func (u *usage) spot() (best spot) {
 	method, _ := u.methods.top()
 	for _, s := range u.spots.keys {
-		if s.site.AnyLine() == method && u.spots.times[s] > u.spots.times[best] {
+		if s.site.AnyLine() == method && u.spots.of(s) > u.spots.of(best) {
 			best = s
 		}
 	}

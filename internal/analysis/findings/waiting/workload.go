@@ -26,6 +26,7 @@ var workloadOf = rule.Shared(func(p *rule.Probe) *workload {
 	summary, err := threadtime.Summarise(p.Ctx, p.Rec, p.Selection)
 	p.Keep(err)
 	w.Summary, w.working = summary, summary.Working-summary.ByState[threadtime.OtherThreads]
+	usages := map[*threadtime.Activity]*usage{}
 	walk(p, func(s *threadtime.Slice) {
 		if s.Idle {
 			return
@@ -35,7 +36,10 @@ var workloadOf = rule.Shared(func(p *rule.Probe) *workload {
 			w.series.Add(s.From, s.To, s.Weight)
 		}
 		if s.State.IsWait() {
-			w.waits.at(p, w.keyOf(s)).add(s)
+			if usages[s.Activity] == nil {
+				usages[s.Activity] = w.waits.at(p, w.keyOf(s))
+			}
+			usages[s.Activity].add(s)
 		}
 	})
 	return w

@@ -1,0 +1,71 @@
+package cpu
+
+import (
+	"slices"
+
+	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
+	"github.com/jfrscope/jfrscope/internal/analysis/origin"
+	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/pace"
+)
+
+// ownMethods numbers the application's methods, as names are slow to compare for each frame. Overloads share a number.
+type ownMethods struct {
+	p    *rule.Probe
+	code *origin.Code
+
+	places   []origin.Place // by number
+	lastSeen []int          // by number: the latest stack that had it, counted from one
+	numbers  map[origin.Place]int32
+	byMethod []int32 // by MethodID: one more than the number, notOwn, or zero if unknown
+	stacks   int
+}
+
+const notOwn = -1
+
+// eachPath visits the application's methods in each stack from its entry point on, each once, the outermost first.
+func (o *ownMethods) eachPath(f *profile, visit func([]int32, weighted)) {
+	var path store.Path
+	var methods []int32
+	for i, w := range f.stacks {
+		_, entry := o.code.Entry(w.stack)
+		path.MoveTo(&o.p.Rec.Stacks, w.stack)
+		methods, o.stacks = methods[:0], o.stacks+1
+		for _, id := range path.IDs[max(slices.Index(path.IDs, entry), 0):] {
+			number := o.numberAt(id)
+			if number >= 0 && o.lastSeen[number] != o.stacks {
+				methods, o.lastSeen[number] = append(methods, number), o.stacks
+			}
+		}
+		visit(methods, w)
+		if i%stepEvery == 0 {
+			o.p.Keep(pace.Step(o.p.Ctx))
+		}
+	}
+}
+
+// numberAt is negative if the frame is not the application's.
+func (o *ownMethods) numberAt(frame store.StackID) int32 {
+	stacks := &o.p.Rec.Stacks
+	method := stacks.Nodes[frame].Method
+	if int(method) >= len(o.byMethod) {
+		o.byMethod = append(o.byMethod, make([]int32, len(stacks.Methods)-len(o.byMethod))...)
+	}
+	switch {
+	case o.byMethod[method] != 0:
+	case o.code.Owner(method).Kind != origin.Application || o.code.IsGenerated(method):
+		o.byMethod[method] = notOwn
+	default:
+		o.byMethod[method] = 1 + o.numberOf(o.code.Place(frame).AnyLine())
+	}
+	return o.byMethod[method] - 1
+}
+
+func (o *ownMethods) numberOf(place origin.Place) int32 {
+	number, known := o.numbers[place]
+	if !known {
+		number = int32(len(o.places))
+		o.numbers[place], o.places, o.lastSeen = number, append(o.places, place), append(o.lastSeen, 0)
+	}
+	return number
+}
