@@ -58,6 +58,7 @@ type engine struct {
 	types     []*parser.Type
 	budget    budget
 	maxGroups int // that one scan gathers
+	room      int // for groups in the first scan
 
 	keys      grouper
 	measures  []*measure
@@ -89,10 +90,11 @@ func (e *engine) run(ctx context.Context) (answer protocol.Groups, err error) {
 		count = int(e.total.events)
 	case len(e.keys) == 0:
 		count, e.groups = 1, []*group{&e.total}
-	case len(e.overflow.scores) > 0 && e.overflow.scored:
-		count, err = e.gatherBest(ctx)
-	case len(e.overflow.scores) > 0:
+	case len(e.overflow.scores) == 0:
+	case e.overflow.unscored:
 		count, err = e.gatherInParts(ctx)
+	default:
+		count, err = e.gatherBest(ctx)
 	}
 	if err != nil {
 		return answer, err

@@ -203,15 +203,16 @@ func TestPercentilesAreExactWithinTheBudgetAndCloseBeyond(t *testing.T) {
 }
 
 func TestTheBestOfManyGroupsAreThoseOfAFullSort(t *testing.T) {
-	for seed := range int64(30) {
+	for seed := range int64(80) {
 		random, c := rand.New(rand.NewSource(seed)), jfrwrite.New()
 		c.DeclareEvent("app.Sql", jfrwrite.Duration, "String sql", "int rows")
 		for i := range 400 {
 			c.Event("app.Sql", time.Duration(i), random.Intn(4), fmt.Sprint(random.Intn(1+i)), random.Intn(9)-3)
 		}
 		rec := analysistest.OpenBytes(t, store.Options{}, c.Bytes())
-		q := MustParse("app.Sql by sql show count, sum(rows) if duration > 1ns, sum(duration)%, count(sql) if rows > 0, p50(rows)")
-		q.SortBy, q.Ascending, q.Limit = random.Intn(7), random.Intn(2) == 0, 1+random.Intn(20)
+		q := MustParse("app.Sql by sql show count, sum(rows) if duration > 1ns, sum(duration)%, count(sql) if rows > 0, p50(rows), p90(rows), " +
+			"min(rows) if duration > 0, mean(duration), max(sql), distinct(rows), last(rows)")
+		q.SortBy, q.Ascending, q.Limit = int(seed%13), random.Intn(2) == 0, 1+random.Intn(20)
 		cramped := engine{Aggregate: q, rec: rec, budget: budget{left: exactValues}, maxGroups: 1 + random.Intn(30)}
 		got, err := cramped.run(t.Context())
 		if want := run(t, rec, q); err != nil || fmt.Sprint(got) != fmt.Sprint(want) {

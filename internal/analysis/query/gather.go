@@ -91,7 +91,7 @@ func (e *engine) groupAt(b *store.Batch, row int32) *group {
 	case len(e.keys) == 0:
 		return nil
 	}
-	number := e.keys.numberAt(row, len(e.groups) < e.maxGroups)
+	number := e.keys.numberAt(row, len(e.groups) < e.room)
 	if number == 0 {
 		e.noteOverflow(b, row)
 		return nil

@@ -13,32 +13,37 @@ import (
 )
 
 // A question can have more groups than fit in memory, and the largest may be the last to appear. Of a
-// group that finds no room, the first scan keeps only the hash of its keys and a score: its count or sum,
-// if that orders the rows. A second scan then knows each group's rank at first sight, and gathers only the best.
-// For any other order, see partition.go.
+// group that finds no room, the first scan keeps only the hash of its keys, and what it takes to work out
+// its score: the value that orders the rows. A second scan then knows each group's rank at first sight, and
+// gathers only the best. Where a score is not to be had, see partition.go.
 
 // overflow is what the first scan knows of the groups that found no room.
 type overflow struct {
-	scored bool               // the rank of a group follows from its keys and its score
-	by     *measure           // nil if keys or the number of events order the rows
-	scores map[uint64]float64 // by hash; NaN is missing. If not scored, there is only a sample of the hashes
+	by       *measure           // nil if keys or the number of events order the rows
+	scores   map[uint64]float64 // by hash; NaN is missing
+	readings []hashedReading    // of each event, unless the score is a count or a sum
+	unscored bool               // the scores are void, and only count the groups
+}
+
+type hashedReading struct {
+	hash  uint64
+	value float64
 }
 
 const (
-	sampleOneIn = 256
 	// fewestGroups is the room that a question with few rows gets. A second scan costs less than gathering many more.
 	fewestGroups = 20_000
+	mostReadings = 4 << 20
+	largestExact = 1 << 53 // of the integers that a float64 can tell apart
 )
 
-// planOverflow decides how the groups that find no room will be ranked.
+// planOverflow decides how many groups find room, and how the others will be ranked.
 func (e *engine) planOverflow() {
-	e.overflow = overflow{scored: true, scores: map[uint64]float64{}}
+	e.overflow = overflow{scores: map[uint64]float64{}}
+	e.room = min(e.maxGroups, max(e.Limit, fewestGroups))
 	if at := e.sortColumn() - len(e.keys); at >= 0 && at < len(e.measures) {
-		e.overflow.by = e.gathered[e.measures[at].stat]
-		e.overflow.scored = e.overflow.by.Op.IsTotal()
-	}
-	if e.overflow.scored {
-		e.maxGroups = min(e.maxGroups, max(e.Limit, fewestGroups))
+		e.overflow.by = e.measures[at]
+		e.overflow.unscored = e.overflow.by.Op > protocol.OpPercentile // those need times, or the values themselves
 	}
 }
 
@@ -53,43 +58,67 @@ func (g grouper) hashAt(row int32) (hash uint64) {
 
 func (e *engine) noteOverflow(b *store.Batch, row int32) {
 	o, hash := &e.overflow, e.keys.hashAt(row)
-	if !o.scored {
-		if hash%sampleOneIn == 0 || len(o.scores) == 0 {
-			o.scores[hash] = 0
-		}
-		return
+	v := protocol.IntValue(b.Count(row))
+	if o.by != nil {
+		v = e.measured(e.gathered[o.by.stat], b, row)
 	}
 	score, known := o.scores[hash]
-	switch amount := e.amountAt(b, row); {
-	case !known || math.IsNaN(score):
-		o.scores[hash] = amount
-	case !math.IsNaN(amount):
-		o.scores[hash] = score + amount
+	if !known {
+		score = math.NaN()
+	}
+	switch {
+	case o.unscored:
+	case o.by == nil || o.by.Op == protocol.OpCount:
+		score = orZero(score) + countOf(o.by, v)
+	case v.Kind == protocol.Missing:
+	case !v.IsNumber() || math.Abs(v.Float()) > largestExact || len(o.readings) == mostReadings:
+		o.unscored, o.readings = true, nil
+	case o.by.Op == protocol.OpSum:
+		score = orZero(score) + v.Float()
+	default:
+		o.readings = append(o.readings, hashedReading{hash, v.Float()})
+	}
+	o.scores[hash] = score
+}
+
+func orZero(score float64) float64 {
+	if math.IsNaN(score) {
+		return 0
+	}
+	return score
+}
+
+// countOf returns what a value adds to a count. Without a path, it is the number of events that a row stands for.
+func countOf(m *measure, v protocol.Value) float64 {
+	switch {
+	case v.Kind == protocol.Missing:
+		return 0
+	case m == nil || m.Path == "":
+		return v.Float()
+	default:
+		return 1
 	}
 }
 
-// amountAt returns what an event adds to the score of its group.
-func (e *engine) amountAt(b *store.Batch, row int32) float64 {
-	m := e.overflow.by
-	if m == nil {
-		return float64(b.Count(row))
+// scoreReadings turns the readings of each group into its score.
+func (o *overflow) scoreReadings() {
+	slices.SortFunc(o.readings, func(a, b hashedReading) int { return cmp.Compare(a.hash, b.hash) })
+	for rest := o.readings; len(rest) > 0; {
+		m := measure{Measure: protocol.Measure{Op: o.by.Op, Percentile: o.by.Percentile}, budget: &budget{left: mostReadings}}
+		var s stat
+		hash := rest[0].hash
+		for ; len(rest) > 0 && rest[0].hash == hash; rest = rest[1:] {
+			s.add(&m, protocol.FloatValue(rest[0].value), 0)
+		}
+		o.scores[hash] = s.result(&m, 0).Float()
 	}
-	var one stat
-	if v := e.measured(m, b, row); v.Kind != protocol.Missing {
-		one.add(m, v, 0)
-	}
-	if m.Op == protocol.OpCount {
-		return float64(one.n)
-	}
-	if one.n == 0 {
-		return math.NaN()
-	}
-	return one.sum.value().Float()
+	o.readings = nil
 }
 
 // gatherBest adds to e.groups the best of the groups that found no room, and returns how many groups there are.
 func (e *engine) gatherBest(ctx context.Context) (count int, err error) {
 	count = len(e.groups) + len(e.overflow.scores)
+	e.overflow.scoreReadings()
 	c := contest{engine: e, entrants: map[uint64]*group{}, next: group{keys: make([]protocol.Value, len(e.keys))}}
 	err = e.scan(ctx, func(b *store.Batch) error {
 		for _, row := range b.Rows {

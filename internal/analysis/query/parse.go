@@ -28,6 +28,8 @@ func Parse(line string) (q protocol.Aggregate, err error) {
 			return q, errors.New("a question starts with an event type or a profile, as in: jdk.FileRead by path show count, sum(duration)")
 		case c.Text == "":
 			return q, fmt.Errorf("something belongs after %q", c.Keyword)
+		case c.Keyword == "by" && isSQLsWord(clauses[i-1].Text):
+			return q, errors.New("write by for SQL's group by, and sort for its order by")
 		case c.Keyword == "where" && clauses[i-1].Keyword == "during":
 			given["during"] += " where " + c.Text
 		case repeated:
@@ -49,6 +51,13 @@ func Parse(line string) (q protocol.Aggregate, err error) {
 		}
 	}
 	return q, err
+}
+
+// isSQLsWord reports whether the text before a "by" has "group" or "order" left over at its end.
+func isSQLsWord(before string) bool {
+	clauses, err := filter.Clauses(before, "group", "order")
+	return err == nil && len(clauses) > 1 && clauses[0].Text != "" && !strings.HasSuffix(strings.ToLower(clauses[0].Text), " of") &&
+		clauses[len(clauses)-1].Text == ""
 }
 
 // MustParse is Parse for a declaration. A mistake in one stops the program at its start, and so fails every test.
@@ -211,19 +220,30 @@ func readOperator(m *protocol.Measure, name string) (known bool) {
 	return err == nil && percentile <= 100
 }
 
+var sortOrders = map[string]bool{"ascending": true, "asc": true, "descending": false, "desc": false}
+
 func readSort(q *protocol.Aggregate, text string) error {
-	text, q.Ascending = strings.CutSuffix(strings.TrimSuffix(strings.TrimPrefix(text, "by "), " descending"), " ascending")
+	if first, rest := cutWord(text); strings.EqualFold(first, "by") && rest != "" {
+		text = rest
+	}
+	if at := strings.LastIndexFunc(text, protocol.IsBlank); at > 0 {
+		order, _ := cutWord(text[at:])
+		if ascending, isOrder := sortOrders[strings.ToLower(order)]; isOrder {
+			text, q.Ascending = strings.TrimFunc(text[:at], protocol.IsBlank), ascending
+		}
+	}
 	if len(q.GroupBy)+len(q.Measures) == 0 && IsPath(text) { // a list of events, in the order of one field
 		q.Each, q.GroupBy = true, []string{text}
 	}
-	columns := slices.Clone(q.GroupBy)
-	for _, m := range q.Measures {
-		columns = append(columns, m.String())
+	q.SortBy = slices.IndexFunc(q.GroupBy, func(path string) bool { return strings.EqualFold(path, text) }) + 1
+	if m, err := ParseMeasure(text); err == nil && q.SortBy == 0 {
+		if q.Measures == nil {
+			q.Measures = []protocol.Measure{m}
+		}
+		if at := slices.IndexFunc(q.Measures, func(shown protocol.Measure) bool { return strings.EqualFold(shown.String(), m.String()) }); at >= 0 {
+			q.SortBy = len(q.GroupBy) + at + 1
+		}
 	}
-	if m, err := ParseMeasure(text); err == nil && !slices.Contains(columns, text) {
-		text = m.String()
-	}
-	q.SortBy = slices.Index(columns, text) + 1
 	if q.SortBy == 0 {
 		return fmt.Errorf("cannot sort by %q: name a column that stands after by or show", text)
 	}

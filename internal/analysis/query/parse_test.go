@@ -35,6 +35,20 @@ func TestALineSurvivesReadingAndWriting(t *testing.T) {
 	}
 }
 
+func TestALineAsPeopleTypeItMeansTheSame(t *testing.T) {
+	for typed, want := range map[string]string{
+		"\ufeffa.B\r\nBY x\u00a0SHOW Count, SUM( y ) SORT BY sum(Y) DESC LIMIT 2\r\n": "a.B by x show count, sum(y) sort sum(y) limit 2",
+		"a.B by x sort count asc":                   "a.B by x show count sort count ascending",
+		"a.B limit 2 sort X by x":                   "a.B by x sort x limit 2",
+		"Order during slowest 5% of Order by group": "Order during slowest 5% of Order by group",
+		"Order where kind = order by x":             "Order where kind = order by x",
+	} {
+		if q, err := Parse(typed); err != nil || q.Line() != want {
+			t.Errorf("%q reads as %q (%v)", typed, q.Line(), err)
+		}
+	}
+}
+
 func TestAMistakeInALineIsNamed(t *testing.T) {
 	for line, want := range map[string]string{
 		"":                               "starts with an event type",
@@ -49,6 +63,8 @@ func TestAMistakeInALineIsNamed(t *testing.T) {
 		"a.B by x y":                     "commas between",
 		"a.B by x by y":                  `only one "by"`,
 		"a.B by x sort y":                "cannot sort",
+		"a.B group by x":                 "SQL's group by",
+		"a.B by x ORDER BY x":            "SQL's group by",
 		"a.B limit ten":                  "number of rows",
 		"a.B where x >":                  "A value belongs",
 		"a.B during slowest 200% of c.D": "cannot read during",

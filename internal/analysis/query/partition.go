@@ -7,14 +7,14 @@ import (
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 )
 
-// A percentile or an extreme cannot be kept as a score (see overflow.go). If one orders the rows, the first
-// scan only estimates the number of groups. They are then parted by the hash of their keys, and each
-// part gets a scan of its own, after which all but the best rows are dropped.
+// Some values that order the rows cannot be kept as a score (see overflow.go): a text, or a number of
+// distinct values. The groups are then parted by the hash of their keys, and each part gets a scan of
+// its own, after which all but the best rows are dropped.
 
 // gatherInParts leaves the best groups in e.groups, and returns how many groups there are.
 func (e *engine) gatherInParts(ctx context.Context) (count int, err error) {
-	estimate := len(e.groups) + sampleOneIn*len(e.overflow.scores)
-	parts := uint64(max(2, (estimate+e.maxGroups-1)/e.maxGroups))
+	parts := uint64((len(e.groups) + len(e.overflow.scores) + e.maxGroups - 1) / e.maxGroups)
+	e.overflow.scores = nil
 	var kept []*group
 	for part := range parts {
 		e.keys, e.groups = newGrouper(e.rec, e.GroupBy), nil

@@ -18,8 +18,12 @@ func Verify(rec *store.Recording, types []*parser.Type, q *protocol.Aggregate) e
 		return err
 	}
 	for _, path := range q.GroupBy {
-		if _, err := filter.VerifyPath(rec, types, path); err != nil {
+		fields, err := filter.VerifyPath(rec, types, path)
+		if err != nil {
 			return err
+		}
+		if slices.ContainsFunc(fields, (*filter.Field).IsAnyFrame) {
+			return fmt.Errorf("%s has a value for each frame, so it only filters: group by stackTrace.site or stackTrace.topFrame", path)
 		}
 	}
 	for _, m := range q.Measures {

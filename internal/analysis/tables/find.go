@@ -154,7 +154,7 @@ func (j *job) weighAs(ctx context.Context, t *table, q *protocol.Aggregate) erro
 	if err != nil {
 		return err
 	}
-	at := slices.IndexFunc(list.Kinds, func(k protocol.ProfileKind) bool { return k.ID == q.Profile })
+	at := slices.IndexFunc(list.Kinds, func(k protocol.ProfileKind) bool { return strings.EqualFold(k.ID, q.Profile) })
 	if at < 0 {
 		return fmt.Errorf("there is no profile %q: use an event type with stacks, or one of %s", q.Profile, strings.Join(profile.BuiltIn(), ", "))
 	}

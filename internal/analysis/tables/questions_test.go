@@ -136,6 +136,7 @@ func TestAQuestionThatCannotBeAnsweredSaysWhy(t *testing.T) {
 		"shop.Order show sum(endpoint)":         "needs numbers",
 		"shop.Order where endpont = a":          "Did you mean endpoint?",
 		"old":                                   `the saved question "old"`,
+		"profile cpu by stackTrace.anyMethod":   "it only filters",
 		"profile cup":                           "there is no profile",
 		"profile cpu by url@shop.Order":         "shop.Order has no field url",
 		"profile cpu by id@shop.Order[traceId]": "has no key traceId",
