@@ -14,7 +14,11 @@ import (
 	"github.com/jfrscope/jfrscope/internal/units"
 )
 
-func TestFirefox(t *testing.T) {
+const exportCPU = `jfrscope.export({format: 'collapsed', profile: 'cpu'}).then(blob => blob.text())`
+
+// inFirefox runs a script that drives Firefox, and returns what it prints.
+func inFirefox(t *testing.T, script string, args ...string) []byte {
+	t.Helper()
 	firefox, err := exec.LookPath("firefox-esr")
 	if err != nil {
 		firefox, err = exec.LookPath("firefox")
@@ -22,19 +26,38 @@ func TestFirefox(t *testing.T) {
 	if _, missing := os.Stat("../node_modules/puppeteer-core"); err != nil || missing != nil {
 		browser.Missing(t, "needs Firefox, Node.js and npm ci")
 	}
-	driver := exec.CommandContext(t.Context(), "node", "firefox.mjs", firefox, browser.FileURL(browser.PageFile()), fixture.Path(t, fixture.Shop25))
+	driver := exec.CommandContext(t.Context(), "node", append([]string{script, firefox}, args...)...)
 	driver.Stderr = t.Output()
 	output, err := driver.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return output
+}
+
+// stacksAs compares a collapsed CPU profile with the JDK's.
+func stacksAs(t *testing.T, collapsed, name string) {
+	t.Helper()
+	stacks := map[string]int64{}
+	for line := range strings.Lines(collapsed) {
+		space := strings.LastIndexByte(line, ' ')
+		weight, _ := strconv.ParseInt(strings.TrimSpace(line[space:]), 10, 64)
+		stacks[strings.TrimPrefix(line[:space], "[truncated];")] += weight
+	}
+	if want := fixture.Collapsed(t, name, "jdk.ExecutionSample"); !maps.Equal(stacks, want) {
+		t.Errorf("the CPU profile has %d stacks that are not the JDK's %d", len(stacks), len(want))
+	}
+}
+
+func TestFirefox(t *testing.T) {
+	output := inFirefox(t, "firefox.mjs", browser.FileURL(browser.PageFile()), fixture.Path(t, fixture.Shop25))
 	var saw struct {
 		Summary, Collapsed, Matched, Zoomed, Range string
 		Colours                                    int
 		Views                                      map[string]string
 		Problems                                   []string
 	}
-	if err == nil {
-		err = json.Unmarshal(output, &saw)
-	}
-	if err != nil {
+	if err := json.Unmarshal(output, &saw); err != nil {
 		t.Fatal(err)
 	}
 
@@ -42,12 +65,7 @@ func TestFirefox(t *testing.T) {
 		t.Error(problem)
 	}
 	countsAs(t, saw.Summary, fixture.Shop25)
-	stacks := map[string]int64{}
-	for line := range strings.Lines(saw.Collapsed) {
-		space := strings.LastIndexByte(line, ' ')
-		weight, _ := strconv.ParseInt(strings.TrimSpace(line[space:]), 10, 64)
-		stacks[strings.TrimPrefix(line[:space], "[truncated];")] += weight
-	}
+	stacksAs(t, saw.Collapsed, fixture.Shop25)
 	var all, checkingStock int64
 	for _, sample := range fixture.Samples(t, fixture.Shop25, "jdk.ExecutionSample") {
 		all++
@@ -72,8 +90,5 @@ func TestFirefox(t *testing.T) {
 	}
 	if saw.Colours < 10 {
 		t.Errorf("the flame graph has %d colours", saw.Colours)
-	}
-	if want := fixture.Collapsed(t, fixture.Shop25, "jdk.ExecutionSample"); !maps.Equal(stacks, want) {
-		t.Errorf("the CPU profile has %d stacks that are not the JDK's %d", len(stacks), len(want))
 	}
 }

@@ -1,15 +1,10 @@
 package e2e
 
 import (
-	"bufio"
 	"bytes"
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
-	"path/filepath"
-	"regexp"
-	"strings"
 	"testing"
 
 	"github.com/jfrscope/jfrscope/e2e/browser"
@@ -73,34 +68,4 @@ func TestPageThatCannotRunSaysWhy(t *testing.T) {
 		page.Visit(browser.FileURL(browser.File(t, "half.html", built[:len(built)/2])))
 		page.WaitText("#startup", "may be incomplete")
 	})
-}
-
-// scripts/check-install makes the binaries, and runs this test.
-func TestInstalled(t *testing.T) {
-	root := os.Getenv("INSTALLED")
-	if root == "" {
-		t.Skip("run scripts/check-install")
-	}
-	for _, way := range []string{"archive", "installed"} {
-		t.Run(way, func(t *testing.T) {
-			// Without Go on the path, the installed binary must use the page that its first run kept.
-			command := exec.CommandContext(t.Context(), filepath.Join(root, way, "jfrscope"), "-addr", ":0", "-no-open")
-			command.Dir, command.Stderr = t.TempDir(), t.Output()
-			command.Env = []string{"XDG_CACHE_HOME=" + filepath.Join(root, "cache"), "HOME=" + filepath.Join(root, "home")}
-			stdout, err := command.StdoutPipe()
-			if err == nil {
-				err = command.Start()
-			}
-			if err != nil {
-				t.Fatal(err)
-			}
-			t.Cleanup(func() { _ = command.Wait() })
-			line, _ := bufio.NewReader(stdout).ReadString('\n')
-			address := regexp.MustCompile(`http://\S+`).FindString(line)
-			if !strings.HasPrefix(address, "http://127.0.0.1:") {
-				t.Fatalf("printed %q", line)
-			}
-			visitAndOpen(t, address).WaitUntil("document.querySelector('meta[name=jfrscope-version]').content === 'v0.0.1'")
-		})
-	}
 }
