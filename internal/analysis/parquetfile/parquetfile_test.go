@@ -62,11 +62,11 @@ func sums(rows [][]string) map[string]int64 {
 	return byKey
 }
 
-// withoutLambdas leaves out the frames whose classes the JDK names by their addresses.
+// withoutLambdas leaves out the frames whose classes the JDK names by their addresses, and the mark that it lacks.
 func withoutLambdas(stacks map[string]int64) map[string]int64 {
 	lambda, merged := regexp.MustCompile(`[^;]*(\$\$Lambda|LambdaForm\$)[^;]*`), map[string]int64{}
 	for stack, count := range stacks {
-		merged[lambda.ReplaceAllString(stack, "")] += count
+		merged[lambda.ReplaceAllString(strings.TrimPrefix(stack, "[truncated];"), "")] += count
 	}
 	return merged
 }

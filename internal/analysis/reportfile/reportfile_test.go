@@ -121,9 +121,16 @@ func find(t *testing.T, copied *store.Recording, parts reporttest.Parts) *protoc
 	return &by
 }
 
+func earlierJVM() []byte {
+	c := jfrwrite.New()
+	c.DeclareJava()
+	c.Sample(1, "main", "Other.main")
+	return c.Bytes()
+}
+
 // The recording holds two JVMs, and the part only the later one, so every kind of number changes.
 func TestEventsAreFoundAgainInAPart(t *testing.T) {
-	rec := analysistest.OpenBytes(t, store.Options{}, fixture.Bytes(t, fixture.Shop8), fixture.Bytes(t, fixture.Shop25))
+	rec := analysistest.OpenBytes(t, store.Options{}, fixture.Bytes(t, fixture.Shop8), earlierJVM())
 	span := rec.Info.JVMs[1].Span
 	part := protocol.Range{From: span.From + span.Length()/3, To: span.From + span.Length()/2}
 	type identity struct {

@@ -1,6 +1,7 @@
 package savecopy
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,7 +54,7 @@ func (d *reportDialog) open() {
 	d.scrub.Secrets = true
 	d.preview.Forget()
 	d.refresh()
-	a.OpenDialog("Share as a report", "save-copy report-dialog", d.Render)
+	a.OpenDialog("Share as a report", "save-copy", d.Render)
 }
 
 func (d *reportDialog) places() []protocol.Place {
@@ -193,17 +194,13 @@ func (d *reportDialog) renderParts(preview *protocol.ReportPreview) (nodes []*ui
 	if !a.Project().IsEmpty() {
 		row("Project", ui.Span("", "Its packages, known mistakes, accepted findings and questions."))
 	}
-	row("Removed", ui.Span("", removedSummary(preview, d.chosen())))
-	return nodes
-}
-
-func removedSummary(preview *protocol.ReportPreview, scrub protocol.Scrub) string {
 	if preview == nil {
-		return "Secrets"
+		return nodes
 	}
-	removed, _ := units.RemovedAndKept(preview.Found, scrub)
-	if removed == "" {
-		return "No secrets were found."
+	removed, kept := units.RemovedAndKept(preview.Found, d.chosen())
+	row("Removed", ui.Span("", capitalised(cmp.Or(removed, "nothing, as no secret was found"))+"."))
+	if kept != "" {
+		row("Kept", ui.Span("copy-kept", capitalised(kept)+"."), ui.Button("link", "Remove some of these", func() { d.tab = reportRemoveTab }))
 	}
-	return capitalised(removed) + "."
+	return nodes
 }
