@@ -60,7 +60,7 @@ func TestWhoseCodeIsCorrectedAndKept(t *testing.T) {
 
 func TestAComparisonsWarningsStayOffTheGraphInALowWindow(t *testing.T) {
 	page := openProfile(t, fixture.Chunks)
-	page.Resize(1366, 650)
+	page.Resize(1366, 650, 1)
 	page.OpenBaseline(fixture.Path(t, fixture.Steady))
 	page.Click(".tabs >> text=Heat map")
 	page.WaitText(".profile-notices", "only large changes can show")

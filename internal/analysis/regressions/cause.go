@@ -131,7 +131,7 @@ func (s *search) byProminence(rows []*row) []methodID {
 	}
 	prominence := map[methodID]float64{}
 	for method, w := range weights {
-		if change := s.beyondDrift(w[now], w[before]); change != 0 {
+		if change := s.beyond(s.drift, w[now], w[before]); change != 0 {
 			prominence[method] = change * change / max(w[now], w[before])
 		}
 	}
@@ -142,17 +142,17 @@ func (s *search) byProminence(rows []*row) []methodID {
 	return ranked[:min(len(ranked), mostTested)]
 }
 
-// beyondDrift returns the part of a change that the drift does not explain, or zero if the factor is too small to count.
-func (s *search) beyondDrift(weight, expected float64) float64 {
+// beyond returns the part of a change that a drift does not explain, or zero if the factor is too small to count.
+func (s *search) beyond(drift, weight, expected float64) float64 {
 	least := s.measure.leastFactor
-	if differ(s.drift, 1, least) { // then it is only a rough guide
+	if differ(drift, 1, least) { // then it is only a rough guide
 		least *= least
 	}
 	switch {
-	case weight > least*expected*max(s.drift, 1):
-		return weight - expected*max(s.drift, 1)
-	case weight*least < expected*min(s.drift, 1):
-		return weight - expected*min(s.drift, 1)
+	case weight > least*expected*max(drift, 1):
+		return weight - expected*max(drift, 1)
+	case weight*least < expected*min(drift, 1):
+		return weight - expected*min(drift, 1)
 	default:
 		return 0
 	}
@@ -176,8 +176,13 @@ func (s *search) counts(c *cause) bool {
 		leastShare = leastShareOfTime
 	}
 	scale := s.divisor(now, c.isPerRequest()) / s.divisor(before, c.isPerRequest())
-	return s.beyondDrift(c.tally[now].weight, c.tally[before].weight) != 0 && c.share() >= leastShare &&
-		c.exceedsNoise(1, scale) && c.exceedsNoise(s.drift, scale)
+	drifts := []float64{1, s.drift}
+	if s.basis.requests[now] != nil && !c.isPerRequest() { // other threads may work for the requests all the same
+		drifts = append(drifts, s.divisor(now, true)/s.divisor(before, true)/scale)
+	}
+	return c.share() >= leastShare && !slices.ContainsFunc(drifts, func(drift float64) bool {
+		return s.beyond(drift, c.tally[now].weight, c.tally[before].weight) == 0 || !c.exceedsNoise(drift, scale)
+	})
 }
 
 // innermost follows a chain of methods that changed together to its end. It leaves a method that is

@@ -46,7 +46,7 @@ func Export(ctx context.Context, open store.Slots, export protocol.Export, out *
 	exported := []exportedChange{}
 	for _, c := range list.Changes {
 		e := exportedChange{
-			ID: c.ID, Severity: c.Severity.String(), Title: c.Title, Detail: strings.TrimSpace(c.Detail + " " + c.Advice),
+			ID: c.ID, Severity: c.Severity.String(), Title: c.Title, Detail: detailOf(&c),
 			Direction: c.Direction.String(), Subject: c.Subject, Symptoms: c.Symptoms, Accepted: c.Accepted,
 		}
 		for _, a := range c.Amounts {
@@ -58,4 +58,13 @@ func Export(ctx context.Context, open store.Slots, export protocol.Export, out *
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(exported)
+}
+
+// detailOf is enough to act on, for a reader that knows no other key.
+func detailOf(c *protocol.Change) string {
+	detail := c.Detail
+	if len(c.Symptoms) > 0 {
+		detail += " " + c.Symptoms[0] + "."
+	}
+	return strings.TrimSpace(detail + " " + c.Advice)
 }

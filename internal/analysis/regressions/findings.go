@@ -2,6 +2,7 @@ package regressions
 
 import (
 	"context"
+	"math"
 	"slices"
 	"strings"
 
@@ -50,8 +51,25 @@ func isAsBadIn(list *protocol.FindingList, f *protocol.Finding) bool {
 		if other.ID != f.ID || other.Subject != f.Subject && f.Scope == protocol.ThreadScope {
 			return false
 		}
-		return other.Severity >= f.Severity || f.Cost.Share > 0 && f.Cost.Share < factor*other.Cost.Share
+		return other.Severity >= f.Severity || f.Cost.Share > 0 && f.Cost.Share < factor*other.Cost.Share ||
+			f.Cost.Share == 0 && rateOf(f.Chart) < factor*rateOf(other.Chart)
 	})
+}
+
+// rateOf returns how fast a finding's chart adds up or, if it shows a level, rises. It is NaN without one.
+func rateOf(chart *protocol.Chart) float64 {
+	if chart == nil {
+		return math.NaN()
+	}
+	values := slices.DeleteFunc(slices.Clone(chart.Values), math.IsNaN)
+	amount := 0.0
+	for _, value := range values {
+		amount += value
+	}
+	if !chart.Bars && len(values) > 0 {
+		amount = slices.Max(values) - slices.Min(values)
+	}
+	return amount / float64(chart.Span.Length())
 }
 
 func (c *comparison) addFinding(which int, card protocol.Card, other *protocol.FindingList) {
@@ -109,20 +127,24 @@ func blamed(f *protocol.Finding) (methods []string) {
 	return methods
 }
 
+// isAboutItsStack reports whether a finding's cost is spent in its stack, as that of a leak or a pause is not.
+func isAboutItsStack(f *protocol.Finding) bool {
+	return f.Cost.Impact == protocol.Slows && f.Scope == protocol.ThreadScope
+}
+
 // entryNamedBy returns the costliest entry whose stacks mostly pass through a method that a finding blames.
 func (c *comparison) entryNamedBy(f *protocol.Finding, direction protocol.Direction) *entry {
-	if f.Cost.Impact != protocol.Slows {
+	// An entry with less of the finding's cost is not what that is about.
+	const leastPart = 0.2
+	if !isAboutItsStack(f) {
 		return nil
 	}
 	methods := blamed(f)
 	names := func(found *cause) bool {
-		if f.Scope != protocol.ThreadScope { // it is not about the time in its stack
-			return slices.Contains(methods, c.placeOf(found).Name())
-		}
 		return c.partOf(found, func(p *path) bool { return c.holdsAny(p, methods) }) > 0.5
 	}
 	for _, e := range c.entries {
-		if e.Direction == direction && slices.ContainsFunc(e.causes, names) {
+		if e.Direction == direction && e.cost >= leastPart*f.Cost.Share && slices.ContainsFunc(e.causes, names) {
 			return e
 		}
 	}
@@ -137,7 +159,7 @@ func (c *comparison) holdsAny(p *path, names []string) bool {
 // sides. The finding then only crossed its threshold, or took the place of another as the largest.
 func (c *comparison) isUnchanged(f *protocol.Finding) bool {
 	const factor = 1.25
-	if f.Cost.Impact != protocol.Slows || f.Scope != protocol.ThreadScope {
+	if !isAboutItsStack(f) {
 		return false
 	}
 	var t tally

@@ -205,6 +205,26 @@ func TestOneCauseForEachChain(t *testing.T) {
 	}
 }
 
+// Each request hands some work to a thread that is not known to serve requests.
+func TestWorkThatFollowsTheLoadOnOtherThreadsIsNoRegression(t *testing.T) {
+	record := func(every time.Duration) *store.Recording {
+		c := jfrwrite.New()
+		c.DeclareJava()
+		c.DeclareEvent("app.Request", jfrwrite.Duration, jfrwrite.EventThread)
+		for at := time.Duration(0); at < time.Minute; at += every {
+			c.Event("app.Request", at, 20*time.Millisecond, c.Thread("server"))
+			c.Sample(int64(at+time.Millisecond), "server", "Main.main;Main.serve")
+			c.Sample(int64(at+time.Millisecond), "mailer", "Main.main;Main.mail")
+		}
+		c.Duration = time.Minute
+		return analysistest.OpenBytes(t, store.Options{}, c.Bytes())
+	}
+	list := ask(t, store.Slots{record(60 * time.Millisecond), record(240 * time.Millisecond)}, againstBaseline)
+	if list.Baseline.Event != "app.Request" || list.Changes != nil {
+		t.Errorf("per %q: %s", list.Baseline.Event, outline(list))
+	}
+}
+
 func TestNoiseRaisesNoAlarm(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	listed := 0

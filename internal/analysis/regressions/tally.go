@@ -69,8 +69,10 @@ func (t *tally) add(other *tally) {
 
 func (t *tally) change() float64 { return t[now].weight - t[before].weight }
 
+// isPerRequest reports whether most of the change is on the threads that serve requests.
 func (t *tally) isPerRequest() bool {
-	return 2*(t[now].inRequests+t[before].inRequests) > t[now].weight+t[before].weight
+	inRequests := t[now].inRequests - t[before].inRequests
+	return math.Abs(inRequests) > math.Abs(t.change()-inRequests)
 }
 
 // grain is the weight of a typical event, or zero without any.
