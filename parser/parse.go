@@ -60,6 +60,11 @@ func (p *Parser) ParseCopy(data []byte) (*Chunk, error) {
 		kept = kept[:c.metadata]
 	}
 	c.data, c.readable, c.metaRecord = bytes.Clone(kept), min(c.readable, len(kept)), c.meta.record
+	for _, entry := range c.index {
+		if entry != nil && cap(entry.offsets) > len(entry.offsets)*5/4 {
+			entry.offsets = slices.Clone(entry.offsets)
+		}
+	}
 	return c, nil
 }
 

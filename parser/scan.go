@@ -121,7 +121,8 @@ func (s *scanner) scanAny(pos int) (next int, ok bool) {
 		entry := s.index[t.index]
 		if n := len(entry.offsets); n == cap(entry.offsets) && n >= 4096 {
 			// A type that floods the chunk gets room for as many more as its rate so far suggests.
-			entry.offsets = slices.Grow(entry.offsets, n/4+int(int64(n)*int64(len(s.data)-pos)/int64(pos)*9/8))
+			const mostGrowth = 16 // a type that fills the chunk's start may end soon
+			entry.offsets = slices.Grow(entry.offsets, n/4+int(min(int64(n)*int64(len(s.data)-pos)/int64(pos)*9/8, mostGrowth*int64(n))))
 		}
 		entry.offsets, entry.bytes = append(entry.offsets, uint32(pos)), entry.bytes+r.end-pos
 	case r.id == checkpointRecord:

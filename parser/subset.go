@@ -31,6 +31,11 @@ type Subsetter struct {
 	size    int
 	// allFrames says that whatever a stack trace can refer to is used, so none need be walked.
 	allFrames bool
+	// latest has the last key that was reached, by the place of its field. One event mostly has the thread of the one before.
+	latest [16]struct {
+		field *Field
+		key   uint64
+	}
 }
 
 type poolEntry struct {
@@ -77,6 +82,7 @@ func (s *Subsetter) takeBack(size, reached int) {
 	for _, entry := range s.reached[reached:] {
 		s.used[entry.pool.field.Type.index][entry.index] = false
 	}
+	clear(s.latest[:])
 	s.size, s.reached, s.walked = size, s.reached[:reached], min(s.walked, reached)
 }
 
@@ -113,6 +119,15 @@ func (s *Subsetter) walk(t *Type, data []byte, pos int) int {
 	for _, field := range t.Fields {
 		if pos == bad || !field.Pooled && field.Type.broken {
 			return bad
+		}
+		if field.varint {
+			var key uint64
+			key, pos = varint(data, pos)
+			if latest := &s.latest[field.Index%len(s.latest)]; field.Pooled && (latest.key != key || latest.field != field) {
+				latest.field, latest.key = field, key
+				s.reach(field.Type, key)
+			}
+			continue
 		}
 		n := 1
 		if field.Array {

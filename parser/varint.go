@@ -44,10 +44,7 @@ func readVarints(data []byte, pos int, out []int64) int {
 				continue
 			}
 			if ends := ^word & continuationBits; ends != 0 {
-				word &= ends ^ (ends - 1)
-				word = word&0x007f007f007f007f | word&0x7f007f007f007f00>>1
-				word = word&0x00003fff00003fff | word&0x3fff00003fff0000>>2
-				out[i] = int64(word&0x000000000fffffff | word&0x0fffffff00000000>>4)
+				out[i] = int64(joinVarint(word, ends))
 				pos += bits.TrailingZeros64(ends)>>3 + 1
 				continue
 			}
@@ -57,6 +54,14 @@ func readVarints(data []byte, pos int, out []int64) int {
 		out[i] = int64(value)
 	}
 	return pos
+}
+
+// joinVarint returns the integer that a word starts with. ends has the high bit of each byte that ends one.
+func joinVarint(word, ends uint64) uint64 {
+	word &= ends ^ (ends - 1)
+	word = word&0x007f007f007f007f | word&0x7f007f007f007f00>>1
+	word = word&0x00003fff00003fff | word&0x3fff00003fff0000>>2
+	return word&0x000000000fffffff | word&0x0fffffff00000000>>4
 }
 
 // count reads a number of items that take at least a byte each.

@@ -29,8 +29,8 @@ type rollupBuilder struct {
 	RollupRows
 	data                             *parser.Chunk
 	start, thread, stack, label, sum int // where the fields are in an event's numbers
-	width, most                      int
-	raw                              []int64
+	most                             int
+	raw                              [decodedRows][parser.RepeatWidth]int64
 	unit                             parser.Unit // of start
 
 	// The latest row, by a hash of its stack and label. A thread's events come
@@ -52,19 +52,21 @@ func rollUp(data *parser.Chunk, t *parser.Type, how Rollup, slice protocol.Nanos
 	if start == nil || DurationField(t) != nil || !isKey(thread) || !isKey(stack) || !isKey(label) || !isPlainNumber(sum) {
 		return declined, nil
 	}
-	events := data.EventsOf(t)
+	events, width := data.EventsOf(t), 1+max(start.Index, thread.Index, stack.Index, label.Index, sum.Index)
+	if width > parser.RepeatWidth {
+		return declined, nil
+	}
 	b := &rollupBuilder{
 		RollupRows: RollupRows{Rollup: how, Slice: slice, Earliest: math.MaxInt64, Latest: math.MinInt64},
 		data:       data, unit: start.Unit, most: events.Len() / leastPerRow,
 		start: start.Index, thread: thread.Index, stack: stack.Index, label: label.Index, sum: sum.Index,
-		width: 1 + max(start.Index, thread.Index, stack.Index, label.Index, sum.Index),
 	}
-	b.raw = make([]int64, b.width*decodedRows)
+	decoder := events.NewRepeatDecoder(width)
 	if detailed {
 		b.rowOf, b.events = make([]int32, events.Len()), make([]detail, events.Len())
 	}
 	for from := 0; from < events.Len(); {
-		decoded := events.Ints(from, b.width, b.raw)
+		decoded := decoder.Decode(from, b.raw[:])
 		if decoded == 0 || !b.add(from, decoded) {
 			return declined, nil
 		}
@@ -88,7 +90,7 @@ func isPlainNumber(field *parser.Field) bool {
 func (b *rollupBuilder) add(from, decoded int) bool {
 	ticksAreNanos, chunkStart := b.data.TicksPerSecond == 1e9 && b.unit == parser.TimestampTicks, b.data.Start.UnixNano()
 	for i := range decoded {
-		event := b.raw[i*b.width : (i+1)*b.width]
+		event := &b.raw[i]
 		start, number := event[b.start]-b.data.StartTicks, event[b.sum]
 		if !ticksAreNanos {
 			start = b.data.Nanos(event[b.start], b.unit) - chunkStart

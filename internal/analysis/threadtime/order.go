@@ -1,6 +1,9 @@
 package threadtime
 
-import "slices"
+import (
+	"slices"
+	"sync"
+)
 
 // Slices come in long runs that are in order already: each type's, and of those each thread's.
 // So they are dealt out by thread and then merged, which takes a tenth of the time of a general sort.
@@ -25,6 +28,18 @@ func (b *builder) sort() {
 		count := countOfThread(rest)
 		b.sortByTime(rest[:count])
 		rest = rest[count:]
+	}
+}
+
+// rooms keeps the two large arrays of a builder for that of the next window.
+var rooms = sync.Pool{New: func() any { return new([2][]slice) }}
+
+func (b *builder) borrowRoom() (giveBack func()) {
+	room := rooms.Get().(*[2][]slice)
+	b.slices, b.spare = slices.Grow(room[0][:0], b.events+b.events/8), room[1] // pauses and unfinished waits add some
+	return func() {
+		*room = [2][]slice{b.slices, b.spare}
+		rooms.Put(room)
 	}
 }
 

@@ -133,7 +133,7 @@ type builder struct {
 func build(ctx context.Context, rec *store.Recording, e extent) (*window, error) {
 	b := &builder{extent: e, ctx: ctx, rec: rec, threads: map[protocol.ThreadID]*threadFacts{}}
 	b.byKey, b.targets, b.outerOwn = map[uint64]int32{}, map[string]uint64{}, map[store.StackID][]origin.Place{}
-	b.slices = make([]slice, 0, e.events+e.events/8) // pauses and unfinished waits add some
+	defer b.borrowRoom()()
 	b.code, b.err = origin.Of(ctx, rec)
 	if b.err != nil {
 		return nil, b.err
