@@ -43,7 +43,7 @@ func poolFinding(p *rule.Probe, w *workload, d threadtime.Dependency, l load) ru
 	if held >= 0.2 {
 		o = o.Because("Meanwhile %s at a time were %s in %s. They probably hold what the others wait for.",
 			threadsOnAverage(held), doing(holders), strings.TrimSuffix(holders.spot().String()+", for "+aCall(holders), ", for ")).
-			Try("Give it back before the slow part of %s, or make that faster. A larger pool only helps if what is behind it has room.",
+			Try("Hold nothing from the pool across the slow part of %s, or make that faster. A larger pool only helps if what is behind it has room.",
 				holders.spot().method())
 	} else {
 		o = o.Because("No thread was seen at work with one, so they are probably taken and never given back.").
