@@ -1,5 +1,5 @@
-// Package jsonstring quotes text for the exports. They write their JSON by hand,
-// since encoding/json cannot stream and would add a tenth to the page's size.
+// Package jsonstring quotes text for the exports that stream their rows, which encoding/json
+// cannot do. It spells a string as "jfr print --json" does, so that the two can be compared.
 package jsonstring
 
 import "unicode/utf16"

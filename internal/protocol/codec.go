@@ -10,7 +10,8 @@ import (
 
 // Both ends run the same binary, so a message is its fields in order, with no
 // names or versions, and a slice of numbers is a copy of its memory.
-// encoding/gob would do the same job for a tenth of the page's size budget.
+// Equal values give equal bytes, by which the page tells that a question or a view's
+// state is unchanged. encoding/gob does not promise that.
 
 // ErrMessage reports bytes that Marshal did not write for the type at hand.
 var ErrMessage = errors.New("malformed message between the page and its worker")

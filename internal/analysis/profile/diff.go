@@ -4,10 +4,9 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"strconv"
+	"encoding/json"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
-	"github.com/jfrscope/jfrscope/internal/jsonstring"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
@@ -37,17 +36,21 @@ func Diff(ctx context.Context, open store.Slots, export protocol.Export, out *bu
 	ids := totals.present(nil)
 	p.sort(ids, totals, protocol.ByTotalChange)
 
-	text := []byte("[")
-	for i, id := range ids {
-		total := totals.total[id]
-		if i > 0 {
-			text = append(text, ',')
-		}
-		text = jsonstring.Append(append(text, "\n  {\"method\": "...), p.table.list[id].Name)
-		text = strconv.AppendFloat(append(text, `, "before": `...), float64(total[before])*p.comparison.scale[before], 'g', 9, 64)
-		text = strconv.AppendFloat(append(text, `, "after": `...), float64(total[now])*p.comparison.scale[now], 'g', 9, 64)
-		text = append(strconv.AppendBool(append(text, `, "significant": `...), p.comparison.significant(total)), '}')
+	type change struct {
+		Method      string  `json:"method"`
+		Before      float64 `json:"before"`
+		After       float64 `json:"after"`
+		Significant bool    `json:"significant"`
 	}
-	_, err = out.Write(append(text, "\n]\n"...))
-	return err
+	changes, scale := []change{}, p.comparison.scale
+	for _, id := range ids {
+		total := totals.total[id]
+		changes = append(changes, change{
+			p.table.list[id].Name, float64(total[before]) * scale[before], float64(total[now]) * scale[now], p.comparison.significant(total),
+		})
+	}
+	encoder := json.NewEncoder(out)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(changes)
 }
