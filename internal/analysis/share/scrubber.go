@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,6 +39,7 @@ type textField struct {
 	role       role
 	secretName string // its name, if that is a secret's
 	hasKey     bool   // another field names its value
+	isProgram  bool   // it starts with the main class, or with a jar
 }
 
 type fieldText struct {
@@ -105,6 +107,9 @@ func (s *scrubber) text(owner *parser.Type, field *parser.Field, text string) st
 		return scrubbed
 	}
 	spans := s.find(about, text)
+	if about.isProgram {
+		spans = sparingMainClass(spans, text)
+	}
 	scrubbed = s.replace(text, slices.Clone(spans))
 	if s.report != nil {
 		s.note(owner.ModernName+" "+field.Name, about.role, spans, text, scrubbed)
@@ -123,6 +128,7 @@ func (s *scrubber) about(owner *parser.Type, field *parser.Field) *textField {
 	if about == nil {
 		_, value := pairOf(owner)
 		about = &textField{role: roleOf(owner, field), hasKey: field == value}
+		about.isProgram = owner.ModernName == "jdk.JVMInformation" && field.Name == "javaArguments"
 		if secret.IsName(field.Name) {
 			about.secretName = field.Name
 		}
@@ -176,6 +182,22 @@ func (s *scrubber) find(field *textField, text string) (spans []span) {
 		spans = findIPs(spans, lower)
 	}
 	return spans
+}
+
+var mainClass = regexp.MustCompile(`^([\w.]+/)?(\w+\.)*[A-Z][\w$]*( |$)`)
+
+// sparingMainClass treats the main class as code. It tells whose code is the application's, so a copy's figures depend on it.
+func sparingMainClass(spans []span, text string) (kept []span) {
+	end := len(mainClass.FindString(text))
+	for _, found := range spans {
+		if found.kind == protocol.SensitiveArguments || found.kind == protocol.SensitiveNames {
+			found.from = max(found.from, end)
+		}
+		if found.from < found.to {
+			kept = append(kept, found)
+		}
+	}
+	return kept
 }
 
 // replace goes by the spans of the original text, so that nothing is found in a

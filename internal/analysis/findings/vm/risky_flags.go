@@ -6,6 +6,7 @@ import (
 
 	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/secret"
 	"github.com/jfrscope/jfrscope/internal/units"
 )
 
@@ -44,6 +45,9 @@ func riskyFlags(p *rule.Probe) rule.Outcome {
 		return p.Lacks("jdk.JVMInformation")
 	}
 	arguments := strings.Fields(p.Latest("JVMInformation", "jvmArguments").Text)
+	if slices.Equal(arguments, []string{secret.Removed}) {
+		return rule.CannotTell("The JVM's arguments were removed from this copy of the recording.")
+	}
 	given := func(start string) bool {
 		return slices.ContainsFunc(arguments, func(argument string) bool { return strings.HasPrefix(argument, start) })
 	}
