@@ -28,7 +28,7 @@ type signal struct {
 // fromTo words a change of level: "from 0.2 to 12 threads".
 func (s *signal) fromTo(before, after float64) string {
 	format := func(value float64) string {
-		if s.unit == protocol.Count && value < 10 {
+		if s.unit == protocol.Count && value >= 0.05 && value < 10 {
 			return strconv.FormatFloat(value, 'f', 1, 64)
 		}
 		return units.Number(math.Round(value), s.unit)
