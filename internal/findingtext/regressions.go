@@ -94,12 +94,12 @@ func addChange(d *document.Document, c *protocol.Change) {
 		}
 		d.Add(lines)
 	}
-	if c.Advice != "" {
-		d.Paragraph(document.Strong("Fix:"), document.Text(" "+c.Advice))
-	}
 	if c.Symptoms != nil {
 		d.Paragraph(document.Text("It also shows as:"))
 		d.Add(bullets(c.Symptoms))
+	}
+	if c.Advice != "" {
+		d.Paragraph(document.Strong("Fix:"), document.Text(" "+c.Advice))
 	}
 }
 

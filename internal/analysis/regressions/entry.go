@@ -57,13 +57,25 @@ func (c *comparison) severityOf(found *cause) protocol.Severity {
 		leastRate /= 2
 	}
 	switch {
-	case rate < leastRate || found.share() < q.warningShare || factor < q.warningFactor:
+	case c.isSameLockEpisodes(found), rate < leastRate || found.share() < q.warningShare || factor < q.warningFactor:
 		return protocol.Info
 	case q.isThreadTime() && c.costOf(found) >= criticalCost && factor >= criticalFactor && rate >= criticalRate:
 		return protocol.Critical
 	default:
 		return protocol.Warning
 	}
+}
+
+// isSameLockEpisodes reports whether waits for a lock are as long and as frequent as before, and only
+// shared among fewer requests. A holder that runs by the clock does not follow the load.
+func (c *comparison) isSameLockEpisodes(found *cause) bool {
+	ours, theirs := &found.tally[now], &found.tally[before]
+	if !found.measure.dependency.Kind.IsLock() || !found.isPerRequest() || theirs.events == 0 {
+		return false
+	}
+	unscaled := theirs.weight * c.divisor(before, true) / c.divisor(now, true)
+	return ours.weight/c.sides[now].seconds() < waiting.leastFactor*unscaled/c.sides[before].seconds() &&
+		ours.weight/float64(ours.events) < waiting.leastFactor*unscaled/float64(theirs.events)
 }
 
 // addCauses makes one entry of the causes that tell the same story.

@@ -98,7 +98,7 @@ func (c *comparison) addFinding(which int, card protocol.Card, other *protocol.F
 		e.Title, e.Detail = "No longer, or less so: "+f.Title, "In the baseline: "+f.Detail
 		e.Evidence = []protocol.Evidence{{Label: "Overview", View: "overview"}}
 	default:
-		e.Severity, e.Title, e.Detail, e.Advice, e.Evidence = f.Severity, f.Title, f.Detail, f.Advice, f.Evidence
+		e.Severity, e.Title, e.Detail, e.Advice, e.Evidence = f.Severity, f.Title, f.Detail, f.Advice, slices.Clone(f.Evidence)
 		for _, symptom := range card.Symptoms {
 			e.Symptoms = append(e.Symptoms, symptom.Title)
 		}
@@ -109,7 +109,22 @@ func (c *comparison) addFinding(which int, card protocol.Card, other *protocol.F
 	if !tells && f.Cost.Impact != protocol.Ends || c.isUnchanged(f) {
 		e.Severity = protocol.Info
 	}
+	c.absorb(e, card.Symptoms)
 	c.entries = append(c.entries, e)
+}
+
+// absorb puts under a finding the entries that its symptoms name, such as the waits of deadlocked threads.
+func (c *comparison) absorb(e *entry, symptoms []protocol.Finding) {
+	for _, symptom := range symptoms {
+		symptom.Cost.Impact = min(symptom.Cost.Impact, protocol.Slows)
+		named := c.entryNamedBy(&symptom, e.Direction)
+		if named == nil || named.Severity > e.Severity || named.causes[0].measure.quantity != waiting {
+			continue
+		}
+		e.Amounts, e.cost = append(e.Amounts, named.Amounts...), e.cost+named.cost
+		e.see(named.Evidence[0])
+		c.entries = slices.DeleteFunc(c.entries, func(other *entry) bool { return other == named })
+	}
 }
 
 // blamed returns the application's methods that a finding is about, the innermost first.

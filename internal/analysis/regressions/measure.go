@@ -189,6 +189,9 @@ func (c *comparison) compareSamplers(ctx context.Context) (withWaits bool, err e
 	if samplers[now] != samplers[before] && min(samplers[now], samplers[before]) != threadtime.NoSampler {
 		c.note("The two sides were sampled in different ways, so their estimates of time compare only roughly.")
 	}
+	if ours, theirs := c.sides[now].JVM.Major, c.sides[before].JVM.Major; ours != theirs && min(ours, theirs) > 0 {
+		c.note("The JDKs differ, and each one's sampler misses other stacks, so CPU time compares only roughly.")
+	}
 	if showsWaits[now] != showsWaits[before] {
 		c.note("Cannot tell whether waiting changed: only one side recorded all kinds of wait.")
 	}

@@ -123,6 +123,15 @@ func TestWhatCannotBeComparedIsSaid(t *testing.T) {
 	}
 }
 
+func TestTheWaitsOfADeadlockStandUnderIt(t *testing.T) {
+	list := between(t, fixture.Steady, fixture.Stuck)
+	if first := list.Changes[0]; first.ID != "deadlock" || len(first.Amounts) == 0 || slices.ContainsFunc(list.Changes, func(c protocol.Change) bool {
+		return c.ID == "waiting" && c.Direction == protocol.Worse
+	}) {
+		t.Errorf("%s leads %s", first.ID, outline(list))
+	}
+}
+
 func TestAnAcceptedRegressionRaisesNoAlarm(t *testing.T) {
 	open := analysistest.Open(t, fixture.ShopRegressed, fixture.Shop25)
 	open[protocol.Current].SetProject(project.Project{}.WithAccepted(project.Accepted{ID: "cpu", Subject: "Shop.validateAddress"}))

@@ -127,7 +127,7 @@ func (c *comparison) effect(e *entry) string {
 		expected = lead.whole[before].inRequests
 	}
 	switch {
-	case q == waiting && !perRequest:
+	case lead.isInThreads():
 		return rounded(each/oneThread) + map[bool]string{true: " more", false: " fewer"}[change > 0] + " threads on average"
 	case q == waiting:
 		return units.Number(each, q.unit) + more + c.per(perRequest)
@@ -153,16 +153,20 @@ func rounded(n float64) string {
 }
 
 func (c *comparison) amountOf(found *cause) protocol.Amount {
-	perRequest, label := found.isPerRequest(), found.measure.noun
-	if found.measure.quantity == waiting {
-		label = "waiting " + waitedFor(found.dependency())
+	perRequest := found.isPerRequest()
+	a, divisor := protocol.Amount{Label: capital(found.measure.noun) + " " + c.per(perRequest), Unit: found.measure.unit}, c.divisor(now, perRequest)
+	switch {
+	case found.isInThreads():
+		a.Label, a.Unit, divisor = "Threads waiting "+waitedFor(found.dependency()), protocol.Count, divisor*oneThread
+	case found.measure.quantity == waiting:
+		a.Label = "Waiting " + waitedFor(found.dependency()) + " " + c.per(perRequest)
 	}
-	divisor := c.divisor(now, perRequest)
-	return protocol.Amount{
-		Label: capital(label) + " " + c.per(perRequest), Unit: found.measure.unit,
-		Before: found.tally[before].weight / divisor, Now: found.tally[now].weight / divisor,
-	}
+	a.Before, a.Now = found.tally[before].weight/divisor, found.tally[now].weight/divisor
+	return a
 }
+
+// isInThreads reports whether a cause is told as a mean number of threads, which says more than seconds per second.
+func (c *cause) isInThreads() bool { return c.measure.quantity == waiting && !c.isPerRequest() }
 
 func (c *comparison) amountSentence(found *cause) string {
 	a, noun := c.amountOf(found), "sample"
@@ -176,8 +180,12 @@ func (c *comparison) amountSentence(found *cause) string {
 	} else if found.measure.counted {
 		counted = units.Plural(found.tally[now].events, "event")
 	}
+	per := c.per(found.isPerRequest())
+	if found.isInThreads() {
+		per = "threads on average"
+	}
 	return rule.Say("Its %s went from %s to %s %s, as estimated from %s here and %s in the baseline. The change comes to %s of %s.",
-		found.measure.noun, units.Number(a.Before, a.Unit), units.Number(a.Now, a.Unit), c.per(found.isPerRequest()),
+		found.measure.noun, units.Number(a.Before, a.Unit), units.Number(a.Now, a.Unit), per,
 		counted, units.Count(found.tally[before].events), units.Percent(found.share()), whole)
 }
 

@@ -57,7 +57,7 @@ func (v *view) profile(time *protocol.TimeBreakdown) *ui.Node {
 	}
 	kind := v.kindOnShow()
 	title := cmp.Or(kind.Label, "Stacks") + " profile"
-	heading := widget.Heading(title, a.Link("Open in Profile", app.ShowProfile{Kind: kind.ID}))
+	heading := widget.Heading(title, a.Link("Open in Profile", app.ShowProfile{Kind: kind.ID, MyCode: spec.MyCode}))
 	return ui.El("section", "overview-profile", heading, v.graph.Render(a, flame.Options{Label: title, Spec: spec, Empty: v.noSamples()}))
 }
 

@@ -41,12 +41,12 @@ func (c card) line(open bool, flip func()) *ui.Node {
 }
 
 func (c card) body() *ui.Node {
-	words := ui.Div("regression-words", ui.Tag("p", "finding-detail", c.Detail),
-		ui.If(c.Advice != "", ui.El("p", "finding-advice", ui.Span("finding-label", "Fix"), ui.Span("", c.Advice))))
+	words := ui.Div("regression-words", ui.Tag("p", "finding-detail", c.Detail))
 	for _, symptom := range c.Symptoms {
 		words.Add(ui.El("p", "regression-symptom", ui.Span("finding-label", "Also"), ui.Span("", symptom)))
 	}
-	words.Add(sourceview.StackPicture(c.app, &protocol.Finding{Stack: c.Stack, Evidence: c.Evidence}),
+	words.Add(ui.If(c.Advice != "", ui.El("p", "finding-advice", ui.Span("finding-label", "Fix"), ui.Span("", c.Advice))),
+		sourceview.StackPicture(c.app, &protocol.Finding{Stack: c.Stack, Evidence: c.Evidence}),
 		ui.If(c.AcceptedReason != "", ui.Tag("p", "muted", "Accepted: "+c.AcceptedReason)), c.actions())
 	return ui.Div("regression-body", words, c.amounts())
 }
