@@ -33,6 +33,7 @@ type codeKind uint8
 const (
 	packageName codeKind = iota + 1
 	className
+	eventTypeName // no rule takes it out of a copy
 )
 
 var codeKinds = map[string]codeKind{"jdk.types.Package": packageName, "java.lang.Class": className}
@@ -55,7 +56,7 @@ func (b *Bundle) Copy(ctx context.Context, rec *store.Recording, within protocol
 	}
 	for i := range rec.Info.Types {
 		c.types = append(c.types, rec.Info.Types[i].Name)
-		b.noteCode(rec.Info.Types[i].Name, className)
+		b.noteCode(rec.Info.Types[i].Name, eventTypeName)
 	}
 	c.types = slices.Compact(c.types)
 	err := c.copy(ctx)
@@ -65,7 +66,7 @@ func (b *Bundle) Copy(ctx context.Context, rec *store.Recording, within protocol
 }
 
 func (b *Bundle) noteCode(name string, kind codeKind) {
-	if name != "" && strings.Contains(b.texts, name) {
+	if name != "" && b.code[name] < kind && strings.Contains(b.texts, name) {
 		b.code[strings.Clone(name)] = kind
 	}
 }
@@ -91,6 +92,9 @@ func (b *Bundle) observe(owner *parser.Type, field *parser.Field, text, scrubbed
 // Text scrubs a note, a filter or a name, once all is copied. It removes what the rules find in it, and
 // what it quotes of text that the copies lost. As in a recording, code loses only the user's own patterns.
 func (b *Bundle) Text(text string) string {
+	if b.code[text] == eventTypeName {
+		return text
+	}
 	if b.code[strings.TrimPrefix(text, protocol.PackageKey)] != 0 {
 		return b.Code(text)
 	}

@@ -97,6 +97,7 @@ func (a *App) Write(export protocol.Export, done func(protocol.Handle, error)) {
 	a.backend.Export(export, func(blob protocol.Handle, err error) {
 		if err == nil && export.Format == protocol.ReportFormat {
 			blob = a.host.Report(blob)
+			a.KeepPins()
 		}
 		done(blob, err)
 	})

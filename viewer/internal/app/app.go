@@ -71,15 +71,16 @@ type App struct {
 	// Shown is what the shell shows around and over the view.
 	Shown
 
-	host    Host
-	backend protocol.Backend
-	tree    *ui.Tree
-	page    func() *ui.Node
-	entries []Entry
-	views   []*Instance
-	current *Instance
-	project projectFile
-	source  sourceFiles
+	host     Host
+	backend  protocol.Backend
+	tree     *ui.Tree
+	page     func() *ui.Node
+	entries  []Entry
+	views    []*Instance
+	current  *Instance
+	project  projectFile
+	keptPins []protocol.Place // as they were when a report last had them
+	source   sourceFiles
 
 	asking
 	history

@@ -26,6 +26,14 @@ func (a *App) Here() protocol.Place {
 	return here
 }
 
+// KeepPins notes that a report has the pins as they are.
+func (a *App) KeepPins() { a.keptPins = clone(a.Pins) }
+
+// PinsChanged reports whether there are pins that no report has.
+func (a *App) PinsChanged() bool {
+	return len(a.Pins) > 0 && !reflect.DeepEqual(clone(a.Pins), a.keptPins)
+}
+
 // clone keeps a place from sharing a list with a view that goes on to change it.
 func clone[T any](value T) (copied T) {
 	_ = protocol.Unmarshal(protocol.Marshal(value), &copied) // it is the same type

@@ -8,12 +8,22 @@ import (
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 )
 
+// take is for what the user dropped or chose, which may be a project file too.
+func (s *Shell) take(slot protocol.Slot, sources []Source) {
+	sources = s.takeProjectFiles(sources)
+	open := func() { s.openByHand(slot, sources) }
+	switch {
+	case len(sources) == 0:
+	case slot == protocol.Current && s.App.PinsChanged():
+		s.askBeforeLosing("Open another recording?", "Your pinned places and their notes are in no report. They go when this recording is closed.",
+			app.Command{Label: "Share them first", Run: s.App.Share}, app.Command{Label: "Open", Run: open})
+	default:
+		open()
+	}
+}
+
 // openByHand opens what the user gave, and shows the comparison if it is a baseline.
 func (s *Shell) openByHand(slot protocol.Slot, sources []Source) {
-	sources = s.takeProjectFiles(sources)
-	if len(sources) == 0 {
-		return
-	}
 	s.Open(slot, sources, func(_ protocol.Recording, err error) {
 		if err == nil && slot == protocol.Baseline {
 			s.showComparison()
@@ -76,7 +86,7 @@ func (s *Shell) chooser(slot protocol.Slot) *ui.Node {
 	return ui.El("input", "").Attr("type", "file").Flag("multiple", true).Flag("hidden", true).In(&s.choosers[slot]).
 		Label([...]string{"Recording", "Baseline"}[slot]).On(ui.Change, func(e *ui.Event) {
 		if len(e.Files) > 0 {
-			s.openByHand(slot, Sources(e.Files))
+			s.take(slot, Sources(e.Files))
 		}
 	})
 }
@@ -104,7 +114,7 @@ func (s *Shell) Drop(sources []Source, code []source.Root, across float64, err e
 		return
 	}
 	if len(sources) > 0 {
-		s.openByHand(s.slotAt(across), sources)
+		s.take(s.slotAt(across), sources)
 	}
 	for _, root := range code {
 		s.App.AddSource(root)

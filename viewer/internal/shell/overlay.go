@@ -35,6 +35,20 @@ func (s *Shell) dialog() *ui.Node {
 	return modal("dialog "+dialog.Class, dialog.Title, a.CloseDialog, content)
 }
 
+// askBeforeLosing offers to save the user's work, or to go on without it.
+func (s *Shell) askBeforeLosing(title, text string, save, goOn app.Command) {
+	a := s.App
+	a.OpenDialog(title, "", func() *ui.Node {
+		return ui.Div("", ui.Tag("p", "", text), ui.Div("dialog-actions",
+			ui.If(save.Run != nil, ui.Button("link", save.Label, save.Run)), widget.Spacer(),
+			ui.Button("button", "Cancel", a.CloseDialog),
+			ui.Button("button primary", goOn.Label, func() {
+				a.CloseDialog()
+				goOn.Run()
+			})))
+	})
+}
+
 // A commandList is the entries of a menu or the palette, of which one is active.
 type commandList struct {
 	active int

@@ -8,6 +8,7 @@ import (
 
 	"github.com/jfrscope/jfrscope/internal/project"
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/viewer/internal/app"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
 )
@@ -52,16 +53,8 @@ func (s *Shell) offerProject(name string, opened project.Project) {
 		use()
 		return
 	}
-	a.OpenDialog("Replace the project?", "", func() *ui.Node {
-		return ui.Div("", ui.Tag("p", "", "The project has changes that you have not saved. "+name+" would take their place."),
-			ui.Div("dialog-actions",
-				ui.Button("link", "Save my changes first", a.SaveProject), widget.Spacer(),
-				ui.Button("button", "Cancel", a.CloseDialog),
-				ui.Button("button primary", "Replace", func() {
-					a.CloseDialog()
-					use()
-				})))
-	})
+	s.askBeforeLosing("Replace the project?", "The project has changes that you have not saved. "+name+" would take their place.",
+		app.Command{Label: "Save my changes first", Run: a.SaveProject}, app.Command{Label: "Replace", Run: use})
 }
 
 func (s *Shell) projectChooser() *ui.Node {

@@ -55,6 +55,7 @@ func (s *Shell) findPlaces(state *report.State) {
 		for i := range state.Places {
 			a.Pins = append(a.Pins, a.Renumbered(state.Places[i].Place(), &by))
 		}
+		a.KeepPins()
 		a.AddSourceFiles(state.Source)
 		s.removed = state.Removed
 		s.visitPin(0)

@@ -56,6 +56,25 @@ func TestPinsOutlastASwapAndArriveWithAReport(t *testing.T) {
 	}
 }
 
+func TestAnotherRecordingAsksBeforeItTakesUnsharedPins(t *testing.T) {
+	r := start(t)
+	drop := func(name string) { r.Do(func() { r.shell.Drop(sources(t, name), nil, 0, nil) }) }
+	drop(fixture.Values8)
+	r.pin("an hour's work")
+	drop(fixture.Values25)
+	r.Find("Cancel").Click()
+	if r.App.Recording.Name != fixture.Values8 || len(r.App.Pins) != 1 {
+		t.Fatalf("%s is open with %d pins", r.App.Recording.Name, len(r.App.Pins))
+	}
+	r.Do(func() {
+		r.shell.Export(protocol.Export{Format: protocol.ReportFormat}, func(protocol.Handle, error) {})
+	})
+	drop(fixture.Values25)
+	if r.App.Recording.Name != fixture.Values25 || len(r.App.Pins) != 0 {
+		t.Errorf("after sharing, %s is open with %d pins", r.App.Recording.Name, len(r.App.Pins))
+	}
+}
+
 func TestADamagedReportSaysSo(t *testing.T) {
 	const whole = `{"version": 1, "places": [{"view": "events"}]}`
 	recording := fixture.Bytes(t, fixture.Shop8)
