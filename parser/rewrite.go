@@ -81,8 +81,11 @@ type poolCopy struct {
 	reached []bool // by entry of the old pool
 	// keptFor has, by entry, the first field that was found to leave its text as it is. It spares most entries a place in edited.
 	keptFor []*Field
-	added   map[uint64]string // replacements, by key
+	added   map[uint64]string       // replacements, by key
+	recent  [][recentKeys]copiedKey // by field, for a flat type
 }
+
+const recentKeys = 64
 
 type reachedConstant struct {
 	constant
@@ -110,6 +113,9 @@ func (r *rewriter) copyValue(out []byte, t *Type, data []byte, pos int) ([]byte,
 		end := skip(t.plan, data, pos)
 		return append(out, data[pos:end]...), end
 	}
+	if t.flat && !t.wraps {
+		return r.copyFlat(out, t, data, pos, 1)
+	}
 	for _, field := range t.Fields {
 		n := 1
 		if field.Array {
@@ -117,6 +123,10 @@ func (r *rewriter) copyValue(out []byte, t *Type, data []byte, pos int) ([]byte,
 			out = appendVarint(out, uint64(n))
 			if !field.Pooled && len(field.Type.plan) == 0 {
 				continue // items that take no bytes
+			}
+			if !field.Pooled && field.Type.flat && !field.Type.wraps {
+				out, pos = r.copyFlat(out, field.Type, data, pos, n)
+				continue
 			}
 		}
 		// The string in a symbol was edited, or not, as the field that led to it.
@@ -136,6 +146,49 @@ func (r *rewriter) copyValue(out []byte, t *Type, data []byte, pos int) ([]byte,
 		}
 	}
 	return out, pos
+}
+
+// A copiedKey is a key that a field has had, and the key that was written for it.
+type copiedKey struct {
+	old, written uint64
+	isSet        bool
+}
+
+// copyFlat copies n structs whose fields are all integers or keys, as frames and most events are. Their keys mostly repeat.
+func (r *rewriter) copyFlat(out []byte, t *Type, data []byte, pos, n int) ([]byte, int) {
+	copied := &r.copies[t.index]
+	if copied.recent == nil {
+		copied.recent = make([][recentKeys]copiedKey, len(t.Fields))
+	}
+	unchanged := pos // the bytes from here on are still to be appended
+	for ; n > 0; n-- {
+		for i, field := range t.Fields {
+			key, next := varint(data, pos)
+			if field.Pooled {
+				recent := &copied.recent[i][(key^key>>16)%recentKeys]
+				if !recent.isSet || recent.old != key {
+					*recent = copiedKey{old: key, written: r.copyKey(field, key, data, pos), isSet: true}
+				}
+				if recent.written != key {
+					out, unchanged = appendVarint(append(out, data[unchanged:pos]...), recent.written), next
+				}
+			}
+			pos = next
+		}
+	}
+	return append(out, data[unchanged:pos]...), pos
+}
+
+// copyKey returns the key to write for the one at pos.
+func (r *rewriter) copyKey(field *Field, key uint64, data []byte, pos int) uint64 {
+	if r.edit.Text == nil || !field.Type.standsForString() {
+		r.reach(field.Type, key)
+		return key
+	}
+	var buf [9]byte
+	encoded, _ := r.copyText(buf[:0], field, data, pos)
+	key, _ = varint(encoded, 0)
+	return key
 }
 
 func (t *Type) standsForString() bool {
