@@ -2,17 +2,22 @@ package e2e
 
 import (
 	"archive/zip"
+	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 	"testing/fstest"
 
 	"github.com/jfrscope/jfrscope/e2e/browser"
+	"github.com/jfrscope/jfrscope/internal/command"
 	"github.com/jfrscope/jfrscope/internal/fixture"
 	"github.com/jfrscope/jfrscope/internal/units"
 )
@@ -40,8 +45,6 @@ func TestAFindingLeadsToItsGuiltyLine(t *testing.T) {
 	page.WaitText(".snippet .blamed", "email.matches(DENIED)")
 	page.Click("text=Emails.java:15")
 	page.WaitMatch(selectedLine, `(?s)^\s*[89]\d\.\d%.*15.*email\.matches\(DENIED\)`)
-	page.Screenshots("source")
-	page.Audit()
 
 	page.Click("text=Copy as a stack-trace line")
 	page.WaitText(".notice", "Copied")
@@ -65,6 +68,8 @@ func TestAFindingLeadsToItsGuiltyLine(t *testing.T) {
 
 	page.OpenBaseline(fixture.Path(t, fixture.ServiceHealthy))
 	page.WaitMatch(selectedLine+" .change.more", `^\+[789]\d\.\d$`)
+	page.Screenshots("source")
+	page.Audit()
 }
 
 func TestSourceFromAnArchiveStaysText(t *testing.T) {
@@ -79,7 +84,7 @@ func TestSourceFromAnArchiveStaysText(t *testing.T) {
 	page.Choose(`input[aria-label="Source archives"]`, jarOf(t, "shop-sources.jar", "com/acme/shop/Emails.java", content))
 	page.WaitText(".source-listing", markup)
 	page.WaitText(".source-notes", "not UTF-8")
-	if browser.Eval[int](page, `() => document.images.length`) != 0 {
+	if browser.Eval[int](page, `document.images.length`) != 0 {
 		t.Error("markup in a source file became an element")
 	}
 
@@ -101,7 +106,8 @@ func TestSourceFromAnArchiveStaysText(t *testing.T) {
 }
 
 func TestTheJDKsLinesWeighWhatJFRPrints(t *testing.T) {
-	archive := filepath.Join(os.Getenv("JDK25"), "lib", "src.zip")
+	java, _ := filepath.EvalSymlinks(filepath.Join(os.Getenv("JDK25"), "bin", "java"))
+	archive := filepath.Join(java, "..", "..", "lib", "src.zip")
 	if _, err := os.Stat(archive); err != nil {
 		browser.Missing(t, "JDK25 does not name a JDK with its source")
 	}
@@ -166,4 +172,57 @@ func TestALargeProjectAndALinkTemplate(t *testing.T) {
 	page.Drop(project)
 	page.WaitText(selectedLine, "email.matches")
 	page.WaitMatch(".footer", `1,2\d\d source files`)
+}
+
+func TestSourceGoesIntoAReportOnlyIfTicked(t *testing.T) {
+	page := browser.Open(t, fixture.ServiceRegex)
+	page.Drop(fixture.ServiceSource(t))
+	page.WaitFor(".snippet")
+	for _, ticked := range []bool{false, true} {
+		page.Click("header >> text=Share")
+		if ticked {
+			page.Click(".report-dialog .checkbox >> text=shown so far")
+		}
+		page.Settle()
+		name, content := page.Download(func() { page.Click(".report-dialog .primary") })
+		report := browser.NewTab(t)
+		report.Visit(browser.FileURL(browser.File(t, name, content)))
+		report.Click(".finding-stack >> text=Emails.blocked:15")
+		if ticked {
+			report.WaitText(selectedLine, "email.matches(DENIED)")
+		} else {
+			report.WaitText(".empty", "Add source to see Emails.java")
+		}
+	}
+}
+
+func TestTheCommandServesSourceAndAStackLeadsToIt(t *testing.T) {
+	output, stdout := io.Pipe()
+	program := command.Program{Stdout: stdout, Stderr: t.Output()}
+	built := builtPage(t)
+	program.Page = func(context.Context, io.Writer) ([]byte, error) { return built, nil }
+	arguments := []string{fixture.Path(t, fixture.ServiceRegex), "--source", fixture.ServiceSource(t), "--addr", "127.0.0.1:0", "--no-open"}
+	var running sync.WaitGroup
+	t.Cleanup(running.Wait)
+	running.Go(func() {
+		program.Run(t.Context(), arguments)
+		_ = stdout.Close()
+	})
+	line, _ := bufio.NewReader(output).ReadString('\n')
+	address := regexp.MustCompile(`http://\S+`).FindString(line)
+
+	page := browser.NewTab(t)
+	page.ExpectProblems()
+	page.Visit(address)
+	page.WaitText(".snippet .blamed", "email.matches(DENIED)")
+	page.Click("nav >> text=I/O")
+	page.Click(".row")
+	page.Click(`.stack-line[aria-label^="Source of com.acme.shop"]`)
+	page.WaitText(".source-path", "service/")
+	page.WaitFor(selectedLine + " .weighed")
+	for problem := range strings.Lines(page.Problems()) {
+		if !strings.HasPrefix(problem, "network request: "+address) {
+			t.Error(problem)
+		}
+	}
 }

@@ -83,3 +83,16 @@ func TestTheRightSourceAlwaysFits(t *testing.T) {
 		}
 	}
 }
+
+func TestARangeIsComparedWithTheRestAsInTheProfile(t *testing.T) {
+	page := viewtest.Show(t, viewtest.Open(t, fixture.ServiceRegex), Entry)
+	add(t, page, "shop", emails(t))
+	link, _ := app.SourceOf("com.acme.shop.Emails.blocked", 0, protocol.ProfileSpec{Kind: "cpu", Baseline: &protocol.Comparison{Outside: true}})
+	link.Range = protocol.Range{From: 2e9, To: 7e9}
+	page.Do(func() { page.App.Go(link) })
+	shows(t, page.Find(".facts"), "within noise") // the fault is there throughout
+	page.Find("Remove: Compared with the rest").Click()
+	if len(page.All(".change")) > 0 {
+		t.Error("changes are shown without a comparison")
+	}
+}
