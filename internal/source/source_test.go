@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -35,7 +36,7 @@ func TestFind(t *testing.T) {
 		"src/main/kotlin/Names.kt":            "@file:JvmName(\"Labels\")\npackage a.b\nfun label() = 1",
 		"src/main/scala/a/c/model.scala":      "package a\npackage c\n/* /* class No */ class Nor */\ncase class Order(id: Int)\nobject Orders { val s = 'x }",
 		"src/main/scala/a/d/package.scala":    "package a\npackage object d { def f = 1 }",
-		"src/main/kotlin/text-tools.kt":       "@file:JvmName(\"TextKt\")\n@file:JvmMultifileClass\npackage a.b\nfun trim() = 1",
+		"src/main/kotlin/text-tools.kt":       "@file:kotlin.jvm.JvmName(\"TextKt\")\n@file:JvmMultifileClass\npackage a.b\nfun trim() = 1",
 		".git/a/b/Hidden.java":                "package a.b; class Hidden {}",
 	})
 	for class, want := range map[string]string{
@@ -67,6 +68,16 @@ func TestFind(t *testing.T) {
 		if got := strings.Join(paths, " "); got != want || err != nil {
 			t.Errorf("%s is in %q (%v), want %q", class, got, err, want)
 		}
+	}
+}
+
+func TestAClassIsFoundInTheFolderOfAnOuterPackageOfALargeTree(t *testing.T) {
+	files := map[string]string{"src/com/acme/model.scala": "package com.acme\npackage billing\ntrait Rated"}
+	for i := range mostNeighbours {
+		files["src/com/other/C"+strconv.Itoa(i)+".java"] = ""
+	}
+	if texts, err := treeOf(t, files).Find("com.acme.billing.Rated$$anonfun$rate$1"); len(texts) != 1 {
+		t.Errorf("found %+v, %v", texts, err)
 	}
 }
 

@@ -94,6 +94,9 @@ func (t *Text) findClasses(code []Token) {
 			depth++
 		case token.Text == "}":
 			depth--
+		case token.Text == "JvmName" && pkg == nil && i+2 < len(code): // after "@file:" or "@file:kotlin.jvm."
+			facade := strings.Trim(code[i+2].Text, `"`)
+			names = append(names, facade, facade+"__"+names[0]) // the second if several files share the name
 		case depth > 0 || i > 0 && (code[i-1].Text == "." || code[i-1].Text == ":"): // as in String.class
 		case token.Text == "package" && next.Text == "object" && i+2 < len(code):
 			names = append(names, code[i+2].Text+".package")
@@ -101,9 +104,6 @@ func (t *Text) findClasses(code []Token) {
 			pkg = append(pkg, dottedName(code[i+1:]))
 		case slices.Contains(classKeywords, token.Text) && next.Kind == Word:
 			names = append(names, strings.Trim(next.Text, "`"))
-		case token.Text == "@file" && i+4 < len(code) && code[i+2].Text == "JvmName":
-			facade := strings.Trim(code[i+4].Text, `"`)
-			names = append(names, facade, facade+"__"+names[0]) // the second if several files share the name
 		}
 	}
 	for _, name := range names {

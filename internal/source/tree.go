@@ -164,17 +164,24 @@ func (t *Tree) inFolderOf(pkg string, files []int32) []int32 {
 }
 
 // neighbours lists the files that may hold a class which is not named like its file: first those of its package's
-// folder, then the less likely. Kotlin and Scala leave out the folders that all packages of a project share.
-func (t *Tree) neighbours(pkg string) [2][]int32 {
+// folder, then the less likely. Kotlin and Scala need not have a folder for each part of a package's name.
+func (t *Tree) neighbours(pkg string) [3][]int32 {
 	_, last := splitClass(pkg)
-	others := slices.Concat(t.byFolder[last], t.byFolder["kotlin"], t.byFolder["scala"], t.byFolder["java"])
-	if len(t.files) <= mostNeighbours {
-		others = others[:0]
-		for id := range t.files {
-			others = append(others, int32(id))
-		}
+	near := slices.Clone(t.byFolder[last])
+	for outer, _ := splitClass(pkg); strings.Contains(outer, "."); outer, _ = splitClass(outer) {
+		_, folder := splitClass(outer)
+		near = append(near, t.inFolderOf(outer, t.byFolder[folder])...)
 	}
-	return [...][]int32{t.inFolderOf(pkg, t.byFolder[last]), others}
+	near = slices.Concat(near, t.byFolder["kotlin"], t.byFolder["scala"], t.byFolder["java"])
+	var inSmallRoots []int32
+	first := 0
+	for _, root := range t.Roots {
+		for i := 0; i < len(root.Files) && len(root.Files) <= mostNeighbours; i++ {
+			inSmallRoots = append(inSmallRoots, int32(first+i))
+		}
+		first += len(root.Files)
+	}
+	return [...][]int32{t.inFolderOf(pkg, t.byFolder[last]), near, inSmallRoots}
 }
 
 func (t *Tree) declaring(class string, files []int32) (found []*Text, failure error) {
