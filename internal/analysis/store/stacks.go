@@ -43,7 +43,10 @@ type Node struct {
 func (n Node) Line() int { return int(n.lineKind >> 8) }
 
 // Kind returns how the frame was running.
-func (n Node) Kind() protocol.FrameKind { return protocol.FrameKind(n.lineKind) }
+func (n Node) Kind() protocol.FrameKind { return protocol.FrameKind(n.lineKind &^ truncatedBit) }
+
+// truncatedBit is set in the lineKind of every frame of a truncated stack.
+const truncatedBit = 1 << 7
 
 func packLineKind(line int32, kind protocol.FrameKind) uint32 {
 	if line < 0 || line >= 1<<24 {
@@ -95,6 +98,10 @@ func (s *Stacks) rehash(size int) {
 
 // push finds or adds a node.
 func (s *Stacks) push(n Node) StackID {
+	n.lineKind |= s.Nodes[n.Parent].lineKind & truncatedBit
+	if n.Method == TruncatedMethod && n.Parent == NoStack {
+		n.lineKind |= truncatedBit
+	}
 	next := StackID(len(s.Nodes))
 	switch follower := n.Parent + 1; {
 	case follower == next:
@@ -120,12 +127,7 @@ func (s *Stacks) push(n Node) StackID {
 func (s *Stacks) size() int64 { return int64(12*cap(s.Nodes) + 4*len(s.slots)) }
 
 // IsTruncated reports whether a stack lost its outer frames.
-func (s *Stacks) IsTruncated(id StackID) bool {
-	for s.Nodes[id].Parent != NoStack {
-		id = s.Nodes[id].Parent
-	}
-	return s.Nodes[id].Method == TruncatedMethod
-}
+func (s *Stacks) IsTruncated(id StackID) bool { return s.Nodes[id].lineKind&truncatedBit != 0 }
 
 // Frames describes a stack for the page, leaf first. A truncated one ends in a marker.
 func (s *Stacks) Frames(id StackID) []protocol.Frame {

@@ -28,7 +28,7 @@ func TestStacksAndPathsThatShareFramesAreAsRecorded(t *testing.T) {
 			for _, id := range slices.Backward(path.IDs) {
 				got = append(got, rec.Stacks.Nodes[id].Method)
 			}
-			if !slices.Equal(got, recorded) {
+			if !slices.Equal(got, recorded) || rec.Stacks.IsTruncated(b.StackAt(b.Rows[i])) != stack.Field("truncated").Bool() {
 				t.Fatalf("a stack of the methods %v became %v", recorded, got)
 			}
 			frames += len(got)

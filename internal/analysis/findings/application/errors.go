@@ -2,6 +2,7 @@ package application
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
@@ -93,10 +94,16 @@ func isRunaway(rec *store.Recording, stack store.StackID) bool {
 	if stack == store.NoStack || !rec.Stacks.IsTruncated(stack) {
 		return false
 	}
-	methods, frames := map[store.MethodID]bool{}, 0
-	for ; stack != store.NoStack; stack = rec.Stacks.Nodes[stack].Parent {
-		methods[rec.Stacks.Nodes[stack].Method] = true
+	frames := 0
+	for id := stack; id != store.NoStack; id = rec.Stacks.Nodes[id].Parent {
 		frames++
 	}
-	return frames >= 4*len(methods)
+	var buffer [64]store.MethodID
+	methods := buffer[:0]
+	for ; stack != store.NoStack && 4*len(methods) <= frames; stack = rec.Stacks.Nodes[stack].Parent {
+		if method := rec.Stacks.Nodes[stack].Method; !slices.Contains(methods, method) {
+			methods = append(methods, method)
+		}
+	}
+	return 4*len(methods) <= frames
 }
