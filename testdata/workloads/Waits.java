@@ -21,6 +21,7 @@ import java.util.stream.IntStream;
  *
  * idle: a queue's consumer, a subscriber, a poller, an acceptor and a scheduler have nothing to do.
  * stuck: refreshRates reads from a peer that never answers, inside the lock that three threads need in quote.
+ * starved: both workers of a pool wait in assemble for parts that are queued behind them, and three threads in request for those.
  * loop: sleeps in findAccount on the one thread that serves all connections.
  * retries: the three workers of a server sleep in retryLedger, for eight clients.
  * common: a parallel stream sleeps in fetchPrice.
@@ -42,6 +43,7 @@ public class Waits {
         switch (arguments[0]) {
             case "idle" -> idle();
             case "stuck" -> stuck();
+            case "starved" -> starved();
             case "loop" -> serve(null, Waits::findAccount);
             case "retries" -> serve(Executors.newFixedThreadPool(3), Waits::retryLedger);
             case "common" -> start("pricer", Waits::priceAll);
@@ -113,6 +115,20 @@ public class Waits {
                 result = peer.getInputStream().read();
             }
         }
+    }
+
+    static void starved() {
+        ExecutorService workers = Executors.newFixedThreadPool(2);
+        for (int i = 1; i <= 3; i++) start("caller-" + i, () -> request(workers));
+    }
+
+    static void request(ExecutorService workers) throws Exception {
+        workers.submit(() -> assemble(workers)).get();
+    }
+
+    static long assemble(ExecutorService workers) throws Exception {
+        Thread.sleep(300);
+        return workers.submit(() -> result).get();
     }
 
     static void serve(Executor workers, Work handler) throws IOException {

@@ -114,6 +114,7 @@ func (b *builder) describe(key shapeKey) shape {
 	s.recorder = s.Owner.Kind == origin.Runtime && (isRecorder(frames) || strings.HasPrefix(key.target, "jdk.jfr."))
 	s.BetweenTasks = awaitsTask(frames)
 	s.own = ownFrames(frames)
+	s.Caller = callerOf(s.Site, frames)
 	s.writes = slices.ContainsFunc(belowApplication(frames), func(f frame) bool { return startsWithAny(f.Method, "write print flush") })
 	s.State = refine(stateOf(frames, key.recorded), frames)
 	if key.recorded == Wait && s.State != Lock {
@@ -215,8 +216,19 @@ func refine(state State, frames []frame) State {
 		if state != Sleep && state != QueueEmpty && isRemoteRole(library.Role) {
 			return Reply
 		}
+		if state == Wait && awaitsResult(frames) {
+			return OtherThreads
+		}
 	}
 	return state
+}
+
+// awaitsResult knows the futures that libraries bring, and their ways to block on a stream or a coroutine.
+func awaitsResult(frames []frame) bool {
+	return slices.ContainsFunc(belowApplication(frames), func(f frame) bool {
+		ofFuture := containsAny(simpleName(f.Class), "Future Promise") && startsWithAny(f.Method, "get join await sync result tryAwait")
+		return f.Class != "" && (ofFuture || isAny(f.Method, "blockingGet blockingAwait joinBlocking"))
+	})
 }
 
 func loadsClass(frames []frame) bool {
@@ -267,6 +279,16 @@ func isRecorder(frames []frame) bool {
 		}
 	}
 	return false
+}
+
+// callerOf passes over lambdas and overloads, which say nothing new.
+func callerOf(site origin.Place, frames []frame) origin.Place {
+	for _, f := range frames {
+		if f.Kind == origin.Application && f.AnyLine() != site.AnyLine() && !origin.IsAnonymous(f.Method) {
+			return f.AnyLine()
+		}
+	}
+	return origin.Place{}
 }
 
 func ownFrames(frames []frame) (own []origin.Place) {

@@ -62,6 +62,7 @@ type Activity struct {
 	// Without application code, Site is a library's frame and Own is false.
 	Site, Call origin.Place
 	Own        bool
+	Caller     origin.Place // of a wait: the application's method that led to Site, if there is one
 	Owner      origin.Owner // whose code was running or waiting; the runtime works for its caller
 	Dependency Dependency   // zero unless State is a wait
 }

@@ -1,6 +1,7 @@
 package waiting
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -22,23 +23,27 @@ var loopNames = []string{
 	"eventloop", "event-loop", "reactor-http-", "reactor-tcp-", "rxcomputation", " i/o-", "default-dispatcher", "awt-eventqueue",
 }
 
-// eventLoops finds the threads that are named as event loops, run in one, or wait in a selector for their work and nowhere else.
+// eventLoops finds the threads that are named as event loops, run in one, or whose pool waits for work in a selector and nowhere else.
 func eventLoops(p *rule.Probe) map[protocol.ThreadID]bool {
-	loops, takesTasks := map[protocol.ThreadID]bool{}, map[protocol.ThreadID]bool{}
+	loops, selects := map[protocol.ThreadID]bool{}, map[protocol.ThreadID]bool{}
+	idlesElsewhere := map[string]bool{} // by pool
+	var pool string
 	inLoop := map[store.StackID]bool{}
 	last := protocol.NoThread
 	walk(p, func(s *threadtime.Slice) {
 		if s.Thread != last {
 			last = s.Thread
 			name := strings.ToLower(p.Rec.Threads.At(last).Name)
+			pool = poolOrName(p, last)
 			named := slices.ContainsFunc(loopNames, func(part string) bool { return strings.Contains(name, part) })
 			loops[last] = loops[last] || named || isReactorWorker(name)
 		}
-		if s.Idle && s.State == threadtime.Select && s.Dependency.Role != libraries.Messaging {
-			loops[last] = true
+		switch {
+		case s.Idle && s.State == threadtime.Select && s.Dependency.Role != libraries.Messaging:
+			selects[last] = true
+		case s.Idle && s.State != threadtime.Accept:
+			idlesElsewhere[pool] = true
 		}
-		// Some servers' workers take turns at the selector.
-		takesTasks[last] = takesTasks[last] || s.BetweenTasks && s.Owner.Role == libraries.Server
 		if s.Own && s.State.IsWait() && !loops[last] {
 			found, known := inLoop[s.Stack]
 			if !known {
@@ -48,10 +53,15 @@ func eventLoops(p *rule.Probe) map[protocol.ThreadID]bool {
 			loops[last] = found
 		}
 	})
-	for thread, takes := range takesTasks {
-		loops[thread] = loops[thread] && !takes
+	// Some servers' workers take turns at the selector, and one that blocks has handed it on.
+	for thread := range selects {
+		loops[thread] = loops[thread] || !idlesElsewhere[poolOrName(p, thread)]
 	}
 	return loops
+}
+
+func poolOrName(p *rule.Probe, thread protocol.ThreadID) string {
+	return cmp.Or(threadtime.PoolName(p.Rec.Threads.At(thread)), p.Rec.Threads.At(thread).Name)
 }
 
 // isReactorWorker knows the threads of Reactor's scheduler for work that must not block.

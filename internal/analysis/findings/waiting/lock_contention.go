@@ -36,7 +36,7 @@ func lockFinding(p *rule.Probe, w *workload, l *lock, size load) rule.Outcome {
 	if l.holder.Mostly() {
 		o.Title += ", held mostly by " + rule.Quoted(l.holder.Name)
 	}
-	o = o.Because("On average %s were waiting, for up to %s.", threadsOnAverage(size.threadsThen), longest(l.usage)).
+	o = o.Because("On average %s were waiting, %s.", threadsOnAverage(size.threadsThen), howLong(l.usage)).
 		Because("Most waited in %s.", where.String())
 	if l.name.Library != "" && where.own {
 		o = o.Because("The lock is inside %s, reached through %s.", rule.Quoted(l.name.Library), rule.Quoted(where.call.Short()))

@@ -53,11 +53,7 @@ var locksOf = rule.Shared(func(p *rule.Probe) (all []*lock) {
 	if len(all) == 0 {
 		return nil
 	}
-	code, err := origin.Of(p.Ctx, p.Rec)
-	if err != nil {
-		p.Keep(err)
-		return nil
-	}
+	code := p.Origin()
 	walk(p, func(s *threadtime.Slice) {
 		if l := byName[s.Dependency]; l != nil && !s.Idle && 2*s.Paused < s.Weight {
 			l.addWait(s)
@@ -66,8 +62,9 @@ var locksOf = rule.Shared(func(p *rule.Probe) (all []*lock) {
 	})
 	for _, l := range all {
 		l.findConvoys()
-		l.holder, err = threads.HolderOf(p.Ctx, p.Rec, l.events, p.Selection.Range)
+		holder, err := threads.HolderOf(p.Ctx, p.Rec, l.events, p.Selection.Range)
 		p.Keep(err)
+		l.holder = holder
 		l.findInside(p.AllThreads(), code)
 	}
 	return all

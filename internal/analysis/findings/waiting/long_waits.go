@@ -26,11 +26,13 @@ func longWaits(p *rule.Probe) rule.Outcome {
 	return each(found, rule.RuledOut("The largest such wait inside a request or task took %s in all.", units.Duration(w.largest(waits))))
 }
 
+// isAwaited reports whether someone waits for such work to end. A task may well be meant to take its time.
+func isAwaited(kind origin.EntryKind) bool { return kind == origin.Request || kind == origin.Listener }
+
 func longWait(p *rule.Probe, w *workload, d threadtime.Dependency, l load) rule.Outcome {
 	u := w.waits.byKey[d]
 	where := u.spot()
-	// Someone is waiting for a request's answer. A task may well be meant to take its time.
-	awaited := u.kind() == origin.Request || u.kind() == origin.Listener
+	awaited := isAwaited(u.kind())
 	o := rule.Found(rule.Grade(awaited && u.isSlow() || d.Kind == threadtime.QueueFull && (awaited || u.threadCount() >= 2), false), l.when,
 		"%s spend %s of their time %s%s", who(u), units.Percent(l.shareThen), u.state().String(), where.in()).
 		About(subject(d, u)).

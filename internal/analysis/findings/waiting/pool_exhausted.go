@@ -1,6 +1,7 @@
 package waiting
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
@@ -32,19 +33,18 @@ func poolExhausted(p *rule.Probe) rule.Outcome {
 
 func poolFinding(p *rule.Probe, w *workload, d threadtime.Dependency, l load) rule.Outcome {
 	u := w.waits.byKey[d]
-	where, thing := u.spot(), lent(d, u)
+	where, thing := u.spot(), lent(p, d, u)
 	severity := rule.Grade(u.time >= 2*rule.Second && l.shareThen >= 0.2 && l.threadsThen >= 0.5, l.share >= 0.5 && l.threads >= 5)
 	o := rule.Found(severity, l.when, "%s spend %s of their time waiting for %s%s", who(u), units.Percent(l.shareThen), thing, where.in()).
 		About(subject(d, u)).
-		Because("%s is exhausted: on average %s waited, for up to %s.", poolOf(d.Library), threadsOnAverage(l.threadsThen), longest(u)).
+		Because("%s is exhausted: on average %s waited, %s.", poolOf(d.Library), threadsOnAverage(l.threadsThen), howLong(u)).
 		Because("Most waited in %s.", where.String())
 	holders := holdersOf(p.Within(l.when.Or(p.Selection.Range)).AllThreads(), d)
 	held := rule.Ratio(holders.time, p.Recorded(l.when.Or(p.Span)))
 	if held >= 0.2 {
 		o = o.Because("Meanwhile %s at a time were %s in %s. They probably hold what the others wait for.",
 			threadsOnAverage(held), doing(holders), strings.TrimSuffix(holders.spot().String()+", for "+aCall(holders), ", for ")).
-			Try("Hold nothing from the pool across the slow part of %s, or make that faster. A larger pool only helps if what is behind it has room.",
-				holders.spot().method())
+			Try("%s", poolAdvice(d, holders))
 	} else {
 		o = o.Because("No thread was seen at work with one, so they are probably taken and never given back.").
 			Try("Look for a path that does not close or release what it took, above all after an exception: use try-with-resources or finally.")
@@ -55,12 +55,24 @@ func poolFinding(p *rule.Probe, w *workload, d threadtime.Dependency, l load) ru
 	return w.withEvidence(p, o, u).WithChart(waitingChart(p, u)).See(rule.ThreadsView).Explains("workers-busy")
 }
 
+func poolAdvice(pool threadtime.Dependency, holders *usage) string {
+	method := holders.spot().method()
+	if holders.state().IsRemote() && holders.dependency().Library == pool.Library && pool.Library != "" {
+		return rule.Say("The pool is too small for the calls of %s: raise its limit, for each host too, if the other side has room.", method)
+	}
+	return rule.Say("Hold nothing from the pool across the slow part of %s, or make that faster. A larger pool only helps if what is behind it has room.", method)
+}
+
 // lent names what a pool lends.
-func lent(d threadtime.Dependency, u *usage) string {
+func lent(p *rule.Probe, d threadtime.Dependency, u *usage) string {
 	where := u.spot()
 	names := where.call.Name() + where.site.Short()
+	lendsConnections := slices.ContainsFunc(p.Rec.Stacks.Frames(u.examples[where]), func(f protocol.Frame) bool {
+		return strings.Contains(f.Class, "ConnPool") || strings.Contains(f.Class, "ConnectionPool")
+	})
 	switch {
-	case strings.Contains(names, "Connection") || strings.Contains(names, "DataSource") || d.Role == libraries.Client || d.Role == libraries.Database:
+	case lendsConnections, strings.Contains(names, "Connection"), strings.Contains(names, "DataSource"),
+		d.Role == libraries.Client, d.Role == libraries.Database:
 		return "a connection"
 	case strings.Contains(names, "Semaphore"):
 		return "a semaphore's permit"
@@ -78,11 +90,11 @@ func poolOf(library string) string {
 	return "The pool of " + rule.Quoted(library)
 }
 
-func longest(u *usage) string {
+func howLong(u *usage) string {
 	if u.calls == 0 {
-		return "the rest of the recording"
+		return "and none was seen to get through"
 	}
-	return units.Duration(u.longest)
+	return "for up to " + units.Duration(u.longest)
 }
 
 // holdersOf returns the largest thing that threads did after their wait for a pool, within the same task.

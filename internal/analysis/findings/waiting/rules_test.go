@@ -72,6 +72,31 @@ func TestRules(t *testing.T) {
 			"slow-file-io":    `warning.*feed in Faults.readAll.*Recorded calls: 3,`,
 			"thread-churn":    `warning.*task-\*`,
 		}},
+		{Name: "workers that take turns at a selector", Write: func(c *jfrwrite.Chunk) {
+			c.Event(declareWait(c, "jdk.ThreadPark"), 0, rule.Minute-1, c.Thread("server-1"), c.Stack(inServer+"Threads.idleJobPoll;"+park))
+			c.Event(declareWait(c, "jdk.SocketRead"), 0, 50*rule.Second, c.Thread("server-2"), c.Stack(inRequest+socketRead))
+			c.DeclareEvent("jdk.NativeMethodSample", jfrwrite.EventThread, jfrwrite.StackTrace)
+			c.Event("jdk.NativeMethodSample", 55*rule.Second, c.Thread("server-2"), c.Stack(inServer+"Loop.produce;sun.nio.ch.SelectorImpl.select"))
+		}, Want: ruletest.Want{"blocked-event-loop": "ruled-out"}},
+		{Name: "two threads that call a quick service", Write: func(c *jfrwrite.Chunk) { callService(c, 2) },
+			Want: ruletest.Want{"slow-socket-io": "info.*Carrier.quote.*called by Rates.of, under Shop.doGet"}},
+		{Name: "twelve threads that call a quick service", Write: func(c *jfrwrite.Chunk) { callService(c, 12) },
+			Want: ruletest.Want{"slow-socket-io": "warning.*Carrier.quote"}},
+		{Name: "a request that waits for a library's future", Write: func(c *jfrwrite.Chunk) {
+			future := "com.google.common.util.concurrent.AbstractFuture.get;"
+			c.Event(declareWait(c, "jdk.ThreadPark"), 0, 50*rule.Second, c.Thread("server-1"), c.Stack(inRequest+future+park))
+		}, Want: ruletest.Want{"long-waits": "ruled-out"}},
+		{Name: "requests that wait for a cache's loader", Write: func(c *jfrwrite.Chunk) {
+			cache := inRequest + "com.google.common.cache.LocalCache.get;"
+			c.Event(declareWait(c, "jdk.SocketRead"), 0, 20*rule.Second, c.Thread("server-0"), c.Stack(cache+"com.example.Loader.load;"+socketRead))
+			declareWait(c, "jdk.ThreadPark")
+			for _, thread := range []string{"server-1", "server-2", "server-3"} {
+				c.Event("jdk.ThreadPark", 0, 20*rule.Second, c.Thread(thread), c.Stack(cache+park))
+			}
+		}, Want: ruletest.Want{"slow-socket-io": "warning.*waiting for the cache.*loads the entry.*Loader.load"}},
+		{Fixture: fixture.WaitsStarved, Want: ruletest.Want{
+			"stuck-threads": `critical: All 2 workers of pool-1-thread-\* are stuck in Waits.assemble.*3 other threads in Waits.request[^\n]*$`,
+		}},
 		{Name: "write that sat out a pause", Write: func(c *jfrwrite.Chunk) {
 			collect(c, 10*rule.Second, 1500*rule.Millisecond)
 			c.DeclareEvent("jdk.FileWrite", jfrwrite.Duration, jfrwrite.EventThread, "String path")
@@ -88,6 +113,29 @@ func TestRules(t *testing.T) {
 			c.Event("jdk.ThreadDump", rule.Second, "Full thread dump\n\n\"main\" #1 runnable\n")
 		}, Want: ruletest.Want{"deadlock": "cannot-tell.*59.0 s before the end"}},
 	})
+}
+
+// Parts of stacks, from the root.
+const (
+	inServer   = "java.lang.Thread.run;org.eclipse.jetty.server."
+	inRequest  = inServer + "Server.handle;com.example.Shop.doGet;com.example.Rates.of;com.example.Carrier.quote;"
+	park       = "java.util.concurrent.locks.LockSupport.park"
+	socketRead = "java.net.SocketInputStream.read"
+)
+
+func declareWait(c *jfrwrite.Chunk, event string) string {
+	c.DeclareEvent(event, jfrwrite.Duration, jfrwrite.EventThread, jfrwrite.StackTrace)
+	return event
+}
+
+// callService has some threads spend ten seconds in calls of 40 ms.
+func callService(c *jfrwrite.Chunk, threads int) {
+	declareWait(c, "jdk.SocketRead")
+	for i := range threads {
+		for at := protocol.Nanos(0); at < 10*rule.Second; at += 41 * rule.Millisecond {
+			c.Event("jdk.SocketRead", at, 40*rule.Millisecond, c.Thread(string(rune('a'+i))), c.Stack(inRequest+socketRead))
+		}
+	}
 }
 
 func collect(c *jfrwrite.Chunk, at, pause protocol.Nanos) {

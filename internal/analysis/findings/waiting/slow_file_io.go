@@ -42,7 +42,7 @@ func slowFile(p *rule.Probe, w *workload, u *usage, l load, fault bool) rule.Out
 		Because("It calls %s.", rule.Quoted(where.call.Short())).
 		Because("The file is %s.", rule.Quoted(d.Target))
 	if u.calls > 0 {
-		o = o.Because("Recorded calls: %s, of %s on average and %s at most.", units.Count(u.calls), units.Duration(u.meanCall()), longest(u))
+		o = o.Because("Recorded calls: %s, of %s on average and %s at most.", units.Count(u.calls), units.Duration(u.meanCall()), units.Duration(u.longest))
 	}
 	if u.isSlow() {
 		o = o.Try("Check the disk, the mount or whatever is at the other end, and keep this I/O off the threads that serve requests.")

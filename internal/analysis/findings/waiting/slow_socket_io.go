@@ -41,17 +41,21 @@ func slowSocketIO(p *rule.Probe) rule.Outcome {
 func slowPeer(p *rule.Probe, w *workload, d threadtime.Dependency, l load) rule.Outcome {
 	u := w.waits.byKey[d]
 	where := u.spot()
-	matters := u.threadCount() >= 2 || u.kind().IsGiven() || u.state() == threadtime.SocketWrite
-	slow := u.isSlow() && u.time >= 2*rule.Second && l.shareThen >= 0.3 && (matters || l.share >= 0.5)
-	dominant := l.shareThen >= 0.7 && l.threadsThen >= 1.5 && u.time >= 5*rule.Second && !w.callsItself(u)
+	// A healthy service also waits most of its time, and a background task may take as long as it likes.
+	matters := isAwaited(u.kind()) || u.state() == threadtime.SocketWrite || l.threadsThen >= 2 || u.longest >= rule.Second && l.threads >= 0.5
+	slow := u.isSlow() && u.time >= 2*rule.Second && l.shareThen >= 0.3 && (matters || u.kind() != origin.Task && u.kind() != origin.Job && l.share >= 0.5)
+	dominant := l.shareThen >= 0.7 && (l.threadsThen >= 4 || fillsPool(p, u)) && u.time >= 5*rule.Second && !w.callsItself(u)
 	o := rule.Found(rule.Grade(slow || dominant, slow && l.share >= 0.5 && l.threads >= 8), l.when,
 		"%s spend %s of their time waiting for %s%s", who(u), units.Percent(l.shareThen), the(d), where.in()).
 		About(subject(d, u)).
 		Because("On average %s were %s, most in %s.", threadsOnAverage(l.threadsThen), remoteVerb(u.state())+through(d.Library), where.String())
 	if u.calls > 0 {
-		o = o.Because("Recorded calls: %s, of %s on average and %s at most.", units.Count(u.calls), units.Duration(u.meanCall()), longest(u))
+		o = o.Because("Recorded calls: %s, of %s on average and %s at most.", units.Count(u.calls), units.Duration(u.meanCall()), units.Duration(u.longest))
 	}
-	switch {
+	switch loader := loaderOf(p, u); {
+	case loader != nil:
+		o = o.Because("They probably wait for the one thread that loads the entry, which was %s in %s.", doing(loader), loader.spot().String()).
+			Try("Refresh the entry in the background before it expires, and serve the old value meanwhile.")
 	case u.state() == threadtime.Connect:
 		o = o.Try("The time goes to connecting or to looking up the name: reuse connections, and check DNS.")
 	case u.state() == threadtime.SocketWrite:
@@ -63,6 +67,24 @@ func slowPeer(p *rule.Probe, w *workload, d threadtime.Dependency, l load) rule.
 	}
 	o = w.withEvidence(p, o, u).WithChart(waitingChart(p, u)).See(rule.InSection(rule.IOView, "slowest-socket-calls"))
 	return w.withCauses(p, o, u)
+}
+
+// loaderOf returns what was done further on in the method in which threads wait for a cache of the same JVM, or nil.
+func loaderOf(p *rule.Probe, u *usage) *usage {
+	if u.state() != threadtime.Reply || u.dependency().Role != libraries.Cache {
+		return nil
+	}
+	where, loader := u.spot().site, newUsage(p)
+	passes := p.Through(where.Name())
+	walk(p.AllThreads(), func(s *threadtime.Slice) {
+		if !s.Idle && s.Own && s.Site.AnyLine() != where.AnyLine() && passes(s.Stack) {
+			loader.add(s)
+		}
+	})
+	if 2*loader.time < u.longest {
+		return nil
+	}
+	return loader
 }
 
 func remoteVerb(state threadtime.State) string {

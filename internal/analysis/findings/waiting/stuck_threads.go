@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
-	"github.com/jfrscope/jfrscope/internal/analysis/origin"
 	"github.com/jfrscope/jfrscope/internal/analysis/threadtime"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
@@ -20,13 +19,17 @@ func stuckThreads(p *rule.Probe) rule.Outcome {
 	all, err := threadtime.StuckThreads(p.Ctx, p.Rec, p.Selection)
 	p.Keep(err)
 	least := min(stuckFor, max(p.JVM.Span.Length()/4, rule.Shortest))
-	groups := groupStuck(all, w, least)
+	groups, behind := causesAmong(p, w, groupStuck(all, w, least))
 	var found []rule.Outcome
 	if silent := fellSilent(p, w, groups, least); silent.IsFound() {
 		found = append(found, silent)
 	}
-	for _, group := range groups {
-		found = append(found, stuckGroup(p, w, group))
+	for i, group := range groups {
+		o := stuckGroup(p, w, group)
+		if i == 0 && len(behind) > 0 {
+			o = o.Because("%s in %s probably wait for this.", units.Plural(int64(len(behind[0])), "other thread"), rule.Quoted(behind[0][0].Site.Short()))
+		}
+		found = append(found, o)
 	}
 	if len(found) > 0 {
 		return each(found, rule.Outcome{})
@@ -62,12 +65,39 @@ func groupStuck(all []threadtime.Stuck, w *workload, least protocol.Nanos) (grou
 		groups[at] = append(groups[at], s)
 	}
 	slices.SortStableFunc(groups, func(a, b []threadtime.Stuck) int { return len(b) - len(a) })
-	// Threads that wait for others that are stuck, or still at work, are not the cause.
-	if slices.ContainsFunc(groups, func(g []threadtime.Stuck) bool { return g[0].State != threadtime.OtherThreads }) ||
-		w.series.Values[len(w.series.Values)-2] >= 0.5 {
-		groups = slices.DeleteFunc(groups, func(g []threadtime.Stuck) bool { return g[0].State == threadtime.OtherThreads })
-	}
 	return groups
+}
+
+// causesAmong sets apart the groups that only wait for other threads, which are stuck themselves or still at work.
+// A lock's holder gets no card of its own, as that of the threads behind it says what it does.
+func causesAmong(p *rule.Probe, w *workload, groups [][]threadtime.Stuck) (causes, behind [][]threadtime.Stuck) {
+	for _, group := range groups {
+		isHolder := len(group) == 1 && slices.ContainsFunc(groups, func(g []threadtime.Stuck) bool { return len(g) > 1 && g[0].Holder == group[0].Thread })
+		switch {
+		case isHolder:
+		case group[0].State != threadtime.OtherThreads, starvedPool(p, group) != nil:
+			causes = append(causes, group)
+		default:
+			behind = append(behind, group)
+		}
+	}
+	if len(causes) == 0 && w.series.Values[len(w.series.Values)-2] < 0.5 {
+		return behind, nil
+	}
+	return causes, behind
+}
+
+// starvedPool returns the executor whose workers are all in a group that waits for other tasks, or nil.
+func starvedPool(p *rule.Probe, group []threadtime.Stuck) *threadtime.ThreadPool {
+	if group[0].State != threadtime.OtherThreads || isAwaited(group[0].Entry.Kind) {
+		return nil
+	}
+	for _, pool := range executorsOf.Of(p) {
+		if len(pool.Threads) == len(group) && slices.Contains(pool.Threads, group[0].Thread) {
+			return pool
+		}
+	}
+	return nil
 }
 
 func stuckGroup(p *rule.Probe, w *workload, group []threadtime.Stuck) rule.Outcome {
@@ -81,6 +111,9 @@ func stuckGroup(p *rule.Probe, w *workload, group []threadtime.Stuck) rule.Outco
 	count := "The thread " + rule.Quoted(p.Rec.Threads.At(first.Thread).Name) + " is"
 	if len(group) > 1 {
 		count = units.Plural(int64(len(group)), "thread") + " are"
+	}
+	if pool := starvedPool(p, group); pool != nil {
+		count = "All " + units.Count(int64(len(group))) + " workers of " + rule.Quoted(pool.Name) + " are"
 	}
 	// One thread of the application's own may be meant to wait there for ever.
 	fault := len(group) > 1 || first.Entry.Kind.IsGiven() || first.State.IsLock() || first.State == threadtime.Pool
@@ -121,10 +154,9 @@ func stuckEvidence(s threadtime.Stuck) string {
 }
 
 func withStuckCause(p *rule.Probe, o rule.Outcome, s threadtime.Stuck) rule.Outcome {
-	code, err := origin.Of(p.Ctx, p.Rec)
-	p.Keep(err)
+	code := p.Origin()
 	switch {
-	case s.Holder != protocol.NoThread && err == nil:
+	case s.Holder != protocol.NoThread:
 		holder, site := rule.Quoted(p.Rec.Threads.At(s.Holder).Name), code.Site(s.Holding)
 		o.Title += ", behind " + holder
 		return o.Because("That thread took the lock in %s, and is in %s.", rule.Quoted(s.HeldIn.Short()), rule.Quoted(code.Place(site.Frame).String())).
@@ -133,7 +165,7 @@ func withStuckCause(p *rule.Probe, o rule.Outcome, s threadtime.Stuck) rule.Outc
 	case s.State == threadtime.Lock:
 		return o.Try("The dump does not say who holds this lock; jcmd PID Thread.print -l does. Look for a path that skips unlock: it belongs in finally.")
 	case s.State == threadtime.OtherThreads:
-		return o.Try("No thread is working on what they wait for. If it is queued on their own pool, it can never start: give it another pool.")
+		return o.Try("If what they wait for is queued on their own pool, it can never start: give it another pool, or chain the tasks.")
 	case s.State.IsRemote():
 		return o.Try("The other side does not answer, and the call has no timeout: set one, and look at that service.")
 	default:

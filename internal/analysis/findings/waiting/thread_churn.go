@@ -24,15 +24,15 @@ func threadChurn(p *rule.Probe) rule.Outcome {
 	if p.JVM.Major >= 21 {
 		advice = "Run these tasks in a pool that keeps its threads, or on virtual threads."
 	}
-	starter := p.Most(rule.JDK("ThreadStart"), starts.Top().Where, "stackTrace.appFrame")
+	starter := p.Blame(p.StacksOf(rule.JDK("ThreadStart"), starts.Top().Where))
 	o := rule.Found(protocol.Warning, p.During(starts.Total.Span), "%s started and soon ended", units.Plural(min(started, ended), "thread"))
-	if site := rule.ShortMethod(starter); site != "" {
+	if site := starter.Method(); site != "" {
 		o.Title += ", from " + site
 	}
-	return o.About(rule.Method(starter)).
+	return p.Blaming(o, starter).
 		Because("That is %s.", rule.Rate(p.PerSecond(min(started, ended)))).
 		Because("Most are named %s.", rule.Name(starts.Top().Key(0))).
-		Because("They are started by %s.", rule.Method(starter)).
+		Because("They are started by %s.", startedBy(p, starter)).
 		Try(advice).
 		See(rule.InSection(rule.LocksView, "thread-starts"), rule.EventsOf("ThreadStart", "", "thread.pool"))
 }

@@ -5,9 +5,18 @@ import (
 	"slices"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
+	"github.com/jfrscope/jfrscope/internal/analysis/origin"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 )
+
+// startedBy is "Cart.add:57, through OkHttp", or empty if it is not known.
+func startedBy(p *rule.Probe, starter rule.Blame) string {
+	if callee := p.Origin().Callee(starter.Stack); callee.Kind == origin.Library {
+		return starter.Site() + "," + through(callee.Name)
+	}
+	return starter.Site()
+}
 
 func threadGrowth(p *rule.Probe) rule.Outcome {
 	const fewestReadings, fewestThreads = 5, 40
@@ -30,22 +39,19 @@ func threadGrowth(p *rule.Probe) rule.Outcome {
 		return rule.RuledOut("There were %s at first and %s at the end, with no steady rise.", units.Plural(int64(first), "thread"), units.Count(int64(last)))
 	}
 	starts := p.Run(rule.Ask{Events: rule.JDK("ThreadStart"), GroupBy: rule.By("thread.pool"), Limit: 1}).Top()
-	starter := p.Run(rule.Ask{Events: rule.JDK("ThreadStart"), Where: starts.Where, GroupBy: rule.By("stackTrace.appFrame"), Limit: 1}).Top()
+	starter := p.Blame(p.StacksOf(rule.JDK("ThreadStart"), starts.Where))
 	o := rule.Found(protocol.Warning, protocol.Range{}, "Threads keep growing, from %s to %s", units.Count(int64(first)), units.Count(int64(last)))
-	if site := rule.ShortMethod(starter.Key(0)); site != "" {
+	if site := starter.Method(); site != "" {
 		o.Title += ", started by " + site
 	}
-	o = o.About(rule.Method(starter.Key(0))).
+	o = p.Blaming(o, starter).
 		Because("They start and never end, %s, and the count does not level off. Each takes native memory for its stack.", rule.Rate(p.PerSecond(int64(rise)))).
 		Because("Most are named %s.", rule.Name(starts.Key(0))).
-		Because("They are started by %s.", rule.Method(starter.Key(0))).
+		Because("They are started by %s.", startedBy(p, starter)).
 		Try("If that makes an executor, timer or client for each call, share one or shut it down. If the threads are stuck, bound their pool.").
 		Ends("threads will run out").
 		WithChart(p.Level("Threads", protocol.Count, series, 0)).
 		See(rule.InSection(rule.LocksView, "thread-starts"), rule.EventsOf("ThreadStart", "", "thread.pool"))
-	if starter.Events > 0 {
-		o = o.WithStack(p.Stack(p.StackOf(starter.Longest)))
-	}
 	// Threads that pile up in a wait are that wait's symptom.
 	if w := workloadOf.Of(p); w.series.Values[len(w.series.Values)-2] >= rise/2 {
 		o = o.PartOf("stuck-threads", "pool-exhausted", "lock-contention", "slow-socket-io")

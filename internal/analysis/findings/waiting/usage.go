@@ -56,9 +56,9 @@ func (r *ranking[K]) top() (key K, time protocol.Nanos) {
 
 // A spot is a line of code, and the entry point that led there.
 type spot struct {
-	site, call origin.Place
-	entry      origin.Entry
-	own        bool
+	site, call, caller origin.Place
+	entry              origin.Entry
+	own                bool
 }
 
 // A usage adds up some slices. It leaves out the time in which the whole JVM was paused, which has another cause.
@@ -114,7 +114,7 @@ func (u *usage) sumsOf(a *threadtime.Activity) [5]*protocol.Nanos {
 	if known {
 		return sums
 	}
-	where := spot{a.Site, a.Call, a.Entry, a.Own}
+	where := spot{a.Site, a.Call, a.Caller, a.Entry, a.Own}
 	if u.examples[where] == store.NoStack {
 		u.examples[where] = a.Stack
 	}

@@ -19,7 +19,7 @@ func virtualThreadPinning(p *rule.Probe) rule.Outcome {
 		return p.Lacks("jdk.VirtualThreadPinned")
 	}
 	pins := p.Run(rule.Ask{
-		Events: rule.JDK("VirtualThreadPinned"), GroupBy: rule.By("stackTrace.appFrame", "pinnedReason"),
+		Events: rule.JDK("VirtualThreadPinned"), GroupBy: rule.By("pinnedReason"),
 		Measures: rule.Measures(rule.TimeTaken, rule.LongestTime), Limit: 1,
 	})
 	unreported := waitsOnMonitors(p)
@@ -81,19 +81,19 @@ func pinnedAsReported(p *rule.Probe, all, top rule.Row) rule.Outcome {
 	pinned := all.Int(0)
 	fault := pinned >= rule.Second || all.Events >= 3 && p.ShareOfTime(pinned) >= 0.01
 	o := rule.Found(rule.Grade(fault, false), p.Around(all.Span), "Virtual threads pinned their carriers for %s", units.Duration(pinned))
-	if site := rule.ShortMethod(top.Key(0)); site != "" {
+	blame := p.Blame(p.Weights("jdk.VirtualThreadPinned"))
+	if site := blame.Method(); site != "" {
 		o.Title += " in " + site
 	}
 	// While the carriers are held, the other virtual threads cannot run, so all their time is at stake.
 	carriers := float64(max(p.Latest("CPUInformation", "hwThreads").Int(), 1))
 	share := min(p.ShareOfTime(pinned)/carriers, 1)
-	o = o.About(rule.Method(top.Key(0))).
+	o = p.Blaming(o, blame).
 		Because("They blocked while pinned %s, for up to %s. A pinned carrier runs no other virtual thread.", rule.Times(all.Events), units.Duration(all.Int(1))).
-		Because("%s of that time is in %s.", units.Share(top.Int(0), pinned), rule.Method(top.Key(0))).
-		Because("The JVM's reason: %s.", rule.Name(top.Key(1))).
+		Because("Most of that time is in %s.", blame.Site()).
+		Because("The JVM's reason: %s.", rule.Name(top.Key(0))).
 		Try(advice).
 		CostsAs(share, "about "+units.Percent(share)+" of the carriers' time").
-		WithStack(p.Stack(p.StackOf(top.Longest))).
 		See(rule.InSection(rule.LocksView, "pinned-threads"), rule.FlameGraph("jdk.VirtualThreadPinned"))
 	if share >= 0.3 {
 		return o.Explains("long-waits", "slow-socket-io", "lock-contention")

@@ -29,9 +29,12 @@ func who(u *usage) string {
 // method is "Cart.add", or empty if it is not known.
 func (s spot) method() string { return rule.Quoted(s.site.Short()) }
 
-// String is "Cart.add:57, under CartServlet.doGet", or empty if it is not known.
+// String is "Cart.add:57, called by Basket.fill, under CartServlet.doGet", or empty if it is not known.
 func (s spot) String() string {
 	text := s.site.String()
+	if !s.caller.IsZero() && s.caller != s.entry.Place && s.entry.Place != s.site.AnyLine() {
+		text += ", called by " + s.caller.Short()
+	}
 	if s.entry.Place != s.site.AnyLine() && !s.entry.Place.IsZero() {
 		text += ", under " + s.entry.Short()
 	}

@@ -72,12 +72,25 @@ func workersBusy(p *rule.Probe) rule.Outcome {
 	}
 	var found []rule.Outcome
 	for _, pool := range executorsOf.Of(p) {
-		if full := lengthOf(pool.Full); full >= 10*rule.Second || full >= rule.Shortest && p.ShareOfTime(full) >= 0.3 {
+		if isLongFull(p, pool) {
 			found = append(found, fullPool(p, w, pool))
 		}
 	}
 	return each(found, rule.RuledOut("Of %s that take tasks, none was seen without a free worker for long.",
 		units.Plural(int64(len(executorsOf.Of(p))), "pool")))
+}
+
+func isLongFull(p *rule.Probe, pool *threadtime.ThreadPool) bool {
+	full := lengthOf(pool.Full)
+	return full >= 10*rule.Second || full >= rule.Shortest && p.ShareOfTime(full) >= 0.3
+}
+
+// fillsPool reports whether a usage is of a pool that long had no free worker.
+func fillsPool(p *rule.Probe, u *usage) bool {
+	thread, _ := u.threads.top()
+	return slices.ContainsFunc(executorsOf.Of(p), func(pool *threadtime.ThreadPool) bool {
+		return isLongFull(p, pool) && slices.Contains(pool.Threads, thread)
+	})
 }
 
 func fullPool(p *rule.Probe, w *workload, pool *threadtime.ThreadPool) rule.Outcome {
