@@ -22,13 +22,23 @@ type entry struct {
 }
 
 func byRank(a, b *entry) int {
-	rank := func(is bool) int { return map[bool]int{true: 1}[is] }
 	return cmp.Or(
 		cmp.Compare(a.Direction, b.Direction),
-		cmp.Compare(rank(b.IsFault()), rank(a.IsFault())),
-		cmp.Compare(rank(b.impact == protocol.Ends), rank(a.impact == protocol.Ends)),
+		trueFirst(a.IsFault(), b.IsFault()),
+		trueFirst(a.impact == protocol.Ends, b.impact == protocol.Ends),
 		cmp.Compare(b.cost, a.cost),
 	)
+}
+
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	default:
+		return 1
+	}
 }
 
 // costOf puts a cause in the common measure.
@@ -82,7 +92,7 @@ func (c *comparison) isSameLockEpisodes(found *cause) bool {
 func (c *comparison) addCauses(causes []*cause) {
 	slices.SortStableFunc(causes, func(a, b *cause) int {
 		// Stacks that lost their callers come last, to join what has them.
-		return cmp.Or(cmp.Compare(c.lostCallers(a), c.lostCallers(b)), cmp.Compare(c.costOf(b), c.costOf(a)))
+		return cmp.Or(trueFirst(!c.lostCallers(a), !c.lostCallers(b)), cmp.Compare(c.costOf(b), c.costOf(a)))
 	})
 	var entries []*entry
 	for _, found := range causes {
@@ -100,12 +110,9 @@ func (c *comparison) addCauses(causes []*cause) {
 	c.entries = append(c.entries, c.joinRenamed(entries)...)
 }
 
-// lostCallers is 1 for a cause whose stacks are mostly cut off before they reach the application, and else 0.
-func (c *comparison) lostCallers(found *cause) int {
-	if c.partOf(found, func(p *path) bool { return p.truncated && !p.own }) > 0.5 {
-		return 1
-	}
-	return 0
+// lostCallers reports whether a cause's stacks are mostly cut off before they reach the application.
+func (c *comparison) lostCallers(found *cause) bool {
+	return c.partOf(found, func(p *path) bool { return p.truncated && !p.own }) > 0.5
 }
 
 // partOf returns the share of a cause's change that is in some of its paths.
@@ -128,7 +135,7 @@ func (c *comparison) belongTogether(lead, other *cause) bool {
 		return false
 	case lead.method == other.method:
 		return true
-	case c.lostCallers(other) == 1:
+	case c.lostCallers(other):
 		library := c.paths.list[c.mainRow(other).path].library
 		return c.partOf(lead, func(p *path) bool { return p.library == library }) > 1-most
 	case lead.measure == other.measure:

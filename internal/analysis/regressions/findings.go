@@ -109,6 +109,9 @@ func (c *comparison) addFinding(which int, card protocol.Card, other *protocol.F
 	if !tells && f.Cost.Impact != protocol.Ends || c.isUnchanged(f) {
 		e.Severity = protocol.Info
 	}
+	if f.Cost.Impact == protocol.Remark { // on the configuration or the recording, which costs the program nothing by itself
+		e.Direction, e.Severity = protocol.Different, protocol.Info
+	}
 	c.absorb(e, card.Symptoms)
 	c.entries = append(c.entries, e)
 }

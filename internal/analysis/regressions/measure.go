@@ -211,13 +211,13 @@ func (c *comparison) gatherSide(ctx context.Context, which int, q *quantity) err
 			m, e := plain, example{margin: float64(b.Weights[i])}
 			if q.isThreadTime() {
 				activity := b.Slice(at).Activity
-				if byActivity[activity] == nil && activity.State.IsWait() {
-					byActivity[activity] = c.measureOf(waiting, activity.Dependency)
-				}
-				if activity.State.IsPause() {
+				if activity.State.IsPause() { // addPauses and the findings have these
 					continue
 				}
 				if activity.State.IsWait() {
+					if byActivity[activity] == nil {
+						byActivity[activity] = c.measureOf(waiting, activity.Dependency)
+					}
 					m, e.dependency = byActivity[activity], &activity.Dependency
 				}
 			}

@@ -179,7 +179,7 @@ func (p program) record(t *testing.T, random *rand.Rand, length time.Duration) *
 		for _, stack := range stacks {
 			draw -= p[stack]
 			if draw < 0 {
-				c.Sample(int64(at), "main", "Main.main;"+stack)
+				c.Sample(int64(at), "main", either(strings.HasPrefix(stack, "[truncated]"), stack, "Main.main;"+stack))
 				break
 			}
 		}
@@ -231,6 +231,16 @@ func TestWorkThatFollowsTheLoadOnOtherThreadsIsNoRegression(t *testing.T) {
 	list := ask(t, store.Slots{record(60 * time.Millisecond), record(240 * time.Millisecond)}, againstBaseline)
 	if list.Baseline.Event != "app.Request" || list.Changes != nil {
 		t.Errorf("per %q: %s", list.Baseline.Event, outline(list))
+	}
+}
+
+func TestStacksThatLostTheirCallersJoinTheCauseThatHasThem(t *testing.T) {
+	const write, inspect = "com.fasterxml.jackson.databind.Mapper.write", "com.fasterxml.jackson.databind.Beans.inspect"
+	random := rand.New(rand.NewPCG(5, 6))
+	changed := usual.with(program{"Main.toJSON;" + write: 10, "[truncated];" + inspect: 30})
+	list := ask(t, store.Slots{changed.record(t, random, time.Minute), usual.record(t, random, time.Minute)}, againstBaseline)
+	if outline(list) != "worse Main.toJSON, different" || list.Changes[1].ID != "truncated-stacks" || len(list.Changes[0].Amounts) != 2 {
+		t.Errorf("got %+v", list.Changes)
 	}
 }
 

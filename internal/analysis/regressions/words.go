@@ -18,6 +18,13 @@ func short(place origin.Place) string { return rule.Quoted(place.Short()) }
 
 func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
 
+func either(first bool, one, other string) string {
+	if first {
+		return one
+	}
+	return other
+}
+
 // describe words an entry from its causes.
 func (c *comparison) describe(e *entry) {
 	lead := e.causes[0]
@@ -29,13 +36,15 @@ func (c *comparison) describe(e *entry) {
 	var others []string
 	for _, found := range e.causes {
 		amount := c.amountOf(found)
-		if found.method != lead.method && c.lostCallers(found) == 1 {
+		switch name := short(c.placeOf(found)); {
+		case found.method == lead.method:
+		case c.lostCallers(found):
 			amount.Label += ", in truncated stacks"
-		} else if found.method != lead.method {
-			amount.Label += ", in " + short(c.placeOf(found))
-		}
-		if found.method != lead.method && found.measure == lead.measure && c.lostCallers(found) == 0 {
-			others = append(others, short(c.placeOf(found)))
+		case found.measure == lead.measure:
+			others = append(others, name)
+			fallthrough
+		default:
+			amount.Label += ", in " + name
 		}
 		e.Amounts = append(e.Amounts, amount)
 		e.Restored = e.Restored || found.tally[larger].restored > 0
@@ -67,7 +76,7 @@ func (c *comparison) evidenceOf(found *cause) protocol.Evidence {
 func (c *comparison) deed(found *cause) string {
 	worse := found.larger() == now
 	if found.measure.quantity == waiting {
-		return map[bool]string{true: "waits longer ", false: "waits less "}[worse] + waitedFor(found.dependency())
+		return either(worse, "waits longer ", "waits less ") + waitedFor(found.dependency())
 	}
 	call, _ := c.mainCall(found)
 	switch {
@@ -76,9 +85,9 @@ func (c *comparison) deed(found *cause) string {
 	case c.isAbsent(found.method, now):
 		return "is gone from the profile"
 	case call.IsZero():
-		return map[bool]string{true: "costs more", false: "costs less"}[worse]
+		return either(worse, "costs more", "costs less")
 	default:
-		return map[bool]string{true: "spends more in ", false: "spends less in "}[worse] + short(call)
+		return either(worse, "spends more in ", "spends less in ") + short(call)
 	}
 }
 
@@ -121,14 +130,14 @@ func (c *comparison) effect(e *entry) string {
 			change += found.change()
 		}
 	}
-	more := map[bool]string{true: " more ", false: " less "}[change > 0]
+	more := either(change > 0, " more ", " less ")
 	each, expected := math.Abs(change)/c.divisor(now, perRequest), lead.whole[before].weight
 	if perRequest {
 		expected = lead.whole[before].inRequests
 	}
 	switch {
 	case lead.isInThreads():
-		return rounded(each/oneThread) + map[bool]string{true: " more", false: " fewer"}[change > 0] + " threads on average"
+		return rounded(each/oneThread) + either(change > 0, " more", " fewer") + " threads on average"
 	case q == waiting:
 		return units.Number(each, q.unit) + more + c.per(perRequest)
 	case q.unit == protocol.Count || lead.whole[before].events < steadyEvents || math.Abs(change) >= expected && change < 0 || expected == 0:
@@ -169,21 +178,12 @@ func (c *comparison) amountOf(found *cause) protocol.Amount {
 func (c *cause) isInThreads() bool { return c.measure.quantity == waiting && !c.isPerRequest() }
 
 func (c *comparison) amountSentence(found *cause) string {
-	a, noun := c.amountOf(found), "sample"
-	whole := "all " + found.measure.noun
+	a, whole := c.amountOf(found), "all "+found.measure.noun
+	counted := units.Plural(found.tally[now].events, either(found.measure.counted, "event", "sample"))
 	if found.measure.quantity == waiting {
-		whole = "the working threads' time"
+		whole, counted = "the working threads' time", units.Count(found.tally[now].events)+" waits and samples"
 	}
-	counted := units.Plural(found.tally[now].events, noun)
-	if found.measure.quantity == waiting {
-		counted = units.Count(found.tally[now].events) + " waits and samples"
-	} else if found.measure.counted {
-		counted = units.Plural(found.tally[now].events, "event")
-	}
-	per := c.per(found.isPerRequest())
-	if found.isInThreads() {
-		per = "threads on average"
-	}
+	per := either(found.isInThreads(), "threads on average", c.per(found.isPerRequest()))
 	return rule.Say("Its %s went from %s to %s %s, as estimated from %s here and %s in the baseline. The change comes to %s of %s.",
 		found.measure.noun, units.Number(a.Before, a.Unit), units.Number(a.Now, a.Unit), per,
 		counted, units.Count(found.tally[before].events), units.Percent(found.share()), whole)
@@ -219,7 +219,7 @@ func (c *comparison) describeSpread(e *entry, rest *cause) {
 	a, factor := c.amountOf(rest), rest.tally[now].weight/rest.tally[before].weight
 	e.ID, e.Direction, e.Amounts = "spread-cpu", directions[rest.larger()], []protocol.Amount{a}
 	e.see(c.evidenceOf(rest))
-	amount := units.Percent(math.Abs(factor-1)) + map[bool]string{true: " more", false: " less"}[factor > 1]
+	amount := units.Percent(math.Abs(factor-1)) + either(factor > 1, " more", " less")
 	switch {
 	case math.IsInf(factor, 0):
 		amount = "more"

@@ -3,7 +3,6 @@
 package regressions
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/jfrscope/jfrscope/internal/findingtext"
@@ -81,6 +80,8 @@ func (l *List) changes(a *app.App, list *protocol.RegressionList) (nodes []*ui.N
 }
 
 func groupOf(c *protocol.Change) string {
-	worse := map[protocol.Direction]string{protocol.Worse: "Smaller or accepted regressions"}
-	return cmp.Or(worse[c.Direction], findingtext.DirectionHeading(c.Direction))
+	if c.Direction == protocol.Worse {
+		return "Smaller or accepted regressions"
+	}
+	return findingtext.DirectionHeading(c.Direction)
 }
