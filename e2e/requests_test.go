@@ -54,7 +54,7 @@ func TestAHealthyServiceIsMostlyIdleAndItsCallsCanBeExplained(t *testing.T) {
 	if tables := strings.Join(page.Texts(".requests-table"), " "); strings.Contains(tables, "new connections") || strings.Contains(tables, "empty queue") {
 		t.Errorf("idling counts as work: %s", tables)
 	}
-	page.Click(".requests-table >> text=CheckoutServlet.doGet")
+	page.Click(".requests-name >> text=CheckoutServlet")
 	page.Click(".pane .requests-item")
 	page.WaitText(".why-about", "com.acme.shop.CheckoutServlet.doGet")
 	page.WaitFor(".why-verdict")
