@@ -152,6 +152,7 @@ func isCustom(t *parser.Type) bool {
 // snapshot returns a recording of the chunks added so far, which further ones do not change.
 func (l *loader) snapshot() *Recording {
 	r := &Recording{common: l.common, Info: l.info, Chunks: slices.Clip(l.added), Threads: l.threads.Threads, Cut: cutOf(l.added)}
+	r.counts = map[jvmType]int64{}
 	r.ForgetMemos()
 	l.latest = r
 	r.Info.Start, r.Info.Chunks = l.start, len(r.Chunks)

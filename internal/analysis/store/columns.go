@@ -30,9 +30,12 @@ type columns struct {
 }
 
 func (c *columns) size() int64 {
-	const overhead = entryOverhead + 128
-	return int64(overhead + 8*(len(c.start)*(1+len(c.ints))+len(c.duration)) + 4*(len(c.thread)+len(c.stack)+len(c.start)*len(c.labels)))
+	size := entryOverhead + 128 + mapSize*(min(len(c.ints), 1)+min(len(c.labels), 1))
+	return int64(size + 8*(len(c.start)*(1+len(c.ints))+len(c.duration)) + 4*(len(c.thread)+len(c.stack)+len(c.start)*len(c.labels)))
 }
+
+// mapSize is the memory of a small map of columns.
+const mapSize = 500
 
 // needs names the columns that are built only on request.
 type needs struct {

@@ -44,7 +44,7 @@ func convertEach[From, To any](byField map[string]From, convert func(From) To) m
 }
 
 func (n *narrowColumns) size() int64 {
-	const overhead, mapSize = entryOverhead + 256, 600
+	const overhead = entryOverhead + 256
 	size := overhead + n.start.Size() + n.duration.Size() + n.thread.Size() + n.stack.Size()
 	for _, byField := range []map[string]narrow.List{n.ints, n.labels} {
 		size += mapSize * int64(min(len(byField), 1))

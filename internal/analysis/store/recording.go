@@ -41,7 +41,8 @@ type Recording struct {
 	Cut protocol.Range
 
 	*common
-	memos memos
+	memos  memos
+	counts map[jvmType]int64
 }
 
 // common is what the partial recordings of a load share with the whole one.
@@ -92,13 +93,29 @@ func (r *Recording) Type(name string) *protocol.EventType {
 
 // Count returns how many events of the named types a JVM wrote, or all JVMs did.
 func (r *Recording) Count(jvm protocol.JVMID, types ...string) (count int64) {
+	for _, name := range types {
+		count += r.countOf(jvmType{jvm, name})
+	}
+	return count
+}
+
+type jvmType struct {
+	jvm  protocol.JVMID
+	name string
+}
+
+// countOf keeps its sums: each table and rule asks for several, and there can be thousands of chunks.
+func (r *Recording) countOf(key jvmType) int64 {
+	count, known := r.counts[key]
+	if known {
+		return count
+	}
 	for _, c := range r.Chunks {
-		if c.BelongsTo(jvm) {
-			for _, name := range types {
-				count += int64(c.Count(name))
-			}
+		if c.BelongsTo(key.jvm) {
+			count += int64(c.Count(key.name))
 		}
 	}
+	r.counts[key] = count
 	return count
 }
 
