@@ -12,9 +12,9 @@ import (
 func TestOverviewFitsOneScreenAndNamesTheCause(t *testing.T) {
 	page := browser.Open(t, fixture.Shop25)
 	page.Resize(1440, 900, 1)
-	page.WaitMatch(".finding", `(?s)Threads waited [\d.]+ s for Shop\$Ledger.*ledger-audit`)
+	page.WaitMatch(".finding", `(?s)Threads waited [\d.]+ s for the lock on Shop\$Ledger.*ledger-audit`)
 	page.WaitText(".own-event", units.Count(fixture.Counts(t, fixture.Shop25)["shop.Order"]))
-	page.WaitText(".overview-profile", "CPU profile")
+	page.WaitText(".overview-profile", "Time profile")
 	page.Settle()
 	if !browser.Eval[bool](page, `[".overview", ".overview-main"].map(s => document.querySelector(s)).every(e => e.scrollHeight <= e.clientHeight && e.scrollWidth <= e.clientWidth)`) {
 		t.Error("the view scrolls")
@@ -43,6 +43,16 @@ func TestOverviewLeadsToEvidenceAndEvents(t *testing.T) {
 	page.Click(".own-event")
 	page.WaitUntil(`location.hash === "#events"`)
 	page.WaitText("main", "Endpoint")
+}
+
+func TestALeakIsOneCardThatCanBeAccepted(t *testing.T) {
+	page := browser.Open(t, fixture.MemoryLeak)
+	page.WaitMatch(".finding.fault", `(?s)Archive\.invoices grew until the heap ran out.*Also shows as.*full collections`)
+	page.Click(".symptom >> text=full collections")
+	page.WaitText(".symptom .finding-detail", "The longest took")
+	page.Screenshots("overview-leak")
+	page.Click(".fault .finding-accept")
+	page.WaitMatch(".findings", `(?s)Accepted.*Archive\.invoices`)
 }
 
 func TestOverviewOfOtherRecordings(t *testing.T) {

@@ -219,7 +219,7 @@ func TestWarmUpExcusesAnAlarm(t *testing.T) {
 		}}
 	}
 	rec := ruletest.Case{Write: startSlowly}.Open(t)
-	for seconds, want := range map[int64]string{9: "info.*part of start-up", 40: "warning"} {
+	for seconds, want := range map[int64]string{9: `info: Busy \| Busy. This falls in .*part of start-up`, 40: "warning"} {
 		list := ruletest.Judge(t, rec, protocol.Selection{}, append(slices.Clone(Rules), saturated(seconds)))
 		ruletest.Expect(t, list, ruletest.Want{"cpu-saturation": want})
 	}

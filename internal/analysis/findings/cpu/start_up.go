@@ -43,10 +43,11 @@ func startUp(selected *rule.Probe) rule.Outcome {
 		Because("By then it had loaded %s classes.", units.Count(phase.Classes))
 	o = describeStartUpWork(p, describeCompilation(p, o)).
 		Because("This stretch is not how the application runs once it is warm.").Try("%s", startUpRemedy(p))
+	const passes = "This falls in the JVM's warm-up. Act on it only if it shows in a warm JVM too."
 	if !phase.Unfinished { // or else nothing shows that the waits pass
-		o = o.Excuses(passingWaits...)
+		o = o.Excuses(passes, passingWaits...)
 	}
-	return o.Excuses(busyWhileStarting...).See(protocol.Evidence{Label: "Time profile", Profile: "time"}, rule.VMView)
+	return o.Excuses(passes, busyWhileStarting...).See(protocol.Evidence{Label: "Time profile", Profile: "time"}, rule.VMView)
 }
 
 func describeCompilation(p *rule.Probe, o rule.Outcome) rule.Outcome {

@@ -106,8 +106,7 @@ func heapExhausted(p *rule.Probe) rule.Outcome {
 	o = e.ending(o).WithChart(heapChart(p)).See(rule.InSection(rule.MemoryView, "gc"), rule.LeaksView).
 		Explains("gc-overhead", "full-gc", "gc-pause", "allocation-stall", "allocation-hotspot", "cpu-saturation", "sudden-change")
 	if 3*e.paused >= e.span.Length() {
-		// Whatever a thread waits for takes longer while all stand still.
-		o = o.Excuses("lock-contention", "slow-socket-io", "slow-file-io")
+		o = o.Excuses("Every wait is longer while collections stop all threads, so deal with the heap first.", "lock-contention", "slow-socket-io", "slow-file-io")
 	}
 	return filledBy(p, &e, o)
 }

@@ -155,7 +155,7 @@ type tie struct {
 	toCause     bool
 	sameSubject bool
 	about       string // the symptom's subject, if only one will do
-	excuses     bool
+	excuse      string // replaces the symptom's advice
 }
 
 func (o Outcome) tied(how tie, ids []string) Outcome {
@@ -181,8 +181,10 @@ func (o Outcome) ExplainsAbout(subject string, ids ...string) Outcome {
 }
 
 // Excuses puts other rules' findings under this one, and lowers them to its severity, as
-// a warm-up does. Most of their time must lie within this one's.
-func (o Outcome) Excuses(ids ...string) Outcome { return o.tied(tie{excuses: true}, ids) }
+// a warm-up does. Most of their time must lie within this one's. The excuse replaces their advice.
+func (o Outcome) Excuses(excuse string, ids ...string) Outcome {
+	return o.tied(tie{excuse: excuse}, ids)
+}
 
 // PartOf is Explains, said by the symptom. The first of the rules that found something is its cause.
 func (o Outcome) PartOf(ids ...string) Outcome { return o.tied(tie{toCause: true}, ids) }

@@ -82,7 +82,8 @@ func (r *Runner) join(cards []*card) {
 					}
 					named := t.toCause == toCause && other.ID == t.id
 					if named && symptom.cause == nil && cause.root() != symptom && t.holds(cause, symptom, whole) {
-						symptom.cause, symptom.excused = cause, t.excuses
+						symptom.cause, symptom.excused = cause, t.excuse != ""
+						symptom.Advice = cmp.Or(t.excuse, symptom.Advice)
 					}
 				}
 			}
@@ -97,7 +98,7 @@ func (t tie) holds(cause, symptom *card, whole protocol.Range) bool {
 	when := symptom.Range.Or(whole)
 	during := cause.Range.Or(whole)
 	shared := during.Clip(when.From, when.To)
-	if t.excuses {
+	if t.excuse != "" {
 		return 2*shared >= when.Length()
 	}
 	return 2*shared >= min(when.Length(), during.Length())

@@ -71,7 +71,7 @@ func TestCardsAreJoinedAndRanked(t *testing.T) {
 			says("pool", warning.About("A").ExplainsSame("lock")), says("lock", rule.All(warning.About("A"), warning.About("B"))),
 		}},
 		{"an excuse covers only its own time", "always:warning warm:info brief<warm:info", []rule.Rule{
-			says("warm", at(protocol.Info, 0, 10).Excuses("brief", "always")), says("brief", at(protocol.Critical, 2, 4)), says("always", warning),
+			says("warm", at(protocol.Info, 0, 10).Excuses("It passes.", "brief", "always")), says("brief", at(protocol.Critical, 2, 4)), says("always", warning),
 		}},
 		{"no circles", "a:warning b<a:warning", []rule.Rule{says("a", warning.Explains("b")), says("b", warning.Explains("a"))}},
 	} {
