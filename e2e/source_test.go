@@ -181,10 +181,10 @@ func TestSourceGoesIntoAReportOnlyIfTicked(t *testing.T) {
 	for _, ticked := range []bool{false, true} {
 		page.Click("header >> text=Share")
 		if ticked {
-			page.Click(".report-dialog .checkbox >> text=shown so far")
+			page.Click(".save-copy .checkbox >> text=shown so far")
 		}
 		page.Settle()
-		name, content := page.Download(func() { page.Click(".report-dialog .primary") })
+		name, content := page.Download(func() { page.Click(".save-copy .primary") })
 		report := browser.NewTab(t)
 		report.Visit(browser.FileURL(browser.File(t, name, content)))
 		report.Click(".finding-stack >> text=Emails.blocked:15")
