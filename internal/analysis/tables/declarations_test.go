@@ -143,36 +143,61 @@ func TestEveryMisspeltDeclarationIsRefused(t *testing.T) {
 	}
 }
 
-// reference words every table for the manual.
+// reference words every table, figure and chart for the manual.
 func reference() string {
 	var text strings.Builder
 	for _, p := range pages {
-		if p.blocks != nil {
-			fmt.Fprintf(&text, "\n### `#%s`\n\n| Table | Events | Columns |\n|---|---|---|\n", p.id)
+		heading := "`#" + p.id + "`"
+		if p == &overview {
+			heading = "The Overview"
 		}
+		fmt.Fprintf(&text, "\n### %s\n\n| Panel | Events | Columns |\n|---|---|---|\n", heading)
 		for _, b := range p.blocks {
 			for _, t := range b.tables {
 				text.WriteString(referenceRow(t))
+			}
+		}
+		figures := p.figures
+		if p == &changes {
+			figures = compared
+		}
+		var others []declaration
+		for _, f := range figures {
+			others = append(others, measured("Figure: "+f.label, f.source, f.value, f.detail))
+		}
+		for _, c := range p.charts {
+			for _, s := range c.series {
+				others = append(others, measured("Chart: "+c.title+", "+s.label, s.source, s.value, s.low))
+			}
+		}
+		for _, d := range others {
+			if d.columns != nil {
+				text.WriteString(d.row())
 			}
 		}
 	}
 	return text.String()
 }
 
+func code(text string) string { return "`" + strings.ReplaceAll(text, "|", `\|`) + "`" }
+
 func referenceRow(t *table) string {
-	code := func(text string) string { return "`" + strings.ReplaceAll(text, "|", `\|`) + "`" }
+	return (&declaration{code(t.id) + ": " + t.title, t.source, t.columns}).row()
+}
+
+func (d *declaration) row() string {
 	var cells []string
-	for _, c := range t.columns {
-		cells = append(cells, c.label+" "+code(c.expression()))
+	for _, c := range d.columns {
+		cells = append(cells, strings.TrimSpace(c.label+" "+code(c.expression())))
 	}
-	events := strings.ReplaceAll(strings.Join(slices.Concat(t.events, t.fallback), ", "), "jdk.", "")
-	if t.weighed {
-		events = code("profile " + t.profile)
+	events := strings.ReplaceAll(strings.Join(slices.Concat(d.events, d.fallback), ", "), "jdk.", "")
+	if d.weighed {
+		events = code("profile " + d.profile)
 	}
-	if t.where != "" {
-		events += " where " + code(t.where)
+	if d.where != "" {
+		events += " where " + code(d.where)
 	}
-	return "| " + code(t.id) + ": " + t.title + " | " + events + " | " + strings.Join(cells, "; ") + " |\n"
+	return "| " + d.name + " | " + events + " | " + strings.Join(cells, "; ") + " |\n"
 }
 
 func manual(t *testing.T) (path, introduction, list string) {
