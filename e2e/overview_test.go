@@ -32,8 +32,8 @@ func TestOverviewFitsOneScreenAndNamesTheCause(t *testing.T) {
 
 func TestOverviewLeadsToEvidenceAndEvents(t *testing.T) {
 	page := browser.Open(t, fixture.Shop25)
-	page.WaitText(".finding-title", "Shop$Ledger")
-	page.Click(".finding-title")
+	page.WaitText(".findings", "ruled out")
+	page.Click(".fault >> text=Locks and threads")
 	page.WaitUntil(`location.hash === "#locks"`)
 	page.Click("nav >> text=Overview")
 	// The audit holds the ledger in the middle fifth of 15 seconds.

@@ -32,6 +32,9 @@ func (m *madeMistake) card(p *rule.Probe) rule.Outcome {
 		About(m.ID+" in "+cmp.Or(b.site.Name(), "a library")).
 		Because("That takes %s of %s: %s.", units.Percent(f.share(m.cost)), f.noun(), f.amount(p, m.cost))
 	o = describeCall(o, b, costliest.top().key, entry).Because("%s", m.Why).Because("Other callers: %s.", m.otherCallers())
+	if inlined := m.inlinedWeight(); 10*inlined > m.weight {
+		o = o.Because("%s of that was sampled at the line itself, where the JIT probably inlined the call.", units.Share(inlined, m.weight))
+	}
 	if b.through != "" && b.own {
 		o = o.Try("The work is done inside %s, so look for a way to call that less often, or to keep what it prepares.", rule.Quoted(b.through))
 	}

@@ -40,8 +40,9 @@ type blame struct {
 // An occurrence is a mistake in one stack of a profile.
 type occurrence struct {
 	blame
-	index  int // in profile.stacks
-	method origin.Place
+	index   int // in profile.stacks
+	method  origin.Place
+	inlined bool // the stack ends at the line, and does not show the call
 }
 
 func newMistakeSearch(p *rule.Probe, directOnly bool) *mistakeSearch {
@@ -65,6 +66,9 @@ func (s *mistakeSearch) in(f *profile) [][]occurrence {
 		if i%stepEvery == 0 {
 			s.p.Keep(pace.Step(s.p.Ctx))
 		}
+	}
+	for i := range found {
+		found[i] = s.withInlined(f, &s.Mistakes[i], found[i])
 	}
 	return found
 }

@@ -39,9 +39,9 @@ var recordedCases = []ruletest.Case{
 }
 
 // run samples one stack every 20 ms, HotSpot's default, from one second to another.
-func run(c *jfrwrite.Chunk, from, to int64, thread, stack string) {
+func run(c *jfrwrite.Chunk, from, to int64, stack string) {
 	for at := from * rule.Second; at < to*rule.Second; at += 20 * rule.Millisecond {
-		c.Sample(at, thread, stack)
+		c.Sample(at, "main", stack)
 	}
 }
 
@@ -57,6 +57,7 @@ func mix(stacks ...string) func(*jfrwrite.Chunk) {
 
 const (
 	work    = "app.Main.main;app.Work.handle"
+	search  = ";java.util.ArrayList.contains"
 	compile = ";java.util.regex.Pattern.compile"
 )
 
@@ -68,8 +69,8 @@ var mistakeCases = []ruletest.Case{
 		}
 	}, Want: ruletest.Want{"known-mistake": "info"}},
 	{Name: "a mistake made once", Write: func(c *jfrwrite.Chunk) {
-		run(c, 0, 2, "main", work+compile)
-		run(c, 2, 4, "main", work)
+		run(c, 0, 2, work+compile)
+		run(c, 2, 4, work)
 	}, Want: ruletest.Want{"known-mistake": "ruled-out"}},
 	{
 		Name: "a mistake through a library", Write: mix(work + ";org.apache.commons.lang3.RegExUtils.replacePattern" + compile),
@@ -85,6 +86,14 @@ var mistakeCases = []ruletest.Case{
 		c.DeclareEvent("jdk.ObjectAllocationOutsideTLAB", jfrwrite.EventThread, jfrwrite.StackTrace, "long allocationSize @DataAmount(BYTES)")
 		c.Event("jdk.ObjectAllocationOutsideTLAB", 0, c.Thread("main"), c.Stack(work+";java.lang.Long.valueOf"), 1024)
 	}, Want: ruletest.Want{"known-mistake": "ruled-out"}},
+	{
+		Name: "a search that the JIT inlined", Write: mix(append(slices.Repeat([]string{work}, 99), work+search)...),
+		Want: ruletest.Want{"known-mistake": `warning: Work.handle searches a list.*99.0% of that was sampled at the line itself`},
+	},
+	{
+		Name: "a hot line that calls much else", Write: mix(append(slices.Repeat([]string{work}, 48), work+search, work+";java.lang.Math.pow")...),
+		Want: ruletest.Want{"known-mistake": "ruled-out"},
+	},
 	{Name: "a mistake that the sampler misses", Write: func(c *jfrwrite.Chunk) {
 		mix(work)(c)
 		allocate(c, work+compile, 5*rule.MiB)
@@ -183,9 +192,9 @@ func loadClasses(c *jfrwrite.Chunk, more ...int64) {
 func startSlowly(c *jfrwrite.Chunk) {
 	started(c, time.Second)
 	loadClasses(c, 1500, 900, 2000, 100, 0, 0, 700, 1200, 300, 800, 400, 0)
-	run(c, 0, 5, "main", work+compile)
-	run(c, 5, 10, "main", work+";java.lang.ClassLoader.loadClass")
-	run(c, 11, 16, "main", work)
+	run(c, 0, 5, work+compile)
+	run(c, 5, 10, work+";java.lang.ClassLoader.loadClass")
+	run(c, 11, 16, work)
 }
 
 var startUpCases = []ruletest.Case{
@@ -201,10 +210,10 @@ var startUpCases = []ruletest.Case{
 	{Name: "a script engine that keeps making classes", Write: func(c *jfrwrite.Chunk) {
 		started(c, time.Second)
 		loadClasses(c, 1500, 400)
-		run(c, 0, 10, "main", work+";groovy.lang.GroovyShell.parse")
+		run(c, 0, 10, work+";groovy.lang.GroovyShell.parse")
 	}, Want: ruletest.Want{"start-up": "ruled-out", "known-mistake": "warning: Work.handle compiles a script"}},
 	{Name: "a slow static initialiser", Write: func(c *jfrwrite.Chunk) {
-		run(c, 0, 4, "main", work+";app.Tables.<clinit>;app.Tables.fill"+compile)
+		run(c, 0, 4, work+";app.Tables.<clinit>;app.Tables.fill"+compile)
 	}, Want: ruletest.Want{
 		"slow-initialiser": `warning: The static initialiser of Tables ran for about (3.9|4.0)`,
 		"hot-method":       "info.*part of slow-initialiser",
@@ -248,20 +257,20 @@ func light(c *jfrwrite.Chunk) {
 var changeCases = []ruletest.Case{
 	{Name: "a step to other work", Write: func(c *jfrwrite.Chunk) {
 		light(c)
-		run(c, 40, 60, "main", work+";app.Work.rebuild")
+		run(c, 40, 60, work+";app.Work.rebuild")
 	}, Want: ruletest.Want{"sudden-change": `warning: CPU use rose from 0.2 to 1.2 running threads, mostly in Work.rebuild \| It changed 40.0 s into`, "hot-method": "info.*part of sudden-change"}},
 	{Name: "a step in load", Write: func(c *jfrwrite.Chunk) {
 		light(c)
-		run(c, 40, 60, "main", work)
+		run(c, 40, 60, work)
 	}, Want: ruletest.Want{"sudden-change": `info: CPU use rose.*the load probably changed`}},
 	{Name: "a spike", Write: func(c *jfrwrite.Chunk) {
 		light(c)
-		run(c, 20, 26, "main", work+";app.Work.rebuild")
+		run(c, 20, 26, work+";app.Work.rebuild")
 	}, Want: ruletest.Want{"sudden-change": `info: CPU use spiked.* 20.0 s into the recording, for 6.00 s`}},
 	{Name: "a job that comes and goes", Write: func(c *jfrwrite.Chunk) {
 		light(c)
 		for second := int64(5); second < 60; second += 10 {
-			run(c, second, second+3, "main", work+";app.Work.rebuild")
+			run(c, second, second+3, work+";app.Work.rebuild")
 		}
 	}, Want: ruletest.Want{"sudden-change": "ruled-out"}},
 	{Name: "throughput that falls", Write: func(c *jfrwrite.Chunk) {
@@ -286,7 +295,7 @@ func startLate(allocatedBefore int64) func(*jfrwrite.Chunk) {
 		c.DeclareEvent("jdk.ThreadAllocationStatistics", "long allocated", "*java.lang.Thread thread")
 		c.Event("jdk.ThreadAllocationStatistics", 0, allocatedBefore, c.Thread("main"))
 		c.Event("jdk.ThreadAllocationStatistics", 59*rule.Second, allocatedBefore+6<<30, c.Thread("main"))
-		run(c, 0, 4, "main", work)
+		run(c, 0, 4, work)
 	}
 }
 

@@ -161,7 +161,7 @@ func TestAJVMIsJudgedOnlyWhereItRan(t *testing.T) {
 
 func TestAbridgeKeepsBothEndsOfTheBlame(t *testing.T) {
 	var lines []protocol.StackLine
-	for _, method := range strings.Fields("park a b c call OWN1 OWN2 x OWN3 y z OWN4 ENTRY server run") {
+	for method := range strings.FieldsSeq("park a b c call OWN1 OWN2 x OWN3 y z OWN4 ENTRY server run") {
 		lines = append(lines, protocol.StackLine{Method: method, Own: method == strings.ToUpper(method)})
 	}
 	var got []string
