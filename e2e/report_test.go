@@ -16,8 +16,9 @@ const (
 	// placeFigures does not depend on a browser's fonts: the note, the selection, the reshaping, and the figures of the footer.
 	placeFigures = `[...document.querySelectorAll('.pin-note, .chip, .footer')].map(element => element.textContent).join('\n')`
 	// wholeScreen is all the text of the view, and the pixels of its canvases. It leaves out
-	// the list of event types, from which a report has lost those that hold secrets.
-	wholeScreen = `(view => [view.textContent, ...[...view.querySelectorAll('canvas')].map(canvas => canvas.toDataURL())])(
+	// the list of event types, from which a report has lost those that hold secrets, and what was last said to a screen reader.
+	wholeScreen = `(view => [view.textContent.replace(view.querySelector('[aria-live]')?.textContent ?? '', ''),
+		...[...view.querySelectorAll('canvas')].map(canvas => canvas.toDataURL())])(
 		document.querySelector('.events-main') ?? document.querySelector('.content'))`
 )
 

@@ -188,7 +188,7 @@ func (d *reportDialog) renderParts(preview *protocol.ReportPreview) (nodes []*ui
 		for _, file := range files {
 			paths = append(paths, file.Path)
 		}
-		row("Source", widget.Checkbox("Include the "+units.Plural(int64(len(files)), "file")+" shown so far", &d.withSource),
+		row("Source", widget.Checkbox("Include what has been shown: "+units.Plural(int64(len(files)), "file"), &d.withSource),
 			ui.Span("muted", firstFew(paths)).Tip(strings.Join(paths, "\n")))
 	}
 	if !a.Project().IsEmpty() {
