@@ -23,6 +23,12 @@ const (
 // unsampledWaits are the waits that HotSpot's samples never see, so that only their events show them.
 var unsampledWaits = []string{"jdk.ThreadPark", "jdk.JavaMonitorEnter", "jdk.JavaMonitorWait", "jdk.ThreadSleep"}
 
+var finerSettings = []protocol.Need{
+	{Event: "jdk.ExecutionSample", Setting: "period", Value: "10 ms"},
+	{Event: "jdk.NativeMethodSample", Setting: "period", Value: "10 ms"},
+	{Event: "jdk.SocketRead", Setting: "threshold", Value: "1 ms"},
+}
+
 // explain says what the table rests on, and whether that is too little.
 func (t *table) explain(ctx context.Context, rec *store.Recording, selection protocol.Selection) error {
 	summary, err := threadtime.Summarise(ctx, rec, selection)
@@ -65,9 +71,6 @@ func (t *table) caution(summary *threadtime.Summary, settings store.Settings, sa
 			needs = append(needs, protocol.Need{Event: name, Setting: "threshold", Value: "10 ms"})
 		}
 	}
-	sampleOften := []protocol.Need{
-		{Event: "jdk.ExecutionSample", Setting: "period", Value: "10 ms"}, {Event: "jdk.NativeMethodSample", Setting: "period", Value: "10 ms"},
-	}
 	mostlyEstimated := t.Measured < t.Time/2
 	switch {
 	case summary.Sampler == threadtime.NoSampler:
@@ -83,8 +86,7 @@ func (t *table) caution(summary *threadtime.Summary, settings store.Settings, sa
 	case t.Time > 0 && mostlyEstimated && t.samples < fewestSamples && summary.Sampler != threadtime.HotSpot:
 		return t.fewSamples() + " Take a longer time."
 	case t.Time > 0 && mostlyEstimated && t.samples < fewestSamples:
-		needs = append(sampleOften, protocol.Need{Event: "jdk.SocketRead", Setting: "threshold", Value: "1 ms"})
-		return t.fewSamples() + " Take a longer time, or sample more often. " + rerecord.Advice(jvm, needs...)
+		return t.fewSamples() + " Take a longer time, or sample more often. " + rerecord.Advice(jvm, finerSettings...)
 	default:
 		return ""
 	}

@@ -31,7 +31,7 @@ func Lanes(ctx context.Context, open store.Slots, q protocol.Lanes) (window prot
 	window.Filtered = query.Applies(l.rec, l.selection, append(threadtime.EventTypes(), types...)...)
 	window.Spans = types
 	if !own && l.totals.spans != nil {
-		window.Spans = append(types, "Entry point")
+		window.Spans = append(window.Spans, "Entry point")
 	}
 	if q.Buckets > 0 {
 		rows = rows[:min(len(rows), maxLanes)]

@@ -195,12 +195,12 @@ func (l *lister) lifeOf(r row) protocol.Range {
 
 // rankOf returns the figure that sorts a row, the largest first.
 func (l *lister) rankOf(r row) int64 {
-	switch order := l.spec.Order; {
-	case order == protocol.ByThreadName:
+	switch order := l.spec.Order; order {
+	case protocol.ByThreadName:
 		return 0
-	case order == protocol.ByThreadStart:
+	case protocol.ByThreadStart:
 		return -l.lifeOf(r).From
-	case order == protocol.Busiest:
+	case protocol.Busiest:
 		// A thread that keeps others waiting is at work, whatever it does meanwhile.
 		figures := l.figuresOf(r)
 		return max(figures.Values[protocol.WorkingFigure], figures.Values[protocol.HeldFigure], min(figures.Values[protocol.IdleFigure], 1))
