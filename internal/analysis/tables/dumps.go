@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/analysis/threaddump"
 	"github.com/jfrscope/jfrscope/internal/protocol"
-	"strings"
 )
 
 func countDeadlocks(ctx context.Context, j *job, f *protocol.KeyFigure) error {
