@@ -110,6 +110,7 @@ func FromFolder(name string, folder fs.FS) (Root, error) {
 		case err != nil && file == ".":
 			return err
 		case err != nil: // such as a container's data, which belongs to another user
+			return fs.SkipDir
 		case entry.IsDir() && file != "." && SkipsFolder(entry.Name()):
 			return fs.SkipDir
 		case entry.Type().IsRegular() || entry.Type() == fs.ModeSymlink:
