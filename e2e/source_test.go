@@ -181,7 +181,7 @@ func TestSourceGoesIntoAReportOnlyIfTicked(t *testing.T) {
 	for _, ticked := range []bool{false, true} {
 		page.Click("header >> text=Share")
 		if ticked {
-			page.Click(".save-copy .checkbox >> text=shown so far")
+			page.Click(".save-copy >> text=Include")
 		}
 		page.Settle()
 		name, content := page.Download(func() { page.Click(".save-copy .primary") })
