@@ -38,13 +38,13 @@ func (t *tab) open(r recording) float64 {
 		globalThis.opening = new Promise(done => { input.onchange = () => done(jfrscope.open([...input.files])); }).finally(() => input.remove());
 		document.body.append(input);
 		const shown = () => { if (!document.querySelector(%s)) throw new Error('no flame graph was painted'); };
-		stopwatch.start('change', () => opening.then(shown).then(stopwatch.painted));
 		globalThis.firstCard = null;
 		globalThis.completing = stopwatch.next('change').then(async began => {
 			await opening;
 			stopwatch.until(() => document.querySelector(%s)).then(stopwatch.painted).then(at => { firstCard = at - began; });
 			return await stopwatch.settled(%s) - began;
 		});
+		stopwatch.start('change', () => opening.then(shown).then(stopwatch.painted));
 	}`, flameGraph+" canvas", findingCard, pageBusy)
 	t.choose("#bench-file", r.path)
 	millis := eval[float64](t, "stopwatch.read()")
