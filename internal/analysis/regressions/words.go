@@ -51,7 +51,7 @@ func (c *comparison) describe(e *entry) {
 		e.see(c.evidenceOf(found))
 	}
 	if others != nil {
-		e.Detail += " The same goes for " + strings.Join(others, " and ") + "."
+		e.Detail += " The figure in the title includes the same wait in " + strings.Join(others, " and ") + "."
 	}
 }
 

@@ -129,7 +129,7 @@ type stackView struct {
 
 func (v *stackView) Render() *ui.Node {
 	var frames []protocol.Frame
-	for _, class := range strings.Fields("java/util/Map com/zaxxer/hikari/Pool com/acme/A org/apache/coyote/P java/lang/Thread") {
+	for class := range strings.FieldsSeq("java/util/Map com/zaxxer/hikari/Pool com/acme/A org/apache/coyote/P java/lang/Thread") {
 		frames = append(frames, protocol.Frame{Class: class, Method: "m"})
 	}
 	return v.stack.Render(v.app, frames)
@@ -168,6 +168,7 @@ func TestTwoRangesOpenOnTheirCauses(t *testing.T) {
 	page := viewtest.Show(t, viewtest.Open(t, fixture.Shop25), Entry)
 	page.Do(func() { page.App.SelectRange(protocol.Range{From: 6e9, To: 9e9}) })
 	page.Find("Compare with the rest").Click()
+	expect(t, "the tabs", page.Find(".tabs").Text(), "Flame Tree Changes Callers Heat map Causes")
 	page.Find(".finding-title").Click()
 	expect(t, "the pane", page.Find(".pane").Find("<h2>").Text(), "Shop.serve")
 	if chips := page.Find(".profile-chips").Text(); !strings.Contains(chips, "the rest of the recording") || page.Find("Kind of profile").Value() != "time" {

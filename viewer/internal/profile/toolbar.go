@@ -14,7 +14,8 @@ func (v *view) toolbar(searchError string) *ui.Node {
 	titles := []string{"Flame", "Tree", "Methods", "Callers", "Heat map"}
 	titles[methodsTab] = v.symbolNoun().plural
 	if v.otherSide() != nil {
-		titles[methodsTab], titles = "Changes", append(titles, "Causes")
+		titles[methodsTab] = "Changes"
+		titles = append(titles, "Causes")
 	}
 	tabs := widget.Tabs("Tab", int(v.shown), func(chosen int) { v.Tab = tab(chosen) }, titles...)
 	kinds := widget.Select("Kind of profile", v.kind().ID, v.chooseKind, v.kindOptions()...)
