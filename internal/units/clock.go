@@ -111,6 +111,9 @@ func elapsed(at protocol.Nanos, digits int, reach protocol.Nanos) string {
 		size, sign = -size, "-"
 	}
 	seconds, tail := size/1e9, fraction(size%1e9, digits)
+	if seconds == 0 && strings.Trim(tail, ".0") == "" {
+		sign = ""
+	}
 	switch {
 	case reach >= day:
 		timeOfDay := padded(seconds/3600%24, 2) + ":" + padded(seconds/60%60, 2) + ":" + padded(seconds%60, 2)

@@ -229,7 +229,14 @@ func shortest(n float64) string {
 	return strconv.FormatFloat(n, format, -1, bits)
 }
 
-func decimals(n float64, places int) string { return strconv.FormatFloat(n, 'f', places, 64) }
+// decimals gives no sign to a number that rounds to zero.
+func decimals(n float64, places int) string {
+	text := strconv.FormatFloat(n, 'f', places, 64)
+	if strings.Trim(text, "-.0") == "" {
+		return strings.TrimPrefix(text, "-")
+	}
+	return text
+}
 
 // places returns how many decimals give n three significant digits.
 func places(n float64) int {

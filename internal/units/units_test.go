@@ -78,6 +78,17 @@ func TestClock(t *testing.T) {
 	expect(t, strings.Join(labels, " "), "22:13:25 22:13:30 22:13:35")
 }
 
+func TestWhatReadsAsZeroHasNoSign(t *testing.T) {
+	const justBefore = -200_000
+	expect(t, Clock{}.Time(justBefore), "0.000 s")
+	expect(t, Clock{Length: hour}.Time(justBefore), "0:00:00.000")
+	expect(t, Clock{}.Range(protocol.Range{From: justBefore, To: 3 * second}), "0.0–3.0 s")
+	expect(t, Clock{}.ExactTime(justBefore), "-0.000200000 s")
+	expect(t, Clock{}.Time(-second), "-1.000 s")
+	expect(t, Percent(-1e-6), "0.00%")
+	expect(t, Number(math.Copysign(0, -1), protocol.Bytes), "0 B")
+}
+
 func TestClockOverDays(t *testing.T) {
 	elapsed := Clock{Length: 7 * day}
 	utc := Clock{Mode: UTC, Start: 1_700_000_000e9, Length: 7 * day}
