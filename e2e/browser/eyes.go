@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"testing"
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
@@ -160,7 +161,9 @@ func (p *Page) Audit() {
 	p.t.Helper()
 	axe, err := os.ReadFile(filepath.Join("..", "node_modules", "axe-core", "axe.min.js"))
 	if errors.Is(err, os.ErrNotExist) {
-		Missing(p.t, "axe-core is not installed: run npm ci")
+		// In a test of its own, so that only the audit is skipped.
+		p.t.(*testing.T).Run("audit", func(t *testing.T) { Missing(t, "axe-core is not installed: run npm ci") })
+		return
 	}
 	p.check(err)
 	p.Settle()
