@@ -62,13 +62,12 @@ type verdict struct {
 	text     string
 }
 
-func verdictOn(list *protocol.FindingList, like *protocol.Finding) verdict {
-	for i := range list.Findings {
-		if f := &list.Findings[i]; f.ID == like.ID && f.Subject == like.Subject {
-			return verdict{protocol.Found, f.Severity, f.Title + " (" + f.Severity.String() + ")"}
-		}
+// verdictOn words a list's finding of a rule, which is nil if it has none.
+func verdictOn(list *protocol.FindingList, id string, f *protocol.Finding) verdict {
+	if f != nil {
+		return verdict{protocol.Found, f.Severity, f.Title + " (" + f.Severity.String() + ")"}
 	}
-	if slices.ContainsFunc(list.Checks, func(c protocol.Check) bool { return c.ID == like.ID && c.Outcome != protocol.CannotTell }) {
+	if slices.ContainsFunc(list.Checks, func(c protocol.Check) bool { return c.ID == id && c.Outcome != protocol.CannotTell }) {
 		return verdict{outcome: protocol.RuledOut, text: "Not found"}
 	}
 	return verdict{outcome: protocol.CannotTell, text: "Cannot tell"}
@@ -100,17 +99,53 @@ func compareFindings(ctx context.Context, j *job, _ *table, panel *protocol.Pane
 func addFindings(panel *protocol.Panel, baseline, current *protocol.FindingList) {
 	panel.Columns, panel.Empty = textColumns("Change", "Baseline", "Now"), "Neither recording has a finding."
 	var rows [unknown + 1][][]protocol.Value
-	listed := map[[2]string]bool{}
-	for _, f := range slices.Concat(current.Findings, baseline.Findings) {
-		if key := [2]string{f.ID, f.Subject}; !listed[key] {
-			before, now := verdictOn(baseline, &f), verdictOn(current, &f)
-			c := changeOf(before, now)
-			listed[key], rows[c] = true, append(rows[c], texts(c.String(), before.text, now.text))
-		}
+	for _, pair := range pairUp(baseline.Findings, current.Findings) {
+		id := cmp.Or(pair.before, pair.now).ID
+		before, now := verdictOn(baseline, id, pair.before), verdictOn(current, id, pair.now)
+		c := changeOf(before, now)
+		rows[c] = append(rows[c], texts(c.String(), before.text, now.text))
 	}
 	for _, row := range slices.Concat(rows[:]...) {
 		addRow(panel, protocol.RowLink{View: "overview"}, row...)
 	}
+}
+
+// A findingPair is one fault as each side has it. One of the two may be nil.
+type findingPair struct{ before, now *protocol.Finding }
+
+// pairUp puts each finding in one pair. Those of one subject are matched first.
+func pairUp(baseline, current []protocol.Finding) (pairs []findingPair) {
+	var left []*protocol.Finding
+	for i := range baseline {
+		left = append(left, &baseline[i])
+	}
+	for i := range current {
+		pairs = append(pairs, findingPair{now: &current[i]})
+	}
+	for _, same := range []func(a, b *protocol.Finding) bool{haveOneSubject, differInWhatWasRecorded} {
+		for i, pair := range pairs {
+			at := slices.IndexFunc(left, func(f *protocol.Finding) bool { return f.ID == pair.now.ID && same(f, pair.now) })
+			if pair.before == nil && at >= 0 {
+				pairs[i].before = left[at]
+				left = slices.Delete(left, at, at+1)
+			}
+		}
+	}
+	for _, f := range left {
+		pairs = append(pairs, findingPair{before: f})
+	}
+	return pairs
+}
+
+func haveOneSubject(a, b *protocol.Finding) bool { return a.Subject == b.Subject }
+
+// differInWhatWasRecorded reports whether two findings on the whole JVM are one fault under two names. A leak
+// is named by its field if there are paths to GC roots, else by where it allocates, and without stacks not at all.
+func differInWhatWasRecorded(a, b *protocol.Finding) bool {
+	blames := func(f *protocol.Finding, method string) bool {
+		return method == "" || slices.ContainsFunc(f.Stack, func(line protocol.StackLine) bool { return line.Method == method })
+	}
+	return a.Scope != protocol.ThreadScope && (blames(a, b.Subject) || blames(b, a.Subject))
 }
 
 func compareFlags(ctx context.Context, j *job, _ *table, panel *protocol.Panel) error {

@@ -5,7 +5,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jfrscope/jfrscope/internal/analysis/analysistest"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/fixture"
 	"github.com/jfrscope/jfrscope/internal/jfrwrite"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
@@ -70,5 +72,28 @@ func TestAFindingAboutAnotherLockHasNotStayed(t *testing.T) {
 		if row := panel.Rows[rowWith(t, &panel, lock)]; row[0].Text != want {
 			t.Errorf("%s: %v", lock, row)
 		}
+	}
+}
+
+// Both runs have the same planted leak, and only one has paths to GC roots.
+func TestALeakIsOneRowThoughOnlyOneSideNamesItsField(t *testing.T) {
+	open := store.Slots{analysistest.Open(t, fixture.ShopRegressed)[0], analysistest.Open(t, fixture.Shop25)[0]}
+	var leaks [][]protocol.Value
+	for _, row := range ask(t, open, "changed-findings", protocol.Selection{}).Rows {
+		if strings.Contains(row[1].Text+row[2].Text, " grow") {
+			leaks = append(leaks, row)
+		}
+	}
+	if len(leaks) != 1 || leaks[0][0].Text == "Came" || leaks[0][0].Text == "Went" {
+		t.Errorf("the leak is listed as %v", leaks)
+	}
+}
+
+func TestALeakFromElsewhereHasNotStayed(t *testing.T) {
+	leak := func(subject, site string) []protocol.Finding {
+		return []protocol.Finding{{ID: "heap-growth", Subject: subject, Stack: []protocol.StackLine{{Method: site}}}}
+	}
+	if pairs := pairUp(leak("app.Cart.items", "app.Cart.add"), leak("app.Log.keep", "app.Log.keep")); len(pairs) != 2 {
+		t.Errorf("two leaks make %d rows", len(pairs))
 	}
 }
