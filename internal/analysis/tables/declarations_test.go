@@ -48,13 +48,20 @@ func allDeclarations() (all []declaration) {
 			}
 		}
 	}
-	for _, r := range readings {
-		all = append(all, measured("a reading", r.source, r.measures...))
-	}
-	for _, t := range append(allTables(), &threadEnds) {
+	for _, t := range allTables() {
 		all = append(all, declaration{t.id, t.source, t.columns})
 	}
-	return append(all, measured("throttling", throttling.source, throttling.value))
+	return append(all, readByCode()...)
+}
+
+// readByCode returns the declarations that are no panel of their own.
+func readByCode() (all []declaration) {
+	for _, r := range readings {
+		all = append(all, measured(r.purpose, r.source, r.measures...))
+	}
+	return append(all,
+		declaration{"When a thread ended", threadEnds.source, threadEnds.columns},
+		measured("Throttled time in the chart of CPU", throttling.source, throttling.value))
 }
 
 func (d *declaration) verify(t *testing.T) error {
@@ -176,6 +183,10 @@ func reference() string {
 			}
 		}
 	}
+	text.WriteString("\n### What other figures are computed from\n\n| For | Events | Columns |\n|---|---|---|\n")
+	for _, d := range readByCode() {
+		text.WriteString(d.row())
+	}
 	return text.String()
 }
 
@@ -185,7 +196,10 @@ func referenceRow(t *table) string {
 	return (&declaration{code(t.id) + ": " + t.title, t.source, t.columns}).row()
 }
 
-func (d *declaration) row() string {
+func (d *declaration) row() string { return "| " + d.name + d.cells() }
+
+// cells is the end of a row: the events, and what is read from them.
+func (d *declaration) cells() string {
 	var cells []string
 	for _, c := range d.columns {
 		cells = append(cells, strings.TrimSpace(c.label+" "+code(c.expression())))
@@ -197,7 +211,7 @@ func (d *declaration) row() string {
 	if d.where != "" {
 		events += " where " + code(d.where)
 	}
-	return "| " + d.name + " | " + events + " | " + strings.Join(cells, "; ") + " |\n"
+	return " | " + events + " | " + strings.Join(cells, "; ") + " |\n"
 }
 
 func manual(t *testing.T) (path, introduction, list string) {
@@ -231,17 +245,17 @@ func TestASoundButDifferentDeclarationDisagreesWithTheManual(t *testing.T) {
 		}
 		return "endTime"
 	}
-	for _, declared := range allTables() {
-		if !strings.Contains(list, referenceRow(declared)) {
-			t.Fatalf("the manual lacks %s", declared.id)
+	for _, declared := range allDeclarations() {
+		if declared.columns != nil && !strings.Contains(list, declared.cells()) {
+			t.Fatalf("the manual lacks %s", declared.name)
 		}
 		for i, c := range declared.columns {
 			for _, text := range mutants(c.expression(), swap) {
 				changed, err := parseColumn(c.label, text)
-				mutant := *declared
+				mutant := declared
 				mutant.columns = slices.Replace(slices.Clone(declared.columns), i, i+1, changed)
-				if err == nil && strings.Contains(list, referenceRow(&mutant)) {
-					t.Errorf("%s: %s passes for %s", declared.id, text, c.expression())
+				if err == nil && strings.Contains(list, mutant.cells()) {
+					t.Errorf("%s: %s passes for %s", declared.name, text, c.expression())
 				}
 			}
 		}

@@ -114,6 +114,7 @@ type figure struct {
 
 // A reading is measures that code goes on to compute with.
 type reading struct {
+	purpose string // for the manual
 	source
 	measures []*protocol.Measure
 }
@@ -121,8 +122,8 @@ type reading struct {
 // readings lists them all, for the test of declarations.
 var readings []*reading
 
-func newReading(s source, measures ...string) *reading {
-	r := &reading{source: s}
+func newReading(purpose string, s source, measures ...string) *reading {
+	r := &reading{purpose: purpose, source: s}
 	for _, text := range measures {
 		r.measures = append(r.measures, measure(text))
 	}

@@ -165,7 +165,7 @@ func listFields(ctx context.Context, j *job, t *table, panel *protocol.Panel) er
 		for i, field := range fields {
 			measures[i] = &protocol.Measure{Op: protocol.OpLast, Path: field.Name}
 		}
-		values, err := j.read(ctx, &reading{source{events: []string{name}, keep: t.keep}, measures})
+		values, err := j.read(ctx, &reading{source: source{events: []string{name}, keep: t.keep}, measures: measures})
 		if err != nil {
 			return err
 		}
@@ -195,7 +195,7 @@ func (j *job) describe(v protocol.Value, unit protocol.Unit) string {
 	}
 }
 
-var jvmArguments = newReading(source{events: jdk("JVMInformation"), keep: protocol.Latest}, "last(jvmArguments)")
+var jvmArguments = newReading("The JVM's arguments", source{events: jdk("JVMInformation"), keep: protocol.Latest}, "last(jvmArguments)")
 
 func listArguments(ctx context.Context, j *job, t *table, panel *protocol.Panel) error {
 	panel.Columns = textColumns("Argument")

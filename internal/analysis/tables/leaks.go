@@ -12,7 +12,7 @@ import (
 
 var (
 	oldObjects = source{events: jdk("OldObjectSample datadog.HeapLiveObject profiler.LiveObject"), profile: "leak", weighed: true, estimated: true, threaded: true}
-	heapLimit  = newReading(heapLimits, "last(maxSize)")
+	heapLimit  = newReading("The heap's limit", heapLimits, "last(maxSize)")
 )
 
 const (

@@ -37,9 +37,9 @@ var (
 	cpuLoad         = source{events: jdk("CPULoad"), where: "machineTotal > 0"}
 	containerLimits = source{events: jdk("ContainerConfiguration"), keep: protocol.Latest}
 
-	cpuQuota       = newReading(containerLimits, "last(cpuQuota)", "last(cpuSlicePeriod)")
-	processorCount = newReading(source{events: jdk("CPUInformation"), keep: protocol.Latest}, "last(hwThreads)")
-	meanLoads      = newReading(cpuLoad, "mean(jvmUser+jvmSystem)", "mean(machineTotal)")
+	cpuQuota       = newReading("A container's CPU quota", containerLimits, "last(cpuQuota)", "last(cpuSlicePeriod)")
+	processorCount = newReading("The number of processors", source{events: jdk("CPUInformation"), keep: protocol.Latest}, "last(hwThreads)")
+	meanLoads      = newReading("The mean CPU load", cpuLoad, "mean(jvmUser+jvmSystem)", "mean(machineTotal)")
 )
 
 var cpuChart = chart{

@@ -55,7 +55,7 @@ func countTypes(ctx context.Context, j *job, t *table, panel *protocol.Panel) er
 	return nil
 }
 
-var shutdownReason = newReading(source{events: jdk("Shutdown")}, "last(reason)")
+var shutdownReason = newReading("Why the JVM ended", source{events: jdk("Shutdown")}, "last(reason)")
 
 func describeRecording(ctx context.Context, j *job, t *table, panel *protocol.Panel) error {
 	starts := []protocol.Measure{{Op: protocol.OpMin, Path: "startTime"}, {Op: protocol.OpMax, Path: "startTime"}}
