@@ -78,7 +78,7 @@ var kinds = []kind{
 	{
 		id: "time", label: "Time", unit: protocol.Duration, noun: "slice", leaf: "peer, path or lock", ofThreads: true,
 		measures: "What working threads did, running or waiting, summed over threads.",
-		enable:   "Record with settings=profile.",
+		enable:   "Enable jdk.ExecutionSample and the events of waits, as settings=profile does.",
 		families: only(sourcesOf(
 			"jdk.ExecutionSample", "jdk.NativeMethodSample", "jdk.CPUTimeSample", "profiler.WallClockSample",
 			"datadog.ExecutionSample", "datadog.MethodSample", "jdk.JavaMonitorEnter", "jdk.ThreadPark", "jdk.JavaMonitorWait",
