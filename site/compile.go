@@ -24,10 +24,13 @@ var coldPackages = []string{
 	"./viewer/...", "./wasm/...", "./parser/unpack",
 	"./internal/analysis", "./internal/analysis/findings/...", "./internal/analysis/tables/...", "./internal/analysis/javaheap",
 	"./internal/analysis/regressions", "./internal/analysis/reportfile", "./internal/analysis/flamesvg",
+	"./internal/analysis/requests", "./internal/analysis/classlines", "./internal/analysis/mistakes", "./internal/analysis/libraries",
+	"./internal/analysis/threaddump", "./internal/legacy", "./internal/jfrwrite",
 	"./internal/units", "./internal/findingtext", "./internal/document", "./internal/rerecord",
 	"./internal/project", "./internal/jsonfile", "./internal/report", "./internal/source", "./internal/spelling",
 	"fmt", "regexp/syntax", "os", "syscall", "log", "context", "crypto/...", "math/big", "internal/bisect", "internal/godebug",
-	"encoding/json", "archive/...", "compress/flate", "net/url", "net/netip", "io/fs", "golang.org/x/text/...",
+	"encoding/json", "archive/...", "compress/flate", "net/url", "net/netip", "io/fs", "path/...", "time", "internal/poll",
+	"github.com/klauspost/compress/zip", "golang.org/x/text/...",
 }
 
 func compile(ctx context.Context, source string) (program, error) {

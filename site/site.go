@@ -41,7 +41,8 @@ func pack(site fs.FS, program program, options Options) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	wasm, err := compress(splitStreams(optimized), options.Quick)
+	split := splitStreams(optimized)
+	wasm, err := compress(encodePairs(split, endOfMainStream(split)), options.Quick)
 	if err != nil {
 		return nil, err
 	}

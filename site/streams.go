@@ -52,6 +52,10 @@ func splitStreams(module []byte) []byte {
 	return split
 }
 
+func endOfMainStream(split []byte) int {
+	return int(binary.LittleEndian.Uint32(split[4*(mainStream+1):]))
+}
+
 func endOfCode(module []byte) int {
 	r := wasmReader{rest: module}
 	r.bytes(wasmHeaderSize)

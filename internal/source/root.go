@@ -1,13 +1,14 @@
 package source
 
 import (
-	"archive/zip"
 	"fmt"
 	"io"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/klauspost/compress/zip"
 )
 
 // A File is a source file that has not been read.

@@ -55,6 +55,39 @@
   }
 
   /**
+   * The reverse of encodePairs in site/bytepairs.go, which explains it.
+   * @param {Uint8Array<ArrayBuffer>} encoded
+   */
+  async function expand(encoded) {
+    const [length, end] = new Uint32Array(encoded.buffer.slice(0, 8));
+    const place = { from: 8, at: 0 };
+    const runs = new Int32Array(256); // where each byte's run is, after its length
+    for (let i = 0; i < 256; i++) {
+      runs[i] = place.from + 1;
+      place.from += encoded[place.from] + 1;
+    }
+    const split = new Uint8Array(length);
+    while (place.at < end) {
+      await nextTask();
+      expandUpTo(Math.min(place.at + 2 * bytesPerTask, end), encoded, runs, split, place);
+    }
+    split.set(encoded.subarray(place.from), end);
+    return split;
+  }
+
+  /** @type {(end: number, encoded: Uint8Array, runs: Int32Array, split: Uint8Array, place: {from: number, at: number}) => void} */
+  function expandUpTo(end, encoded, runs, split, place) {
+    let { from, at } = place;
+    while (at < end) {
+      let run = runs[encoded[from++]];
+      const last = run + encoded[run - 1];
+      if (run === last) split[at++] = encoded[from++];
+      while (run < last) split[at++] = encoded[run++];
+    }
+    Object.assign(place, { from, at });
+  }
+
+  /**
    * The reverse of splitStreams in site/streams.go, which explains it.
    * @param {Uint8Array<ArrayBuffer>} split
    */
@@ -141,7 +174,7 @@
   async function run() {
     const report = takeReport();
     const offlineCopy = rememberPage();
-    const module = await WebAssembly.compile(await rejoin(await inflate(decode(textOf('wasm')))));
+    const module = await WebAssembly.compile(await rejoin(await expand(await inflate(decode(textOf('wasm'))))));
     const program = { module, source: textOf('go-runtime') + textOf('worker'), rehearsal: decode(textOf('example')) };
     globalThis.jfrscopeHost = { startWorker: workersOf(program, serveRead), offlineCopy, report };
     const go = new Go();
