@@ -77,14 +77,14 @@ func TestInstalled(t *testing.T) {
 			reader := browser.NewTab(t)
 			reader.Visit(browser.FileURL(filepath.Join(jfrscope.folder, "report.html")))
 			reader.WaitText(".pin-note", "From the command")
-			stacksAs(t, browser.Eval[string](reader, exportCPU), fixture.Shop25)
+			shopStacksAsJDK(t, browser.Eval[string](reader, exportCPU))
 
 			served, address := browser.NewTab(t), jfrscope.serve(shop)
 			served.ExpectProblems() // its reads are requests
 			served.Visit(address)
 			served.WaitFor("nav a")
 			served.Settle()
-			stacksAs(t, browser.Eval[string](served, exportCPU), fixture.Shop25)
+			shopStacksAsJDK(t, browser.Eval[string](served, exportCPU))
 			for problem := range strings.Lines(served.Problems()) {
 				if !strings.Contains(problem, "network request: "+address+"files/0") {
 					t.Error(problem)

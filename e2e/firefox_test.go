@@ -35,8 +35,8 @@ func inFirefox(t *testing.T, script string, args ...string) []byte {
 	return output
 }
 
-// stacksAs compares a collapsed CPU profile with the JDK's.
-func stacksAs(t *testing.T, collapsed, name string) {
+// shopStacksAsJDK compares a collapsed CPU profile of fixture.Shop25 with the JDK's.
+func shopStacksAsJDK(t *testing.T, collapsed string) {
 	t.Helper()
 	stacks := map[string]int64{}
 	for line := range strings.Lines(collapsed) {
@@ -44,7 +44,7 @@ func stacksAs(t *testing.T, collapsed, name string) {
 		weight, _ := strconv.ParseInt(strings.TrimSpace(line[space:]), 10, 64)
 		stacks[strings.TrimPrefix(line[:space], "[truncated];")] += weight
 	}
-	if want := fixture.Collapsed(t, name, "jdk.ExecutionSample"); !maps.Equal(stacks, want) {
+	if want := fixture.Collapsed(t, fixture.Shop25, "jdk.ExecutionSample"); !maps.Equal(stacks, want) {
 		t.Errorf("the CPU profile has %d stacks that are not the JDK's %d", len(stacks), len(want))
 	}
 }
@@ -65,7 +65,7 @@ func TestFirefox(t *testing.T) {
 		t.Error(problem)
 	}
 	countsAs(t, saw.Summary, fixture.Shop25)
-	stacksAs(t, saw.Collapsed, fixture.Shop25)
+	shopStacksAsJDK(t, saw.Collapsed)
 	var all, checkingStock int64
 	for _, sample := range fixture.Samples(t, fixture.Shop25, "jdk.ExecutionSample") {
 		all++

@@ -94,7 +94,7 @@ func TestAReportOpensElsewhereOnTheSameScreens(t *testing.T) {
 		reader.Settle()
 		reader.Screenshots("report")
 		reader.Audit()
-		stacksAs(t, browser.Eval[string](reader, exportCPU), fixture.Shop25)
+		shopStacksAsJDK(t, browser.Eval[string](reader, exportCPU))
 		if browser.Eval[bool](reader, `'injected' in window || navigator.onLine || localStorage.length > 0`) {
 			t.Error("a note became markup, the tab is online, or it stored something")
 		}

@@ -16,7 +16,7 @@ func TestWebKitFromDisk(t *testing.T) {
 	window.Text("nav a")
 	window.Settle()
 	countsAs(t, window.Eval(`jfrscope.export({format: 'summary'}).then(blob => blob.text())`), fixture.Shop25)
-	stacksAs(t, window.Eval(exportCPU), fixture.Shop25)
+	shopStacksAsJDK(t, window.Eval(exportCPU))
 
 	window.Click(`nav a[href="#profile"]`)
 	colours := window.Eval(`(canvas => String(new Set(new Uint32Array(

@@ -65,9 +65,9 @@ func (run *invocation) report(ctx context.Context, s *subject, path string, scru
 
 	var made protocol.ReportPreview
 	write := func(ctx context.Context, open store.Slots, export protocol.Export, out *bufio.Writer) (err error) {
-		out.Write(head)
+		_, _ = out.Write(head) // out keeps an error until it is flushed
 		made, err = reportfile.Write(ctx, open, export, out)
-		out.WriteString(report.PageEnd)
+		_, _ = out.WriteString(report.PageEnd)
 		return err
 	}
 	run.status.Show("Writing the report")

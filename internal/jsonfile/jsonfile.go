@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"reflect"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -102,7 +103,7 @@ func (d *decoder) brokenJSON(syntax *json.SyntaxError) error {
 		return d.errorAt(len(before)-1, "JSON allows no comma before %c: remove it", wrong)
 	case wrong == '/' || wrong == '#':
 		return d.errorAt(at, "JSON allows no comments: remove this one")
-	case bytes.ContainsRune([]byte("'‘’“”„"), wrong):
+	case strings.ContainsRune("'‘’“”„", wrong):
 		return d.errorAt(at, `JSON takes only straight double quotes: write " for %c`, wrong)
 	case wrong == '\n' || wrong == '\r':
 		return d.errorAt(at, "the line ends inside a value: a closing quote may be missing")

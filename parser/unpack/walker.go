@@ -174,7 +174,7 @@ func (s *source) Read(p []byte) (int, error) {
 	if n > 0 && w.file.Progress != nil {
 		w.file.Progress(w.consumed)
 	}
-	if err != nil && err != io.EOF { //nolint:errorlint // Read returns a bare io.EOF.
+	if err != nil && err != io.EOF {
 		w.fatal = fmt.Errorf("reading %s: %w", w.file.Name, err)
 		return 0, w.fatal
 	}

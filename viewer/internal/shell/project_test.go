@@ -13,7 +13,7 @@ import (
 const ownPackage = `{"version": 1, "packages": {"own": ["com.acme"]}}`
 
 func (r *rig) drop(name, content string, others ...shell.Source) {
-	dropped := append(others, shell.Sources([]protocol.File{{Name: name, Handle: []byte(content)}})...)
+	dropped := append(shell.Sources([]protocol.File{{Name: name, Handle: []byte(content)}}), others...)
 	r.Do(func() { r.shell.Drop(dropped, nil, 0, nil) })
 }
 
