@@ -28,7 +28,7 @@ func (b *bench) command(r recording) ([]row, error) {
 		if err != nil {
 			return nil, err
 		}
-		judged, err := b.jfrscope("check", "findings", r.path)
+		judged, err := b.jfrscope("Findings in", "findings", r.path)
 		if err != nil {
 			return nil, err
 		}
@@ -46,7 +46,7 @@ func (b *bench) command(r recording) ([]row, error) {
 
 // hugeCommand runs once, as huge does.
 func (b *bench) hugeCommand(r recording) ([]row, error) {
-	judged, err := b.jfrscope("check", "findings", r.path)
+	judged, err := b.jfrscope("Findings in", "findings", r.path)
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,7 @@ import (
 type shape struct {
 	name   string
 	small  int    // the count of the smaller recording; the larger has ten times that
-	events string // the type that is exported as CSV
+	events string // the type that is exported as CSV, if one has enough events for a rate
 	// fileShare is how many times its size the file may take in wasm memory, beside 100 MB.
 	fileShare float64
 }
@@ -19,7 +19,7 @@ var shapes = []shape{
 	{"week", 100, "app.Request", 0.5},
 	{"sql", 100_000, "app.Sql", 0.5},
 	{"virtual", 100_000, "app.Request", 0.5},
-	{"deep", 500, "app.Request", 2},
+	{"deep", 500, "", 2},
 	{"wide", 5000, "app.Wide", 0.5},
 }
 
@@ -62,15 +62,18 @@ func (b *bench) shape(large recording) (rows []row, err error) {
 		tenfold := t.tour(large)
 		add(growth("Opening and every view, against "+small.String(), samples{tenfold.total()}, samples{once.total()}, samples.seconds, 12))
 		add(row{what: "The slowest step: " + tenfold.largest(), ours: tenfold.of[tenfold.largest()].seconds()})
+		add(memoryRow("Peak wasm memory after every view", samples{t.peakWasm()}, s.fileShare*float64(large.size)))
 		for _, format := range []string{"collapsed", "pprof"} {
 			millis, _ := t.export(map[string]any{"format": format, "profile": "cpu"})
 			add(row{what: "Export: " + format, ours: samples{millis}.seconds()})
 		}
-		millis, size := t.export(map[string]any{"format": "csv", "events": []string{s.events}})
-		add(exportRow(fmt.Sprintf("CSV of %s, by the %.0f MB written", s.events, float64(size)/megabyte), size, millis))
-		millis, _ = t.export(map[string]any{"format": "jfr", "scrub": true})
+		if s.events != "" {
+			millis, size := t.export(map[string]any{"format": "csv", "events": []string{s.events}})
+			add(exportRow(fmt.Sprintf("CSV of %s, by the %.0f MB written", s.events, float64(size)/megabyte), size, millis))
+		}
+		millis, _ := t.export(map[string]any{"format": "jfr", "scrub": true})
 		add(exportRow("A scrubbed copy, by the bytes read", large.size, millis))
-		add(memoryRow("Peak wasm memory after all that", samples{t.peakWasm()}, s.fileShare*float64(large.size)))
+		add(memoryRow("Peak wasm memory after the exports too", samples{t.peakWasm()}, s.fileShare*float64(large.size)))
 	})
 	return rows, err
 }

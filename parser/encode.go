@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
 )
@@ -30,19 +31,8 @@ func endCheckpoint(head []byte, size, pools int) {
 	putPadded(head[checkpointOverhead-paddedSize:], pools)
 }
 
-// pieces holds bytes that may grow large, and never copies them to make room.
+// pieces are bytes that follow each other.
 type pieces [][]byte
-
-// add appends a number, and then a value.
-func (p *pieces) add(number uint64, value []byte) {
-	const smallest, largest = 256, 1 << 20
-	size, last := varintSize(number)+len(value), len(*p)-1
-	if last < 0 || cap((*p)[last])-len((*p)[last]) < size {
-		*p = append(*p, make([]byte, 0, max(size, min(smallest<<min(len(*p), 16), largest))))
-		last++
-	}
-	(*p)[last] = append(appendVarint((*p)[last], number), value...)
-}
 
 func (p pieces) size() (size int) {
 	for _, piece := range p {
@@ -50,6 +40,33 @@ func (p pieces) size() (size int) {
 	}
 	return size
 }
+
+// A pieceWriter gathers bytes that may grow large, and never copies them to make room.
+type pieceWriter struct {
+	done      pieces
+	open      []byte // the last piece, with room for more
+	allocated int
+}
+
+// add appends a number, and then a value. A long value that equals recorded is not copied.
+func (w *pieceWriter) add(number uint64, value, recorded []byte) {
+	const smallest, largest, worthSharing = 256, 1 << 20, 192
+	shares := len(value) >= worthSharing && bytes.Equal(value, recorded)
+	if shares {
+		value = nil
+	}
+	if size := varintSize(number) + len(value); cap(w.open)-len(w.open) < size {
+		w.done = w.pieces()
+		w.open = make([]byte, 0, max(size, min(max(w.allocated, smallest), largest)))
+		w.allocated += cap(w.open)
+	}
+	w.open = append(appendVarint(w.open, number), value...)
+	if shares {
+		w.done, w.open = append(w.done, w.open, recorded), w.open[len(w.open):]
+	}
+}
+
+func (w *pieceWriter) pieces() pieces { return append(w.done, w.open) }
 
 func varintSize(n uint64) int { return min(9, (bits.Len64(n|1)+6)/7) }
 

@@ -36,10 +36,11 @@ func (c *Chunk) Note() string {
 // or byte after an event's last field.
 func (c *Chunk) Rewrite(edit Edit) []byte { return slices.Concat(c.RewriteInPieces(edit)...) }
 
-// RewriteInPieces returns the bytes of [Chunk.Rewrite] in pieces, to be written one after the other. It needs half the memory.
+// RewriteInPieces returns the bytes of [Chunk.Rewrite] in pieces, to be written one after the other. Some are parts
+// of c itself, so it needs far less memory, and none may be changed.
 func (c *Chunk) RewriteInPieces(edit Edit) [][]byte {
 	r := rewriter{Chunk: c, edit: edit, copies: make([]poolCopy, len(c.meta.types)), edited: map[sharedText]uint64{}}
-	var events pieces
+	var events pieceWriter
 	var payload []byte
 	for event := range c.Events() {
 		if edit.Keep != nil && !edit.Keep(event) || !event.Valid() {
@@ -47,20 +48,20 @@ func (c *Chunk) RewriteInPieces(edit Edit) [][]byte {
 		}
 		payload, _ = r.copyValue(appendVarint(payload[:0], uint64(event.typ.ID)), event.typ, c.data[:event.end], int(event.pos))
 		size := len(payload) + varintSize(uint64(len(payload)+varintSize(uint64(len(payload)))))
-		events.add(uint64(size), payload)
+		events.add(uint64(size), payload, c.data[max(int(event.end)-len(payload), 0):event.end])
 	}
 	for len(r.reached) > 0 {
 		next := r.reached[len(r.reached)-1]
 		r.reached = r.reached[:len(r.reached)-1]
 		payload, _ = r.copyValue(payload[:0], next.typ, c.data[:next.end], int(next.start))
-		r.copies[next.typ.index].add(next.key, payload)
+		r.copies[next.typ.index].add(next.key, payload, c.data[next.start:next.end])
 	}
 	if edit.Note != "" && c.meta.strings != nil {
-		r.copies[c.meta.strings.index].add(noteKey, r.appendText(nil, c.meta.strings, edit.Note))
+		r.copies[c.meta.strings.index].add(noteKey, r.appendText(nil, c.meta.strings, edit.Note), nil)
 	}
 	head := slices.Concat(c.data[:headerSize], c.metaRecord)
-	all := slices.Concat(pieces{head}, events, r.checkpoint())
-	finishHeader(head, all.size(), len(head)+events.size(), headerSize)
+	all := slices.Concat(pieces{head}, events.pieces(), r.checkpoint())
+	finishHeader(head, all.size(), len(head)+events.pieces().size(), headerSize)
 	c.narrowHeader(head, edit.From, edit.To)
 	return all
 }
@@ -76,7 +77,7 @@ type rewriter struct {
 
 // A poolCopy is a pool of the new chunk.
 type poolCopy struct {
-	encoded pieces
+	encoded pieceWriter
 	count   int
 	reached []bool // by entry of the old pool
 	// keptFor has, by entry, the first field that was found to leave its text as it is. It spares most entries a place in edited.
@@ -98,8 +99,8 @@ type sharedText struct {
 	key   uint64
 }
 
-func (p *poolCopy) add(key uint64, value []byte) {
-	p.encoded.add(key, value)
+func (p *poolCopy) add(key uint64, value, recorded []byte) {
+	p.encoded.add(key, value, recorded)
 	p.count++
 }
 
@@ -302,7 +303,7 @@ func (r *rewriter) addText(t *Type, text string) uint64 {
 		copied.added = map[uint64]string{}
 	}
 	copied.added[key] = text
-	copied.add(key, r.appendText(nil, t, text))
+	copied.add(key, r.appendText(nil, t, text), nil)
 	return key
 }
 
@@ -311,7 +312,7 @@ func (r *rewriter) checkpoint() pieces {
 	for i, copied := range r.copies {
 		if copied.count > 0 {
 			all = append(all, appendVarint(appendVarint(nil, uint64(r.meta.types[i].ID)), uint64(copied.count)))
-			all = append(all, copied.encoded...)
+			all = append(all, copied.encoded.pieces()...)
 			pools++
 		}
 	}

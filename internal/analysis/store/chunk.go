@@ -98,8 +98,8 @@ func (c *Chunk) Whole() (*parser.Chunk, error) {
 }
 
 // read returns the chunk's bytes, without the events that an earlier chunk has too.
-func (c *Chunk) read(capacity int64) ([]byte, error) {
-	buf := make([]byte, c.task.Size, capacity)
+// It reads them into buf, which has the chunk's size.
+func (c *Chunk) read(buf []byte) ([]byte, error) {
 	if err := c.readAt(buf, 0); err != nil {
 		return nil, err
 	}
@@ -124,7 +124,24 @@ func failedRead(file *File, err error) error {
 	return err
 }
 
-const worthCollecting = 8 << 20
+// wholeBuffer makes room for a whole chunk. Wasm memory never shrinks. So buffers are of one size
+// where chunks are alike or huge, and one that is dropped is collected before the next is made.
+func (c *common) wholeBuffer(size int64) []byte {
+	const worthCollecting, huge = 8 << 20, 24 << 20
+	if spare, isKept := c.loadBuffer.get(&c.cache); isKept {
+		c.loadBuffer.drop(&c.cache)
+		return spare[:size]
+	}
+	capacity, before := size, c.cache.inWholes
+	if 2*size > c.largestChunk || c.largestChunk > huge {
+		capacity = c.largestChunk
+	}
+	c.cache.makeRoom(capacity+size/4, wholeChunks)
+	if before-c.cache.inWholes > worthCollecting {
+		runtime.GC()
+	}
+	return make([]byte, size, capacity)
+}
 
 func (c *Chunk) loadWhole() (*parsed, error) {
 	if p, ok := c.slim.get(&c.rec.cache); ok && c.keptWhole {
@@ -133,18 +150,9 @@ func (c *Chunk) loadWhole() (*parsed, error) {
 	if p, ok := c.whole.get(&c.rec.cache); ok {
 		return p, nil
 	}
-	// Wasm memory never shrinks. So buffers are of one size where chunks are
-	// alike, and one that is dropped is collected before the next is made.
-	capacity, before := c.task.Size, c.rec.cache.inWholes
-	if 2*capacity > c.rec.largestChunk {
-		capacity = c.rec.largestChunk
-	}
-	size := capacity + c.task.Size/4 // with its index
-	c.rec.cache.makeRoom(size, wholeChunks)
-	if before-c.rec.cache.inWholes > worthCollecting {
-		runtime.GC()
-	}
-	bytes, err := c.read(capacity)
+	buf := c.rec.wholeBuffer(c.task.Size)
+	size := int64(cap(buf)) + c.task.Size/4 // with its index
+	bytes, err := c.read(buf)
 	if err != nil {
 		return nil, err
 	}

@@ -20,7 +20,7 @@ func withMapping(source io.ReaderAt, offset, size int64, use func([]byte)) (mapp
 	before := offset % int64(os.Getpagesize())
 	pages, err := syscall.Mmap(int(file.Fd()), offset-before, int(before+size), syscall.PROT_READ, syscall.MAP_PRIVATE)
 	if err != nil {
-		return false, nil //nolint:nilerr // the caller reads it instead
+		return false, nil // the caller reads it instead
 	}
 	// A file that shrinks meanwhile makes a read of its lost pages fault.
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))

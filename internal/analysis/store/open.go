@@ -36,7 +36,10 @@ type Options struct {
 	CacheBudget int64
 }
 
-func cacheBudget(recordingSize int64) int64 { return min(56<<20+recordingSize/4, 1536<<20) }
+// cacheBudget leaves room for the program and its garbage within 100 MB and half the recording.
+func cacheBudget(recordingSize int64) int64 {
+	return min(32<<20+recordingSize/2, 56<<20+recordingSize/4, 1536<<20)
+}
 
 // loader holds what only matters while a recording is read.
 type loader struct {
@@ -236,6 +239,9 @@ func (l *loader) readAll(ctx context.Context, chunks []*Chunk, publish func(*Rec
 			return err
 		}
 	}
+	if summaries != nil && summaries.own.buf != nil {
+		l.loadBuffer.put(&l.cache, summaries.own.buf, l.largestChunk, wholeChunks)
+	}
 	return nil
 }
 
@@ -252,7 +258,7 @@ func (l *loader) read(ctx context.Context, c *Chunk, i int, summaries *pipeline)
 }
 
 func (l *loader) readHere(c *Chunk) (*parser.Chunk, *ChunkSummary, error) {
-	bytes, err := c.read(c.task.Size)
+	bytes, err := c.read(make([]byte, c.task.Size))
 	if err != nil {
 		return nil, nil, err
 	}

@@ -115,7 +115,7 @@ func (l *loader) markRepeats(ctx context.Context, c *Chunk, others []*Chunk) (re
 
 // fingerprints returns a number for each event of a chunk, in the order of the file.
 func (l *loader) fingerprints(ctx context.Context, c *Chunk, byText bool) (prints []uint64, err error) {
-	whole, err := c.read(c.task.Size)
+	whole, err := c.read(make([]byte, c.task.Size))
 	if err != nil {
 		return nil, err
 	}

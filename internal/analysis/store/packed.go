@@ -47,7 +47,7 @@ func (p *packer) pack(typeName string, part []byte) packed {
 		p.size += tableSize + int64(len(sample))
 	}
 	dictionary := p.dictionaries[typeName]
-	p.buf = dictionary.Encode(p.buf[:cap(p.buf)], part)
+	p.buf = dictionary.Encode(p.buf[:cap(p.buf)], part) //nolint:staticcheck // its successor is another library
 	kept := packed{bytes: bytes.Clone(p.buf), dictionary: dictionary}
 	p.size += kept.size()
 	return kept

@@ -57,6 +57,7 @@ type common struct {
 	latest       *Recording
 	isLarge      bool // its columns would not fit the budget
 	unpacked     unpacked
+	loadBuffer   slot[[]byte] // what the load read chunks into, for the first that is read again
 	widened      widened
 	largestChunk int64
 	parts        int64 // in all chunks

@@ -22,24 +22,24 @@ func picked[T any](column []T, rows []int32) []T {
 }
 
 // cut returns the rollup of the events within a range, in slices that suit its length.
-func (f *rollup) cut(m *details, within protocol.Range) *rollup {
-	c := cutter{Range: within, slice: min(f.slice, protocol.Nanos(uint64(within.Length())/rangeSlices)), sums: []int64{}}
-	rest, sums := m.events, f.columns.ints[f.Sum]
-	for row, start := range f.columns.start {
-		events := rest[:f.count[row]]
+func (r *rollup) cut(m *details, within protocol.Range) *rollup {
+	c := cutter{Range: within, slice: min(r.slice, protocol.Nanos(uint64(within.Length())/rangeSlices)), sums: []int64{}}
+	rest, sums := m.events, r.columns.ints[r.Sum]
+	for row, start := range r.columns.start {
+		events := rest[:r.count[row]]
 		rest = rest[len(events):]
 		switch {
-		case !within.Overlaps(start, start+f.slice):
-		case c.slice == f.slice && within.From <= start && start+f.slice < within.To:
-			c.add(int32(row), start, f.count[row], sums[row])
+		case !within.Overlaps(start, start+r.slice):
+		case c.slice == r.slice && within.From <= start && start+r.slice < within.To:
+			c.add(int32(row), start, r.count[row], sums[row])
 		default:
 			c.split(int32(row), start, events)
 		}
 	}
-	return &rollup{Rollup: f.Rollup, slice: c.slice, first: picked(f.first, c.rows), count: c.count, columns: &columns{
-		start: c.start, thread: picked(f.columns.thread, c.rows), stack: picked(f.columns.stack, c.rows),
-		ints:   map[string][]int64{f.Sum: c.sums},
-		labels: map[string][]LabelID{f.By: picked(f.columns.labels[f.By], c.rows)},
+	return &rollup{Rollup: r.Rollup, slice: c.slice, first: picked(r.first, c.rows), count: c.count, columns: &columns{
+		start: c.start, thread: picked(r.columns.thread, c.rows), stack: picked(r.columns.stack, c.rows),
+		ints:   map[string][]int64{r.Sum: c.sums},
+		labels: map[string][]LabelID{r.By: picked(r.columns.labels[r.By], c.rows)},
 	}}
 }
 
