@@ -1,5 +1,5 @@
 // Runs recordwalk in a worker, on the two files of the page's input: the wasm, and a recording.
-/* global Go */
+/* global Go, FileReaderSync */
 /** @param {string} goRuntime */
 globalThis.walkInWorker = async goRuntime => {
   function worker() {

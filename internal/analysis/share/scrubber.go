@@ -31,6 +31,7 @@ type scrubber struct {
 
 	numbers    map[string]map[string]int // by label and text
 	fields     map[*parser.Field]*textField
+	plainField textField // of free text, as most are
 	remembered map[fieldText]string
 }
 
@@ -43,7 +44,7 @@ type textField struct {
 }
 
 type fieldText struct {
-	field *parser.Field
+	about *textField
 	text  string
 }
 
@@ -102,7 +103,7 @@ func (s *scrubber) text(owner *parser.Type, field *parser.Field, text string) st
 	if text == "" || about.role == fixedWords && s.patterns == nil {
 		return text
 	}
-	scrubbed, known := s.remembered[fieldText{field, text}]
+	scrubbed, known := s.remembered[fieldText{about, text}]
 	if known {
 		return scrubbed
 	}
@@ -118,7 +119,7 @@ func (s *scrubber) text(owner *parser.Type, field *parser.Field, text string) st
 		clear(s.remembered)
 	}
 	if len(text) <= longestRemembered {
-		s.remembered[fieldText{field, text}] = scrubbed
+		s.remembered[fieldText{about, text}] = scrubbed
 	}
 	return scrubbed
 }
@@ -131,6 +132,10 @@ func (s *scrubber) about(owner *parser.Type, field *parser.Field) *textField {
 		about.isProgram = owner.ModernName == "jdk.JVMInformation" && field.Name == "javaArguments"
 		if secret.IsName(field.Name) {
 			about.secretName = field.Name
+		}
+		// Fields that the rules treat alike share what is remembered. A preview lists each field's texts.
+		if s.report == nil && *about == s.plainField {
+			about = &s.plainField
 		}
 		s.fields[field] = about
 	}
