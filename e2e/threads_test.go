@@ -218,7 +218,7 @@ func TestStuckThreadsShowWithTheirHolders(t *testing.T) {
 	page.WaitMatch(".stuck-stacks", `Stuck ?\.transfer`)
 	page.Screenshots("threads-stuck")
 	page.Audit()
-	page.Click(".stuck >> text=index-reader")
+	page.Click(".stuck .actions >> text=index-reader")
 	page.WaitText(".lane.cursor", "index-reader")
 	page.ClickAt(laneAt(page, "index-reader", 0.5))
 	page.WaitMatch(".why-verdict", `held by index-writer.*does not hold all of that wait`)
