@@ -42,7 +42,11 @@ func hotMethod(selected *rule.Probe) rule.Outcome {
 	if madeMistakes.Of(selected).blames(hot.key) {
 		o = o.PartOf("known-mistake")
 	}
-	return noteWarmUp(o, selected, p).Try("If CPU is short, start here: call it less often, keep its results, or make it cheaper.")
+	o = noteWarmUp(o, selected, p)
+	if o.Severity > protocol.Info {
+		return o.Try("Make it cheaper, keep its results, or do that work outside the request.")
+	}
+	return o.Try("If CPU is short, start here: call it less often, keep its results, or make it cheaper.")
 }
 
 // siteOf returns the method that answers for a stack. It is zero for the JVM's own threads, which a
@@ -146,9 +150,38 @@ func siteCard(p *rule.Probe, f *profile, hot row[origin.Place]) rule.Outcome {
 func hotCard(p *rule.Probe, f *profile, hot row[origin.Place]) rule.Outcome {
 	o := rule.Found(protocol.Info, p.During(hot.when.extent(p)), "%s takes %s of the CPU time", short(hot.key), units.Percent(f.share(hot.cost)))
 	if f.share(hot.cost) >= 0.5 {
-		o = o.Explains("cpu-saturation")
+		o = slowingRequests(p, o, hot).Explains("cpu-saturation")
 	}
 	return f.charge(p, o.About(hot.key.Name()), hot.cost)
+}
+
+// slowingRequests makes a fault of a method that is most of the work of slow requests, even with processors to spare.
+func slowingRequests(p *rule.Probe, o rule.Outcome, hot row[origin.Place]) rule.Outcome {
+	const slowRequest, fewestRequests = 100 * rule.Millisecond, 5
+	entry, _ := p.Origin().Entry(hot.heaviest)
+	if entry.Kind != origin.Request {
+		return o
+	}
+	var all, whole, slow protocol.Nanos
+	var slowCount int64
+	p.Keep(threadtime.Calls(p.Ctx, p.Rec, p.Selection, func(call threadtime.Call) {
+		if call.Entry != entry {
+			return
+		}
+		all += call.To - call.From
+		if call.Whole {
+			whole += call.To - call.From
+		}
+		if call.Whole && call.To-call.From >= slowRequest {
+			slow += call.To - call.From
+			slowCount++
+		}
+	}))
+	if slowCount < fewestRequests || 2*slow < whole || 2*hot.weight < all {
+		return o
+	}
+	o.Severity = protocol.Warning
+	return o.Because("It probably makes requests slow: at least %s under %s took %s on average.", units.Count(slowCount), short(entry.Place), units.Duration(slow/slowCount))
 }
 
 // spreadCard names the innermost method under which much of the time is spread. An entry point says nothing, as all is under those.

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
+	profiles "github.com/jfrscope/jfrscope/internal/analysis/profile"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/analysis/threadtime"
 	"github.com/jfrscope/jfrscope/internal/project"
@@ -100,10 +101,12 @@ func seriesBuckets(p *rule.Probe) int { return min(p.BucketsOf(rule.Second), 600
 var threadWork = rule.Shared(func(p *rule.Probe) workload {
 	buckets := seriesBuckets(p)
 	w := workload{cpu: newProfile(project.CPU), time: newProfile(project.Time), running: make([]float64, buckets), waiting: make([]float64, buckets)}
+	working := map[protocol.ThreadID]bool{}
 	p.Keep(threadtime.Walk(p.Ctx, p.Rec, p.Selection, func(s *threadtime.Slice) {
 		if s.Idle {
 			return
 		}
+		working[s.Thread] = true
 		w.total += s.Weight
 		if s.State.IsPause() {
 			return
@@ -117,9 +120,32 @@ var threadWork = rule.Shared(func(p *rule.Probe) workload {
 			spread(p, w.waiting, s)
 		}
 	}))
+	if sampled := cpuBesideWallClock(p, working); sampled.samples > 0 {
+		w.cpu = sampled
+	}
 	w.cpu.index, w.time.index = nil, nil
 	return w
 })
+
+// cpuBesideWallClock reads the CPU samples that a profiler took beside its wall clock, if it did.
+// A wall clock takes a thread that waits for a processor for a running one.
+func cpuBesideWallClock(p *rule.Probe, threads map[protocol.ThreadID]bool) *profile {
+	f := newProfile(project.CPU)
+	if p.ThreadTime().Sampler != threadtime.WallClock || profiles.SampledEvent(p.Settings) != "" {
+		return f
+	}
+	interval := threadtime.ProfilerInterval(p.Settings, false)
+	p.Keep(p.Source("cpu").Scan(func(b *store.Batch, weight func(int32) int64) error {
+		for _, row := range b.Rows {
+			if b.Chunk.Producer != store.JVM && threads[b.ThreadAt(row)] {
+				at := b.Start[row]
+				f.add(stackInState{b.StackAt(row), threadtime.Running}, cost{weight: weight(row) * interval, samples: 1, when: momentsOf(p, at, at)})
+			}
+		}
+		return nil
+	}))
+	return f
+}
 
 // spread shares a slice's weight among the buckets that it lies in.
 func spread(p *rule.Probe, series []float64, s *threadtime.Slice) {

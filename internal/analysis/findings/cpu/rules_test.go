@@ -149,7 +149,35 @@ func spreadOver(caller string) (stacks []string) {
 
 const underFilter = "app.Main.main;app.AuthFilter.doFilter;org.apache.catalina.core.ApplicationFilterChain.doFilter"
 
+// requestsOf has a worker compute for some time in each half second, and be idle for the rest.
+func requestsOf(length protocol.Nanos) func(*jfrwrite.Chunk) {
+	const worker = "java.lang.Thread.run;java.util.concurrent.ThreadPoolExecutor.runWorker;"
+	return func(c *jfrwrite.Chunk) {
+		c.DeclareEvent("jdk.ThreadPark", jfrwrite.Duration, jfrwrite.EventThread, jfrwrite.StackTrace)
+		idle := c.Stack(worker + "java.util.concurrent.ThreadPoolExecutor.getTask;java.util.concurrent.locks.LockSupport.park")
+		ruletest.Every(500*rule.Millisecond, func(_ int64, start protocol.Nanos) {
+			for at := start + 10*rule.Millisecond; at < start+length; at += 20 * rule.Millisecond {
+				c.Sample(at, "worker-1", worker+"org.eclipse.jetty.server.Server.handle;app.Shop.doGet;app.Work.price")
+			}
+			c.Event("jdk.ThreadPark", start+length, 500*rule.Millisecond-length, c.Thread("worker-1"), idle)
+		})
+	}
+}
+
 var hotCases = []ruletest.Case{
+	{Name: "a method that makes requests slow", Write: requestsOf(200 * rule.Millisecond), Want: ruletest.Want{
+		"hot-method": `warning: Work.price .*makes requests slow: at least 1\d\d under Shop.doGet took 200 ms`,
+	}},
+	{Name: "a method that is all of quick requests", Write: requestsOf(40 * rule.Millisecond), Want: ruletest.Want{"hot-method": `info: Work.price`}},
+	{Name: "CPU samples beside a wall clock", Write: func(c *jfrwrite.Chunk) {
+		c.DeclareEvent("profiler.Log")
+		c.DeclareEvent("profiler.WallClockSample", "*java.lang.Thread sampledThread", jfrwrite.StackTrace, "*jdk.types.ThreadState state")
+		runnable, onCPU := c.Named("jdk.types.ThreadState", "STATE_RUNNABLE"), c.Named("jdk.types.ThreadState", "STATE_DEFAULT")
+		ruletest.Every(50*rule.Millisecond, func(i int64, at protocol.Nanos) {
+			c.Event("profiler.WallClockSample", at, c.Thread("main"), c.Stack([]string{work, "app.Main.main"}[i%2]), runnable)
+			c.Event("jdk.ExecutionSample", at+1, c.Thread("main"), c.Stack([]string{work, work, work, "app.Main.main"}[i%4]), onCPU)
+		})
+	}, Want: ruletest.Want{"hot-method": `info: Work.handle takes 75.0%`}},
 	{
 		Name: "time spread under one caller", Write: mix(slices.Concat(spreadOver(work+";app.Work.price"), spreadOver("app.Main.main")[:6])...),
 		Want: ruletest.Want{"hot-method": `info: Work.price takes 6[23].*spread over 10 methods`},
