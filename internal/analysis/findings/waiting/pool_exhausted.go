@@ -41,11 +41,20 @@ func poolFinding(p *rule.Probe, w *workload, d threadtime.Dependency, l load) ru
 		Because("Most waited in %s.", where.String())
 	holders := holdersOf(p.Within(l.when.Or(p.Selection.Range)).AllThreads(), d)
 	held := rule.Ratio(holders.time, p.Recorded(l.when.Or(p.Span)))
-	if held >= 0.2 {
+	switch {
+	case held >= 0.2:
+		// Calls near the threshold are recorded only now and then, and no sample sees a sleep or a park.
+		atLeast := ""
+		if holders.samples == 0 && holders.calls > 0 && holders.meanCall() < 3*shortCall {
+			atLeast = "at least "
+		}
 		o = o.Because("Meanwhile %s at a time were %s in %s. They probably hold what the others wait for.",
-			threadsOnAverage(held), doing(holders), strings.TrimSuffix(holders.spot().String()+", for "+aCall(holders), ", for ")).
+			atLeast+threadsOnAverage(held), doing(holders), strings.TrimSuffix(holders.spot().String()+", for "+aCall(holders), ", for ")).
 			Try("%s", poolAdvice(d, holders))
-	} else {
+	case u.calls > 0 && !u.isSlow():
+		o = o.Because("The waits are short, so what it lends probably comes back, after work too brief to be recorded.").
+			Try("The pool is too small for this load: raise its limit if what is behind it has room, or take from it less often.")
+	default:
 		o = o.Because("No thread was seen at work with one, so they are probably taken and never given back.").
 			Try("Look for a path that does not close or release what it took, above all after an exception: use try-with-resources or finally.")
 	}

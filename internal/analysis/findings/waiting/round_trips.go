@@ -58,8 +58,12 @@ func chattyPeer(p *rule.Probe, w *workload, d threadtime.Dependency, l load) rul
 	where := u.spot()
 	trips, perTask := tripsOf(p, u), tripsPerTask(p, u)
 	many := perTask >= manyTrips
+	title := "%s waits for short round trips to %s"
+	if many {
+		title = "%s makes many short round trips to %s"
+	}
 	o := rule.Found(rule.Grade(many || l.shareThen >= 0.75 && (l.threadsThen >= 1.5 || tasksOf(p, where.entry) == 0), false), l.when,
-		"%s makes many short round trips to %s", where.method(), the(d)).
+		title, where.method(), the(d)).
 		About(subject(d, u)).
 		Because("%s spend %s of their time on them: on average %s were %s, most in %s.",
 			who(u), units.Percent(l.shareThen), threadsOnAverage(l.threadsThen), "in a socket read"+through(d.Library), where.String()).
@@ -67,10 +71,14 @@ func chattyPeer(p *rule.Probe, w *workload, d threadtime.Dependency, l load) rul
 	if many {
 		o = o.Because("That is probably %s or more for each %s.", units.Count(perTask), where.entry.Kind.String())
 	}
-	if d.Role == libraries.Database {
+	switch {
+	case many && d.Role == libraries.Database:
 		o = o.Try("This is how a query for each row of another looks (N+1): fetch them with one join or IN list, and batch the writes.")
-	} else {
+	case many:
 		o = o.Try("Ask for many things in one call, pipeline the calls, or cache the answers.")
+	default:
+		o = o.Because("The recording does not show whether they come one at a time or many in a row.").
+			Try("If %s is called in a loop, ask for many things in one call. If not, cache the answers or make the call itself faster.", where.method())
 	}
 	return w.withCauses(p, w.withEvidence(p, o, u), u)
 }

@@ -82,6 +82,21 @@ func TestRules(t *testing.T) {
 			Want: ruletest.Want{"slow-socket-io": "info.*Carrier.quote.*called by Rates.of, under Shop.doGet"}},
 		{Name: "twelve threads that call a quick service", Write: func(c *jfrwrite.Chunk) { callService(c, 12) },
 			Want: ruletest.Want{"slow-socket-io": "warning.*Carrier.quote"}},
+		{Name: "quick queries that cannot be counted for each request", Write: func(c *jfrwrite.Chunk) {
+			declareWait(c, "jdk.SocketRead")
+			c.DeclareEvent("jdk.NativeMethodSample", jfrwrite.EventThread, jfrwrite.StackTrace)
+			query := c.Stack(inRequest + "org.postgresql.jdbc.PgPreparedStatement.executeQuery;" + socketRead)
+			c.Event("jdk.NativeMethodSample", 0, c.Thread("server-1"), query)
+			ruletest.Every(8*rule.Millisecond, func(_ int64, at protocol.Nanos) {
+				c.Event("jdk.SocketRead", at, 7*rule.Millisecond, c.Thread("server-1"), query)
+			})
+		}, Want: ruletest.Want{"round-trips": `\w+: Carrier.quote waits for short round trips to the database[^+]*$`}},
+		{Name: "permits that are held too briefly to be seen", Write: func(c *jfrwrite.Chunk) {
+			declareWait(c, "jdk.ThreadPark")
+			ruletest.Every(40*rule.Millisecond, func(_ int64, at protocol.Nanos) {
+				c.Event("jdk.ThreadPark", at, 35*rule.Millisecond, c.Thread("server-1"), c.Stack(inRequest+"java.util.concurrent.Semaphore.acquire;"+park))
+			})
+		}, Want: ruletest.Want{"pool-exhausted": `warning.*permit.*probably comes back.*too small for this load`}},
 		{Name: "a request that waits for a library's future", Write: func(c *jfrwrite.Chunk) {
 			future := "com.google.common.util.concurrent.AbstractFuture.get;"
 			c.Event(declareWait(c, "jdk.ThreadPark"), 0, 50*rule.Second, c.Thread("server-1"), c.Stack(inRequest+future+park))
