@@ -18,6 +18,9 @@ func Verdict(list *protocol.FindingList) string {
 	if hasAcceptedFault(list) {
 		none = "No new faults found"
 	}
+	if doubts := doubtsOf(list); doubts != nil {
+		return "Cannot rule out " + strings.Join(doubts, " or ") + ": " + share + " cannot tell."
+	}
 	if len(list.OtherJVMs) > 0 {
 		none += " in this one JVM"
 	}
@@ -29,6 +32,16 @@ func Verdict(list *protocol.FindingList) string {
 	default:
 		return none + " by " + units.Plural(int64(all), "check") + "."
 	}
+}
+
+// doubtsOf returns the faults of which the recording shows signs, but no proof.
+func doubtsOf(list *protocol.FindingList) (doubts []string) {
+	for i := range list.Findings {
+		if f := &list.Findings[i]; f.Doubt != "" && !f.Accepted {
+			doubts = append(doubts, f.Doubt)
+		}
+	}
+	return doubts
 }
 
 // TooLittle reports whether most checks cannot tell.

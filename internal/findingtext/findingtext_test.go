@@ -27,9 +27,12 @@ func TestAnAllClearSaysWhatWasNotSeen(t *testing.T) {
 	ruledOut := []protocol.Check{{Outcome: protocol.RuledOut}}
 	unseen := []protocol.Check{{Title: "Exceptions", Needs: []protocol.Need{{Event: "jdk.JavaExceptionThrow"}}}}
 	for want, list := range map[string]protocol.FindingList{
-		"No faults found by 2 checks.":                                 {Checks: slices.Repeat(ruledOut, 2)},
-		"No faults found in this one JVM by 1 check.":                  {Checks: ruledOut, OtherJVMs: []protocol.JVMID{2}},
-		"No faults found, but 1 of 3 checks cannot tell.":              {Checks: slices.Concat(ruledOut, ruledOut, unseen)},
+		"No faults found by 2 checks.":                    {Checks: slices.Repeat(ruledOut, 2)},
+		"No faults found in this one JVM by 1 check.":     {Checks: ruledOut, OtherJVMs: []protocol.JVMID{2}},
+		"No faults found, but 1 of 3 checks cannot tell.": {Checks: slices.Concat(ruledOut, ruledOut, unseen)},
+		"Cannot rule out a heap leak: 1 of 3 checks cannot tell.": {
+			Checks: slices.Concat(ruledOut, ruledOut, unseen), Findings: []protocol.Finding{{Doubt: "a heap leak"}},
+		},
 		"Too little was recorded to judge: 2 of 3 checks cannot tell.": {Checks: slices.Concat(ruledOut, unseen, unseen)},
 	} {
 		if got := Verdict(&list); got != want {

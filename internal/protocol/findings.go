@@ -129,6 +129,8 @@ type Finding struct {
 	Stack    []StackLine // innermost first
 	Chart    *Chart
 	Evidence []Evidence // the best first; never empty
+	// Doubt is the fault, such as "a heap leak", that this may be and that the recording cannot rule out.
+	Doubt string
 
 	PartOf         string // the id of its cause, which is the nearest finding before it that has no PartOf
 	Accepted       bool   // by the project file

@@ -26,11 +26,8 @@ func classLeak(p *rule.Probe) rule.Outcome {
 	}
 	loader, added := growingLoaders(p)
 	unloading := slices.DeleteFunc(slices.Clone(p.Within(rise.Span()).Collections()), func(c javaheap.Collection) bool { return c.IsYoung() })
-	switch {
-	case added < 50 && p.Age(rise.From.At) < 10*rule.Minute:
+	if added < 50 && p.Age(rise.From.At) < 10*rule.Minute {
 		return rule.CannotTell("Classes are being loaded, as in any JVM that is less than ten minutes old.")
-	case added >= 50 && len(unloading) == 0:
-		return rule.CannotTell("Class loaders pile up, but no collection of the old generation had the chance to unload them.")
 	}
 	// The last collection that could unload them shows what is kept, and not merely left over.
 	if len(unloading) > 0 {
@@ -45,6 +42,10 @@ func classLeak(p *rule.Probe) rule.Outcome {
 	if added >= 50 {
 		o.Title = "Class loaders keep piling up"
 		o = o.Because("There are %s more of %s than at first.", units.Count(added), loader)
+	}
+	if added >= 50 && len(unloading) == 0 {
+		o.Severity = protocol.Info
+		o = o.Because("No collection of the old generation had the chance to unload them.").MayBe("a leak of class loaders")
 	}
 	if blame.Weight > 0 {
 		o.Title += ", made by " + blame.Method()

@@ -7,7 +7,10 @@ import (
 	"github.com/jfrscope/jfrscope/internal/units"
 )
 
-const reservesDirectMemory = "java.nio.Bits.reserveMemory"
+const (
+	reservesDirectMemory = "java.nio.Bits.reserveMemory"
+	allocateDirect       = "java.nio.ByteBuffer.allocateDirect"
+)
 
 var directBuffers = rule.Shared(func(p *rule.Probe) []rule.Reading { return p.Readings("DirectBufferStatistics", "", "totalCapacity") })
 
@@ -63,14 +66,17 @@ func directGrowth(p *rule.Probe, rise rule.Rise, limit int64) rule.Outcome {
 	o := rule.Found(rule.Grade(collections >= 2, false), onward(p, rise), "Direct buffers grow by %s", rate(rise))
 	o = headingFor(rising(o, "Their memory", rise), rise, limit, "its limit")
 	if collections < 2 {
-		return o.Because("The heap was hardly collected, so they may be garbage that waits to be freed.")
+		return o.Because("The heap was hardly collected, so they may be garbage that waits to be freed.").MayBe("a leak of direct buffers")
 	}
 	return o.Because("%s in that time did not free them.", units.Plural(collections, "collection"))
 }
 
 // blamingBuffers names the code that makes the buffers: by those that ran short, or else by any sample that caught it.
 func blamingBuffers(p *rule.Probe, o rule.Outcome, short *rule.Stacks) rule.Outcome {
-	short.Join(p.Sampled(traces...).Only(p.Through("java.nio.DirectByteBuffer.<init>", "java.nio.ByteBuffer.allocateDirect")))
+	short.Join(p.Sampled(traces...).Only(p.Through("java.nio.DirectByteBuffer.<init>", allocateDirect)))
+	if p.Has("jdk.MethodTrace") {
+		short.Join(p.StacksOf(rule.JDK("MethodTrace"), "method = "+allocateDirect))
+	}
 	blame := p.Blame(short)
 	if blame.Weight == 0 || p.Through(nettyAllocation...)(blame.Stack) {
 		return blamingPooledBuffers(p, o)
@@ -84,13 +90,22 @@ func blamingBuffers(p *rule.Probe, o rule.Outcome, short *rule.Stacks) rule.Outc
 		Try("Reuse the buffers of %s, or let go of them when their work is done.", blame.Method())
 }
 
+// withoutSite says how to find the code: a buffer takes so little of the heap and of the CPU that samples often miss it.
+func withoutSite(p *rule.Probe, o rule.Outcome) rule.Outcome {
+	o = o.Because("No sample caught the code that makes them.").Try("Look for calls of ByteBuffer.allocateDirect whose buffers are kept.")
+	if p.Rec.Info.JVMs[p.Selection.JVM-1].Major >= 25 {
+		return o.Try("To have the caller named here, record with jdk.MethodTrace#filter=java.nio.ByteBuffer::allocateDirect.")
+	}
+	return o.Try("To see what keeps them, run jcmd PID GC.heap_dump heap.hprof, which pauses the JVM, and look at what refers to each DirectByteBuffer.")
+}
+
 // nettyAllocation has the ways into Netty's pool, which makes a direct buffer too seldom for a sample to catch that.
 var nettyAllocation = []string{"io.netty.buffer.PooledByteBufAllocator.newDirectBuffer", "io.netty.buffer.AbstractByteBufAllocator.directBuffer"}
 
 func blamingPooledBuffers(p *rule.Probe, o rule.Outcome) rule.Outcome {
 	taken := p.Sampled(traces...).Only(p.Through(nettyAllocation...))
 	if taken.Total() == 0 {
-		return o.Because("No sample caught the code that makes them.").Try("Look for calls of ByteBuffer.allocateDirect whose buffers are kept.").Needing(gcRoots)
+		return withoutSite(p, o)
 	}
 	blame := p.Blame(taken.Only(func(stack store.StackID) bool { return p.Origin().Site(stack).Own }))
 	if blame.Weight > 0 {

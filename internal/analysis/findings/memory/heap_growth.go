@@ -52,7 +52,10 @@ func heapGrowth(p *rule.Probe) rule.Outcome {
 		o = s.describe(p, o)
 	}
 	if !alive && !filled {
-		o = o.Because("The old generation was hardly collected, so this may all be garbage.")
+		o = o.Because("The old generation was hardly collected, so this may be a leak, or may all be garbage.")
+	}
+	if !leaks && (!alive || rise.TimeTo(limit) < 48*rule.Hour) {
+		o = o.MayBe("a heap leak")
 	}
 	return growthAdvice(o, &s, filled)
 }

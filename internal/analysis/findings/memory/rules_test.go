@@ -17,11 +17,13 @@ func TestRules(t *testing.T) {
 			"heap-growth": `warning: Shop\$SessionCache.entries keeps growing.*byte\[\] from Shop.serve:.*Put a bound on Shop\$SessionCache.entries`,
 			"metaspace":   "ruled-out",
 		}},
-		{Fixture: fixture.Stuck, Want: ruletest.Want{"heap-growth": `(info|warning)`}},
+		{Fixture: fixture.Stuck, Want: ruletest.Want{"heap-growth": `(cannot-tell.*\ninfo|warning)`}},
 		{Fixture: fixture.FaultsHeap, Want: ruletest.Want{
 			"heap-growth": "cannot-tell.*full", "heap-exhausted": "critical: The heap of 200 MiB ran out",
 		}},
-		{Fixture: fixture.ShopRegressed, Want: ruletest.Want{"heap-growth": `info.*from Shop.serve.*may all be garbage.*path-to-gc-roots=true`}},
+		{Fixture: fixture.ShopRegressed, Want: ruletest.Want{
+			"heap-growth": `cannot-tell: .*a heap leak cannot be ruled out.\ninfo.*from Shop.serve.*may all be garbage.*path-to-gc-roots=true`,
+		}},
 		{Fixture: fixture.FaultsCode, Want: ruletest.Want{"metaspace": `critical.*Faults.definePlugins`}},
 		{Name: "metaspace grows", Write: metaspaceOf(time.Hour), Want: ruletest.Want{"metaspace": "warning: Metaspace keeps growing"}},
 		{Name: "metaspace fills at start-up", Write: metaspaceOf(0), Want: ruletest.Want{"metaspace": "cannot-tell"}},
@@ -49,13 +51,24 @@ func TestRules(t *testing.T) {
 		{Name: "a heap that fills and is emptied", Write: heapOf(func(i int64) int64 { return 60 + 4*(i%10) }), Want: ruletest.Want{"heap-exhausted": "ruled-out"}},
 		{Name: "a JVM that died", Write: died, Want: ruletest.Want{"heap-exhausted": `critical.*probably died`}},
 		{Name: "direct buffers grow", Write: directBuffersOf(func(i int64) int64 { return 100 + 10*i }), Want: ruletest.Want{
-			"direct-memory":        `warning: Direct buffers grow by 2.00 MiB a second.*limit of 400 MiB in about (95|1 min 35)`,
+			"direct-memory":        `warning: Direct buffers grow by 2.00 MiB a second.*limit of 400 MiB in about (95|1 min 35).*No sample caught.*GC.heap_dump`,
 			"native-memory-growth": "ruled-out.*explain",
 		}},
 		{Name: "Netty's buffers grow", Write: func(c *jfrwrite.Chunk) {
 			directBuffersOf(func(i int64) int64 { return 100 + 10*i })(c)
 			c.Sample(rule.Second, "main", "shop.Main.main;shop.Frames.encode;io.netty.buffer.AbstractByteBufAllocator.directBuffer")
 		}, Want: ruletest.Want{"direct-memory": `warning.*probably in Frames.encode.*release\(\)`}},
+		{Name: "direct buffers grow, and the calls are traced", Write: func(c *jfrwrite.Chunk) {
+			directBuffersOf(func(i int64) int64 { return 100 + 10*i })(c)
+			c.DeclareEvent("jdk.MethodTrace", jfrwrite.EventThread, jfrwrite.StackTrace, "*jdk.types.Method method")
+			c.Event("jdk.MethodTrace", rule.Second, c.Thread("main"), c.Stack("shop.Main.main;shop.Frames.stage"), c.Method(allocateDirect))
+		}, Want: ruletest.Want{"direct-memory": `warning.*probably in Frames.stage`}},
+		{Name: "direct buffers grow once the load begins", Write: directBuffersOf(func(i int64) int64 { return 10 * max(i-5, 0) }), Want: ruletest.Want{
+			"direct-memory": "warning: Direct buffers grow by 2.00 MiB a second",
+		}},
+		{Name: "class loaders that no collection has met", Write: uncollectedLoaders, Want: ruletest.Want{
+			"class-leak": `cannot-tell.*a leak of class loaders cannot be ruled out.\ninfo.*59 more of shop.RuleLoader`,
+		}},
 		{Name: "direct buffers come and go", Write: directBuffersOf(func(i int64) int64 { return 100 + 50*(i%4) }), Want: ruletest.Want{
 			"direct-memory": "ruled-out",
 		}},
@@ -80,6 +93,18 @@ func metaspaceOf(age time.Duration) func(*jfrwrite.Chunk) {
 			c.Event("jdk.MetaspaceSummary", i*5*rule.Second, "After GC", jfrwrite.List{0, (50 + 4*i) * rule.MiB})
 		}
 	}
+}
+
+func uncollectedLoaders(c *jfrwrite.Chunk) {
+	c.DeclareEvent("jdk.ClassLoadingStatistics", "long loadedClassCount", "long unloadedClassCount")
+	ruletest.Every(rule.Second, func(i int64, at protocol.Nanos) { c.Event("jdk.ClassLoadingStatistics", at, 2000+20*i, 0) })
+	c.Declare("jdk.types.ClassLoader", "*java.lang.Class type", "String name")
+	c.Constant("jdk.types.ClassLoader", 1, c.Class("shop.RuleLoader"), "rules")
+	c.DeclareEvent("jdk.ClassLoaderStatistics", "*jdk.types.ClassLoader classLoader", "long classLoaderData")
+	for i := range int64(60) {
+		c.Event("jdk.ClassLoaderStatistics", 59*rule.Second, 1, i)
+	}
+	c.Event("jdk.ClassLoaderStatistics", 0, 1, 0)
 }
 
 func collectedTo(c *jfrwrite.Chunk, name, cause string, at protocol.Nanos, mebibytes int64) {

@@ -95,6 +95,13 @@ func (o Outcome) Needing(needs ...protocol.Need) Outcome {
 	return o
 }
 
+// MayBe says that a finding is information only because the recording cannot tell it from a fault, such as "a heap leak".
+// Its check then cannot tell, and the verdict names the fault.
+func (o Outcome) MayBe(fault string) Outcome {
+	o.Doubt = fault
+	return o
+}
+
 // WithStack shows a stack on the card: see [Probe.Stack].
 func (o Outcome) WithStack(lines []protocol.StackLine) Outcome {
 	o.Stack = lines

@@ -45,6 +45,9 @@ func (r *Runner) List(results []Result) protocol.FindingList {
 		entry, accepted := r.rec.Project.Accepts(c.ID, c.Subject)
 		c.Accepted, c.AcceptedReason = accepted, entry.Reason
 	}
+	for _, c := range cards {
+		c.settleDoubt(list.Checks)
+	}
 	slices.SortStableFunc(cards, byRank)
 	for _, cause := range cards {
 		if cause.cause == nil {
@@ -120,6 +123,17 @@ func (c *card) settle() {
 	root.Cost.Share = max(root.Cost.Share, c.Cost.Share)
 }
 
+// settleDoubt makes the check of a doubtful finding one that cannot tell, unless the finding has become part of a fault.
+func (c *card) settleDoubt(checks []protocol.Check) {
+	if c.root().Severity > protocol.Info {
+		c.Doubt = ""
+	}
+	if c.Doubt != "" {
+		check := &checks[slices.IndexFunc(checks, func(check protocol.Check) bool { return check.ID == c.ID })]
+		check.Outcome, check.Reason = protocol.CannotTell, c.Title+", and "+c.Doubt+" cannot be ruled out."
+	}
+}
+
 func byRank(a, b *card) int {
 	return cmp.Or(
 		cmp.Compare(b.tier(), a.tier()),
@@ -129,19 +143,22 @@ func byRank(a, b *card) int {
 	)
 }
 
-// tier orders what ends the process, then faults, then costs that may be harmless, then remarks, then what is accepted.
+// tier orders what ends the process, then faults, then possible faults, then costs that may be harmless, then remarks,
+// then what is accepted.
 func (c *card) tier() int {
 	switch {
 	case c.Accepted:
 		return 0
 	case c.Cost.Impact == protocol.Remark:
 		return 1
-	case c.Severity == protocol.Info:
+	case c.Severity == protocol.Info && c.Doubt == "":
 		return 2
-	case c.Cost.Impact == protocol.Slows:
+	case c.Severity == protocol.Info:
 		return 3
-	default:
+	case c.Cost.Impact == protocol.Slows:
 		return 4
+	default:
+		return 5
 	}
 }
 

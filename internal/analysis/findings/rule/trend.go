@@ -50,11 +50,15 @@ func (r Rise) TimeTo(limit int64) protocol.Nanos {
 }
 
 // SteadyRise returns the rise that lasts to the end of some readings: over all of them, or else over their
-// second half. It goes by the lowest reading in each fifth, so that a sawtooth, a step and a warm-up are none.
+// last three quarters or their second half.
+// It goes by the lowest reading in each fifth, so that a sawtooth, a step and a warm-up are none.
 func SteadyRise(readings []Reading) Rise {
+	const fewestLate = 5
 	rise := riseThrough(readings)
-	if rise == (Rise{}) && len(readings) >= 20 {
-		return riseThrough(readings[len(readings)/2:])
+	for _, skipped := range []int{len(readings) / 4, len(readings) / 2} {
+		if rise == (Rise{}) && len(readings)-skipped >= fewestLate {
+			rise = riseThrough(readings[skipped:])
+		}
 	}
 	return rise
 }
