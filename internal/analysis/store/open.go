@@ -137,25 +137,11 @@ func (l *loader) warnOf(file *File, damage parser.Damage) {
 	l.warnings = append(l.warnings, subject+" breaks off, as its JVM was killed or it was copied too early: "+damage.Reason+".")
 }
 
-// watchedFile tells a failure to read from damage in what was read.
-type watchedFile struct {
-	*File
-	err error
-}
-
-func (f *watchedFile) ReadAt(buf []byte, offset int64) (int, error) {
-	n, err := f.Data.ReadAt(buf, offset)
-	if n < len(buf) && f.err == nil {
-		f.err = failedRead(f.File, err)
-	}
-	return n, err
-}
-
 // locate lists the chunks of all files in the order of time, each once.
 func (l *loader) locate(ctx context.Context, files []File) ([]*Chunk, error) {
 	var chunks []*Chunk
 	for i := range files {
-		file := &watchedFile{File: &files[i]}
+		file := &headerSource{File: &files[i]}
 		reader, err := parser.NewReader(file, file.Size)
 		if err := cmp.Or(file.err, pace.Step(ctx)); err != nil {
 			return nil, err

@@ -18,7 +18,7 @@ type packed struct {
 }
 
 // packedShare: packed types may take this fraction of the budget.
-const packedShare = 3
+const packedShare = 2
 
 // A packer has a dictionary for each type, by its name.
 type packer struct {
