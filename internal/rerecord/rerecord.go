@@ -127,12 +127,33 @@ func Advice(jvm protocol.JVM, needs ...protocol.Need) string {
 	if plan.JFC != "" {
 		sentences = append(sentences, adviceWithFile(jvm, needs, plan))
 	} else if len(plan.options) > 1 || plan.options != nil && plan.JVMOptions == nil {
-		sentences = append(sentences, "Record with `"+strings.Join(plan.options, ",")+"`.")
+		sentences = append(sentences, "Record with `"+strings.Join(plan.options, ",")+"`"+keepEnabled(jvm, needs)+".")
 	}
 	if plan.NewerJDK != 0 && plan.Command == "" {
 		sentences = append(sentences, "That takes JDK "+strconv.Itoa(plan.NewerJDK)+" or later.")
 	}
 	return strings.Join(sentences, " ")
+}
+
+// keepEnabled names the events that the advice leaves to profile.jfc. The recording
+// that lacks them may have had those very settings, and another that switched them off.
+func keepEnabled(jvm protocol.JVM, needs []protocol.Need) string {
+	const mostNamed = 3
+	release := max(jvm.Major, oldest)
+	var events []string
+	for _, need := range needs {
+		if need.Setting == "" && isInProfile(need.Event, release) && Since(need.Event) <= release {
+			events = appendOnce(events, "`"+need.Event+"`")
+		}
+	}
+	switch {
+	case events == nil:
+		return ""
+	case len(events) > mostNamed:
+		return ", and switch none of its events off"
+	default:
+		return ", and do not switch off " + strings.Join(events, " or ")
+	}
 }
 
 func adviceWithFile(jvm protocol.JVM, needs []protocol.Need, plan Plan) string {

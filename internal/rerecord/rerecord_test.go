@@ -20,7 +20,7 @@ func TestAdviceSuitsTheJDK(t *testing.T) {
 		want string
 	}{
 		{protocol.JVM{Major: 17}, throws, "Record with `settings=profile,jdk.JavaExceptionThrow#enabled=true`."},
-		{protocol.JVM{Major: 25}, throws, "Record with `settings=profile`."},
+		{protocol.JVM{Major: 25}, throws, "Record with `settings=profile`, and do not switch off `jdk.JavaExceptionThrow`."},
 		{protocol.JVM{Major: 21}, dumps, "Record with `settings=profile,jdk.ThreadDump#period=10s`."},
 		{protocol.JVM{Major: 11}, throws, "Copy the JDK's profile.jfc to jfrscope.jfc, enable `jdk.JavaExceptionThrow` in it, " +
 			"and record with `settings=jfrscope.jfc`."},
