@@ -2,6 +2,7 @@ package events
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -12,9 +13,10 @@ import (
 )
 
 // relatedTypes lists the types whose fields the events of own can be grouped by, the application's first.
-func relatedTypes(rec *store.Recording, own []*parser.Type) (related []protocol.RelatedType) {
+// Of two that look alike, the one that lasted longer in all is more likely to enclose something.
+func relatedTypes(ctx context.Context, rec *store.Recording, own []*parser.Type) (related []protocol.RelatedType, err error) {
 	if own == nil {
-		return nil
+		return nil, nil
 	}
 	for i := range rec.Info.Types {
 		t := &rec.Info.Types[i]
@@ -37,10 +39,38 @@ func relatedTypes(rec *store.Recording, own []*parser.Type) (related []protocol.
 			related = append(related, other)
 		}
 	}
+	lasted, err := totalDurations(ctx, rec, related)
 	slices.SortStableFunc(related, func(a, b protocol.RelatedType) int {
-		return cmp.Or(trueFirst(a.Custom, b.Custom), cmp.Compare(interest(b.Fields[0]), interest(a.Fields[0])), trueFirst(a.Encloses, b.Encloses))
+		return cmp.Or(trueFirst(a.Custom, b.Custom), cmp.Compare(interest(b.Fields[0]), interest(a.Fields[0])),
+			trueFirst(a.Encloses, b.Encloses), cmp.Compare(lasted[b.Name], lasted[a.Name]))
 	})
-	return related
+	return related, err
+}
+
+// totalDurations sums the durations of each of the application's enclosing types, if there are several to choose from.
+func totalDurations(ctx context.Context, rec *store.Recording, related []protocol.RelatedType) (map[string]float64, error) {
+	var scope store.Scope
+	for _, t := range related {
+		if t.Custom && t.Encloses {
+			scope.Types = append(scope.Types, t.Name)
+		}
+	}
+	totals := map[string]float64{}
+	if len(scope.Types) < 2 {
+		return totals, nil
+	}
+	err := rec.Scan(ctx, scope, func(b *store.Batch) error {
+		if b.Duration == nil {
+			return nil
+		}
+		total := 0.0
+		for _, row := range b.Rows {
+			total += float64(b.Duration[row])
+		}
+		totals[b.Type.ModernName] += total
+		return nil
+	})
+	return totals, err
 }
 
 // requestFields are the usual names of what tells one kind of request from another.

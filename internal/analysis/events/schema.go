@@ -101,7 +101,10 @@ func Describe(ctx context.Context, open store.Slots, q protocol.DescribeEvents) 
 	}
 	schema.Keys = append(schema.Keys, enclosingKeys(rec, declared)...)
 	if q.Related {
-		schema.Related = relatedTypes(rec, declared)
+		schema.Related, err = relatedTypes(ctx, rec, declared)
+		if err != nil {
+			return schema, err
+		}
 	}
 	schema.Filtered = q.Selection.Where != "" && query.Applies(rec, q.Selection, types...)
 	schema.Limits, schema.Disabled, err = limits(ctx, rec, q.Selection, types...)
