@@ -16,6 +16,14 @@ type calls struct {
 
 func (v *view) showCalls(symbol protocol.Symbol) { v.Tab, v.Centre = callsTab, symbol }
 
+// chooseTab opens Callers on the method that is selected, if one is.
+func (v *view) chooseTab(chosen tab) {
+	if symbol := v.subject(); chosen == callsTab && symbol.Key != "" && symbol.IsCode() {
+		v.Centre = symbol
+	}
+	v.Tab = chosen
+}
+
 func (v *view) renderCalls() *ui.Node {
 	c := &v.calls
 	table := v.renderMethods(&v.Centre)

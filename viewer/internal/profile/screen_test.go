@@ -209,3 +209,10 @@ func TestSelfIsOfTheInnermostFrameEitherWayUp(t *testing.T) {
 	expect(t, "spin", self(1), "90.0%")
 	expect(t, "run, as the caller of spin", self(2), "0")
 }
+
+func TestTheCallersTabOpensOnTheSelectedMethod(t *testing.T) {
+	page := show(t, sample)
+	clickFrame(page, 2, 0.7)
+	page.Find(".tabs").Find("Callers").Click()
+	expect(t, "the stacks", download(page, "Collapsed stacks"), "app.A.main;app.A.save;lib.B.get 3")
+}

@@ -17,7 +17,7 @@ func (v *view) toolbar(searchError string) *ui.Node {
 		titles[methodsTab] = "Changes"
 		titles = append(titles, "Causes")
 	}
-	tabs := widget.Tabs("Tab", int(v.shown), func(chosen int) { v.Tab = tab(chosen) }, titles...)
+	tabs := widget.Tabs("Tab", int(v.shown), func(chosen int) { v.chooseTab(tab(chosen)) }, titles...)
 	kinds := widget.Select("Kind of profile", v.kind().ID, v.chooseKind, v.kindOptions()...)
 	if v.shown == causesTab {
 		return widget.Toolbar(kinds, tabs)
