@@ -1,6 +1,8 @@
 package overview
 
 import (
+	"strings"
+
 	"github.com/jfrscope/jfrscope/internal/findingtext"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
@@ -139,8 +141,15 @@ func (v *view) scopeNote(list *protocol.FindingList) *ui.Node {
 	if a.Selection.HasThreads() {
 		notes = append(notes, ui.Span("", "Findings follow the selected threads, but for those marked “whole JVM”."))
 	}
-	if a.Selection.Where != "" || a.Selection.During.IsSet() {
-		notes = append(notes, ui.Span("", "Findings ignore the filter."))
+	var ignored []string
+	if a.Selection.Where != "" {
+		ignored = append(ignored, "the filter")
+	}
+	if a.Selection.During.IsSet() {
+		ignored = append(ignored, "During")
+	}
+	if ignored != nil {
+		notes = append(notes, ui.Span("", "Findings ignore "+strings.Join(ignored, " and ")+"."))
 	}
 	return ui.If(notes != nil, ui.Div("findings-note muted", notes...))
 }

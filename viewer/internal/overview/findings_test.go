@@ -127,3 +127,11 @@ func TestResultsShowAsTheyArrive(t *testing.T) {
 	page.Settle()
 	wantText(t, page.Find(".findings"), "3 checks")
 }
+
+func TestFindingsNameThePartOfTheSelectionThatTheyIgnore(t *testing.T) {
+	page, _ := show(t, listing(t, 25, protocol.FindingList{}))
+	page.Do(func() { page.App.Selection.During = protocol.During{Event: "jdk.ThreadSleep"} })
+	wantText(t, page.Find(".findings-note"), "Findings ignore During.")
+	page.Do(func() { page.App.Selection.Where = "duration > 1s" })
+	wantText(t, page.Find(".findings-note"), "Findings ignore the filter and During.")
+}

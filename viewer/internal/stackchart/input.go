@@ -166,17 +166,17 @@ func (c *Chart) tooltip(a *app.App) {
 	case index != none:
 		a.Tooltip(brush.PageX, brush.PageY, widget.Tip(nameOf(&c.bars.Symbols[rows.Symbol[index]]), c.facts(a, rows, index)...))
 	case c.headBrush.Over:
-		a.Tooltip(brush.PageX, brush.PageY, widget.Tip(c.stateAt(a.Hover.At), "At", a.Clock.TimeWithin(a.Hover.At, c.axis.PerPixel())))
+		a.Tooltip(brush.PageX, brush.PageY, widget.Tip(c.stateAt(a, a.Hover.At), "At", a.Clock.TimeWithin(a.Hover.At, c.axis.PerPixel())))
 	}
 }
 
-func (c *Chart) stateAt(at protocol.Nanos) string {
+func (c *Chart) stateAt(a *app.App, at protocol.Nanos) string {
 	for _, bar := range c.bars.States {
 		if at >= bar.From && at < bar.To {
 			return timebar.Looks[bar.State].Label
 		}
 	}
-	return "Nothing recorded"
+	return timebar.Blank(a.Selection)
 }
 
 func nameOf(symbol *protocol.ChartSymbol) string {

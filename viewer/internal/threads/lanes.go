@@ -7,6 +7,7 @@ import (
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
+	"github.com/jfrscope/jfrscope/viewer/internal/timebar"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
 )
@@ -41,7 +42,7 @@ func (l *lanes) moveTo(row int) { l.cursor, l.moved, l.revealing = max(row, 0), 
 func (l *lanes) render() *ui.Node {
 	v, a := l.view, l.view.app
 	if window := l.query.Answer(); window != l.window {
-		l.window, l.legend = window, legend(window)
+		l.window, l.legend = window, legend(window, timebar.Blank(a.Selection))
 	}
 	l.scroll()
 	l.clock, l.axis = a.Clock, widget.TimeAxis{Span: a.Span(), Width: l.canvas.Width}
@@ -178,7 +179,7 @@ func (l *lanes) announcement() *ui.Node {
 }
 
 // legend lists the states that the lanes in a window show.
-func legend(window *protocol.LaneWindow) *ui.Node {
+func legend(window *protocol.LaneWindow, blank string) *ui.Node {
 	node := ui.Div("legend")
 	var shown [protocol.Span + 1]bool
 	holds := false
@@ -204,5 +205,5 @@ func legend(window *protocol.LaneWindow) *ui.Node {
 			node.Add(widget.Swatch(holdColor, "Holding the monitor").ClassIf(true, "outlined"))
 		}
 	}
-	return node.Add(widget.Swatch(looks[protocol.Unexplained].Color, "Nothing recorded"))
+	return node.Add(widget.Swatch(looks[protocol.Unexplained].Color, blank))
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/jfrscope/jfrscope/internal/javaname"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
+	"github.com/jfrscope/jfrscope/viewer/internal/timebar"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
 	"github.com/jfrscope/jfrscope/viewer/internal/widget"
 )
@@ -43,10 +44,7 @@ func (l *lanes) tooltip() {
 	if found.Event != nil {
 		a.Tooltip(brush.PageX, brush.PageY, l.eventTip(found))
 	} else if row != nil && !l.pointer.onSpans {
-		what := "Nothing recorded"
-		if a.Selection.During.IsSet() {
-			what = "Nothing in the selection"
-		}
+		what := timebar.Blank(a.Selection)
 		if a.Hover.At < row.Life.From {
 			what = "Not started yet"
 		} else if a.Hover.At > row.Life.To {

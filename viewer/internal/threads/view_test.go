@@ -90,3 +90,10 @@ func TestAStateFromOutsideIsRepaired(t *testing.T) {
 	})
 	wantText(t, page.Find("Thread lanes"), "ledger-audit")
 }
+
+func TestTimeOutsideDuringIsNotCalledUnrecorded(t *testing.T) {
+	page := viewtest.Show(t, viewtest.Open(t, fixture.Shop25), Entry)
+	wantText(t, page.Find(".legend"), "Nothing recorded")
+	page.Do(func() { page.App.Selection.During = protocol.During{Event: "shop.Order", Slowest: 0.1} })
+	wantText(t, page.Find(".legend"), "Nothing in the selection")
+}

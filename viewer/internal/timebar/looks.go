@@ -55,3 +55,11 @@ func Threads(time, over protocol.Nanos) string {
 		return units.Count(int64(mean + 0.5))
 	}
 }
+
+// Blank names the time of a thread in which nothing is drawn.
+func Blank(selection protocol.Selection) string {
+	if selection.During.IsSet() {
+		return "Nothing in the selection"
+	}
+	return "Nothing recorded"
+}
