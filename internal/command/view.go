@@ -139,7 +139,7 @@ func rowsOf(panel *protocol.Panel, clock units.Clock, count int) (table document
 			}
 			cells[i] = clock.Format(value, unit)
 			if panel.Columns[i].Signed && value.Float() > 0 {
-				cells[i] = "+" + cells[i]
+				cells[i] = units.Plus(cells[i])
 			}
 		}
 		table.Rows = append(table.Rows, cells)

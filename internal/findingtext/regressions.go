@@ -40,7 +40,7 @@ func Factor(a protocol.Amount) string {
 	case a.Now >= 2*a.Before:
 		return "×" + units.Number(a.Now/a.Before, protocol.Count)
 	case a.Now >= a.Before:
-		return "+" + units.Percent(a.Now/a.Before-1)
+		return units.Plus(units.Percent(a.Now/a.Before - 1))
 	default:
 		return "−" + units.Percent(1-a.Now/a.Before)
 	}

@@ -94,6 +94,14 @@ func Percent(fraction float64) string {
 	}
 }
 
+// Plus marks a written number as a rise. One that is too small for digits has no direction worth a sign.
+func Plus(number string) string {
+	if strings.HasPrefix(number, "<") {
+		return "≈0"
+	}
+	return "+" + number
+}
+
 // Share writes part as a percentage of whole, and is missing if whole is zero.
 func Share(part, whole int64) string { return Percent(float64(part) / float64(whole)) }
 

@@ -86,6 +86,8 @@ func TestWhatReadsAsZeroHasNoSign(t *testing.T) {
 	expect(t, Clock{}.ExactTime(justBefore), "-0.000200000 s")
 	expect(t, Clock{}.Time(-second), "-1.000 s")
 	expect(t, Percent(-1e-6), "0.00%")
+	expect(t, Plus(Percent(1e-6)), "≈0")
+	expect(t, Plus(Percent(0.5)), "+50.0%")
 	expect(t, Number(math.Copysign(0, -1), protocol.Bytes), "0 B")
 }
 

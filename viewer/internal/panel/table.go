@@ -101,7 +101,7 @@ func (t *Table) cell(row, column int) *ui.Node {
 	case t.shown.Columns[column].Varies:
 		return ui.Span("", units.Format(value, link.Unit)).Tip(units.Exact(value, link.Unit))
 	case t.shown.Columns[column].Signed && value.Float() > 0:
-		return ui.Span("", "+"+units.Format(value, t.columns[column].Unit))
+		return ui.Span("", units.Plus(units.Format(value, t.columns[column].Unit)))
 	default:
 		return nil
 	}
