@@ -191,6 +191,9 @@ func (j *job) compareTables(ctx context.Context, panel *protocol.Panel, tables .
 	return nil
 }
 
+// given is the value of a name that has none of its own, such as an argument.
+const given = "given"
+
 func valuesByName(ctx context.Context, sides [2]*job, t *table) (map[string][2]protocol.Value, error) {
 	values := map[string][2]protocol.Value{}
 	for i, side := range sides {
@@ -201,7 +204,7 @@ func valuesByName(ctx context.Context, sides [2]*job, t *table) (map[string][2]p
 		}
 		for _, row := range rows.Rows {
 			pair := values[row[0].Text]
-			pair[i] = protocol.TextValue("given")
+			pair[i] = protocol.TextValue(given)
 			if len(row) > 1 {
 				pair[i] = row[1]
 			}

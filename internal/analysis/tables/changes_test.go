@@ -97,3 +97,16 @@ func TestALeakFromElsewhereHasNotStayed(t *testing.T) {
 		t.Errorf("two leaks make %d rows", len(pairs))
 	}
 }
+
+func TestAnArgumentWithASecretIsMaskedButNotThatItWasGiven(t *testing.T) {
+	with := func(arguments string) *store.Recording {
+		return written(t, func(c *jfrwrite.Chunk) {
+			c.DeclareEvent("jdk.JVMInformation", "String jvmArguments")
+			c.Event("jdk.JVMInformation", 0, arguments)
+		})
+	}
+	panel := ask(t, store.Slots{with("-Xmx1g -Dapi.token=hunter2hunter2"), with("-Xmx1g")}, "changed-flags", protocol.Selection{})
+	if row := panel.Rows[rowWith(t, &panel, "-Dapi.token")]; strings.Contains(row[0].Text, "hunter2") || row[2].Text != given {
+		t.Errorf("the row is %v", row)
+	}
+}

@@ -27,7 +27,7 @@ func maskSecrets(panel *protocol.Panel, named int) {
 			if i > 0 && i <= named {
 				names[i] = row[0].Text
 			}
-			if v.Kind != protocol.Text {
+			if v.Kind != protocol.Text || i <= named && v.Text == given {
 				continue
 			}
 			masked := secret.Mask(names[i], v.Text)
