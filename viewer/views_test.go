@@ -32,7 +32,9 @@ func TestEveryViewShowsSomethingForAnySelection(t *testing.T) {
 						page.App.Selection = selection
 						page.App.Go(app.ShowView{ID: view.ID})
 					})
-					if text := page.Text(); text == "" || notANumber.MatchString(text) || len(page.All(".problem")) > 0 {
+					// This recording is over by that moment, and an empty list of causes would read as an all-clear.
+					refuses := view.ID == "changes" && name == fixture.Loom && described == "a nanosecond"
+					if text := page.Text(); text == "" || notANumber.MatchString(text) || (len(page.All(".problem")) > 0) != refuses {
 						t.Errorf("%s with %s shows: %.300s", view.ID, described, text)
 					}
 				}

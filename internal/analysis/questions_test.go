@@ -45,6 +45,10 @@ func (e *examiner) askAll(info *protocol.Recording, selection protocol.Selection
 	ask(e, protocol.Findings{Selection: selection})
 	ask(e, protocol.CheckFilter{Text: "duration > 1ms and stackTrace.", Caret: 30})
 	ask(e, protocol.PreviewCopy{Selection: selection, Scrub: protocol.Scrub{Secrets: true, Paths: true, Patterns: []string{"a*e"}}})
+	mentions := protocol.Mentions{JVMs: []protocol.JVMID{1}, Threads: []protocol.ThreadID{1, 2}}
+	ask(e, protocol.PreviewReport{Selection: selection, Scrub: protocol.Scrub{Secrets: true}, Report: protocol.ReportSpec{Mentions: mentions}})
+	ask(e, protocol.FindAnchors{Anchors: protocol.Anchors{JVMs: []protocol.JVMAnchor{{}}, Threads: []protocol.ThreadAnchor{{}}}})
+	e.askTime(selection)
 	e.askProfiles(selection)
 	e.askThreads(info, selection)
 	e.askEvents(info, selection)
@@ -56,6 +60,16 @@ func (e *examiner) askAll(info *protocol.Recording, selection protocol.Selection
 				}
 			}
 		}
+	}
+}
+
+func (e *examiner) askTime(selection protocol.Selection) {
+	ask(e, protocol.Pools{Selection: selection})
+	ask(e, protocol.StuckThreads{Selection: selection})
+	ask(e, protocol.StartUp{Selection: selection})
+	entries := ask(e, protocol.WorkingTime{Selection: selection}).Entries
+	for _, entry := range entries[:min(len(entries), 2)] {
+		ask(e, protocol.TimeDetail{Selection: selection, Entry: entry.Name})
 	}
 }
 
@@ -72,6 +86,7 @@ func (e *examiner) askProfiles(selection protocol.Selection) {
 		spec.MyCode, spec.Restore = i%2 == 1, i%3 == 0
 		ask(e, protocol.HeatMap{Spec: spec, Columns: 40})
 		ask(e, protocol.ProfileThreads{Spec: spec})
+		ask(e, protocol.ClassLines{Spec: spec, Classes: []string{"Stuck", "java.lang.Thread"}})
 		ask(e, protocol.Flame{Spec: spec, Inverted: i%2 == 1, Search: protocol.Search{Text: "a"}})
 		spec.Baseline = &protocol.Comparison{Selection: selection, Outside: true, By: protocol.Normalization(i % 3), Event: "jdk.ThreadPark"}
 		if i%4 == 3 {
