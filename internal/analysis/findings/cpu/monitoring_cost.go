@@ -112,10 +112,13 @@ func watchIn(p *rule.Probe, stack store.StackID) watch {
 		owner, place := code.Owner(p.Rec.Stacks.Nodes[id].Method), code.Place(id)
 		switch {
 		case readsBeans(place):
-			if w.name == "" && lastOwn.IsZero() {
+			if w.name == "" && !lastOwn.IsZero() {
+				w = watch{monitor: monitor{name: "Reading MBeans in " + lastOwn.Short()}, method: place.AnyLine()}
+			}
+			if w.name == "" {
 				w = watch{monitor: monitor{name: cmp.Or(libraryName, "A JMX client")}, method: cmp.Or(lastLibrary, place).AnyLine()}
 			}
-			w.readsBeans = w.name != ""
+			w.readsBeans = true
 			return w
 		case owner.Kind == origin.Library && (owner.Role == libraries.Agent || owner.Role == libraries.Metrics):
 			if w.name == "" || owner.Role == libraries.Agent && !w.agent {

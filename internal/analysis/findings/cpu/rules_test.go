@@ -68,6 +68,17 @@ var mistakeCases = []ruletest.Case{
 			c.Sample(i*400*rule.Millisecond, "main", work+compile)
 		}
 	}, Want: ruletest.Want{"known-mistake": "info"}},
+	{Name: "a file read byte by byte, in native code", Write: func(c *jfrwrite.Chunk) {
+		const request = "java.lang.Thread.run;org.eclipse.jetty.server.Server.handle;app.Shop.doGet;app.Work.handle"
+		c.DeclareEvent("jdk.NativeMethodSample", "*java.lang.Thread sampledThread", jfrwrite.StackTrace)
+		ruletest.Every(20*rule.Millisecond, func(i int64, at protocol.Nanos) {
+			if i%10 == 0 {
+				c.Sample(at, "server-1", request)
+				return
+			}
+			c.Event("jdk.NativeMethodSample", at, c.Thread("server-1"), c.Stack(request+";java.io.FileInputStream.read;java.io.FileInputStream.read0"))
+		})
+	}, Want: ruletest.Want{"known-mistake": "warning: Work.handle reads or writes a file one byte at a time"}},
 	{Name: "a mistake made once", Write: func(c *jfrwrite.Chunk) {
 		run(c, 0, 2, work+compile)
 		run(c, 2, 4, work)
@@ -132,6 +143,10 @@ var monitorCases = []ruletest.Case{
 	{
 		Name: "an unknown reader of beans", Write: mix(work, work, work, "net.unheard.Poller.poll"+readBean),
 		Want: ruletest.Want{"monitoring-cost": `warning: net.unheard takes 25.0% `},
+	},
+	{
+		Name: "the application's own reader of beans", Write: mix(work, "app.Main.main;app.Poller.poll"+readBean),
+		Want: ruletest.Want{"monitoring-cost": `warning: Reading MBeans in Poller.poll takes 50.0% .*Scrape less often`},
 	},
 	{
 		Name: "meters in a loop", Write: mix(work, work+timed),

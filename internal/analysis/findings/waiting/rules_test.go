@@ -117,6 +117,12 @@ func TestRules(t *testing.T) {
 			c.DeclareEvent("jdk.FileWrite", jfrwrite.Duration, jfrwrite.EventThread, "String path")
 			c.Event("jdk.FileWrite", 10*rule.Second-1, 1600*rule.Millisecond, c.Thread("main"), "/logs/token=hunter2-planted-secret")
 		}, Want: ruletest.Want{"slow-file-io": "ruled-out"}},
+		{Name: "short writes for a third of a thread's time", Write: func(c *jfrwrite.Chunk) {
+			declareWait(c, "jdk.FileWrite")
+			ruletest.Every(90*rule.Millisecond, func(_ int64, at protocol.Nanos) {
+				c.Event("jdk.FileWrite", at, 30*rule.Millisecond, c.Thread("server-1"), c.Stack(inRequest+"java.io.FileOutputStream.write"))
+			})
+		}, Want: ruletest.Want{"slow-file-io": "info.*Carrier.quote"}},
 		{Name: "writes that overlap on one thread", Write: func(c *jfrwrite.Chunk) {
 			c.DeclareEvent("jdk.FileWrite", jfrwrite.Duration, jfrwrite.EventThread, "String path")
 			for i := range int64(5) {

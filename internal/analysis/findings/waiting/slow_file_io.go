@@ -22,8 +22,9 @@ func slowFileIO(p *rule.Probe) rule.Outcome {
 	for _, d := range files {
 		u := w.waits.byKey[d]
 		l := w.loadOf(p, u)
-		dominant := u.time >= 2*rule.Second && l.shareThen >= 0.4 && l.threadsThen >= 0.5
-		if dominant || u.longest >= 250*rule.Millisecond {
+		large := u.time >= 2*rule.Second && l.shareThen >= 0.4
+		dominant := large && l.threadsThen >= 0.5
+		if large && l.threadsThen >= 0.25 || u.longest >= 250*rule.Millisecond {
 			found = append(found, slowFile(p, w, u, l, dominant || u.longest >= rule.Second && l.shareThen >= 0.1))
 		}
 	}
