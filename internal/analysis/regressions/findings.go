@@ -15,6 +15,9 @@ const knownMistake, competingProcesses = "known-mistake", "competing-processes"
 // These are about the machine or the course of one recording, and say nothing of the program.
 var unrelatedFindings = []string{competingProcesses, "sudden-change", "start-up", "late-start-recompilation"}
 
+// These are about the threads on which a wait happens. A wait that moved there is a regression, though it is no longer than before.
+var misplacedWaits = []string{"blocked-event-loop", "blocked-common-pool", "virtual-thread-pinning"}
+
 // addFindings adds the faults that only one side has, or has far more of. One
 // that names a method of the list explains that entry, and gives it its advice.
 func (c *comparison) addFindings(ctx context.Context) error {
@@ -28,6 +31,7 @@ func (c *comparison) addFindings(ctx context.Context) error {
 			return err
 		}
 	}
+	var stalled [2]bool
 	for which := range c.sides {
 		for _, card := range lists[which].Cards() {
 			f, other := card.Cause, &lists[1-which]
@@ -37,6 +41,12 @@ func (c *comparison) addFindings(ctx context.Context) error {
 			if !slices.Contains(unrelatedFindings, f.ID) && !isAsBadIn(other, f) {
 				c.addFinding(which, card, other)
 			}
+			stalled[which] = stalled[which] || isStall(f)
+		}
+	}
+	for which := range c.sides {
+		if stalled[which] && !stalled[1-which] {
+			c.discountStall(which)
 		}
 	}
 	return nil
@@ -177,7 +187,7 @@ func (c *comparison) holdsAny(p *path, names []string) bool {
 // sides. The finding then only crossed its threshold, or took the place of another as the largest.
 func (c *comparison) isUnchanged(f *protocol.Finding) bool {
 	const factor = 1.25
-	if !isAboutItsStack(f) {
+	if !isAboutItsStack(f) || slices.Contains(misplacedWaits, f.ID) {
 		return false
 	}
 	var t tally

@@ -234,6 +234,34 @@ func TestWorkThatFollowsTheLoadOnOtherThreadsIsNoRegression(t *testing.T) {
 	}
 }
 
+func TestAWaitThatMovedToAnEventLoopIsARegression(t *testing.T) {
+	record := func(thread string) *store.Recording {
+		c := jfrwrite.New()
+		c.DeclareJava()
+		c.DeclareEvent("jdk.ThreadSleep", jfrwrite.Duration, jfrwrite.EventThread, jfrwrite.StackTrace)
+		const stack = "java.lang.Thread.run;io.netty.channel.AbstractChannelHandlerContext.invokeChannelRead;app.Handler.read;app.Maps.find"
+		for at := time.Duration(0); at < time.Minute; at += 125 * time.Millisecond {
+			c.Event("jdk.ThreadSleep", at, 100*time.Millisecond, c.Thread(thread), c.Stack(stack+";java.lang.Thread.sleep"))
+			c.Sample(int64(at+110*time.Millisecond), thread, stack)
+		}
+		c.Duration = time.Minute
+		return analysistest.OpenBytes(t, store.Options{}, c.Bytes())
+	}
+	list := ask(t, store.Slots{record("nioEventLoopGroup-3-1"), record("worker-1")}, againstBaseline)
+	if len(list.Changes) == 0 || list.Changes[0].ID != "blocked-event-loop" || !list.Changes[0].IsFault() {
+		t.Errorf("got %+v", list.Changes)
+	}
+}
+
+func TestWorkThatAStallKeptBackIsNoImprovement(t *testing.T) {
+	list := between(t, fixture.ServiceNPlus1, fixture.ServicePool)
+	if slices.ContainsFunc(list.Changes, func(c protocol.Change) bool { return c.Direction == protocol.Better && c.Amounts != nil }) || !slices.ContainsFunc(list.Changes, func(c protocol.Change) bool {
+		return strings.Contains(c.Title+c.Detail, "were held up")
+	}) {
+		t.Errorf("got %s", outline(list))
+	}
+}
+
 func TestStacksThatLostTheirCallersJoinTheCauseThatHasThem(t *testing.T) {
 	const write, inspect = "com.fasterxml.jackson.databind.Mapper.write", "com.fasterxml.jackson.databind.Beans.inspect"
 	random := rand.New(rand.NewPCG(5, 6))

@@ -215,6 +215,8 @@ func (c *comparison) describeRenamed(e *entry, was origin.Place) {
 	e.Title = rule.Say("%s costs what %s did, which is gone: it was probably renamed or moved", short(c.placeOf(e.causes[0])), short(was))
 }
 
+const loadChanged = ": the load probably changed"
+
 func (c *comparison) describeSpread(e *entry, rest *cause) {
 	a, factor := c.amountOf(rest), rest.tally[now].weight/rest.tally[before].weight
 	e.ID, e.Direction, e.Amounts = "spread-cpu", directions[rest.larger()], []protocol.Amount{a}
@@ -234,6 +236,6 @@ func (c *comparison) describeSpread(e *entry, rest *cause) {
 		return
 	}
 	e.Direction = protocol.Different
-	e.Title += ": the load probably changed"
+	e.Title += loadChanged
 	e.Detail += " The same load on a slower or faster machine would look alike."
 }
