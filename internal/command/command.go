@@ -9,9 +9,11 @@ import (
 	"io"
 	"runtime/debug"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/jfrscope/jfrscope/internal/terminal"
 )
@@ -58,6 +60,7 @@ func (p Program) Run(ctx context.Context, args []string) int {
 	root := run.serveCommand()
 	root.AddCommand(run.findingsCommand(), run.diffCommand(), run.viewCommand(), run.exportCommand(), run.reportCommand())
 	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SetFlagErrorFunc(explainFlagError)
 	root.SetOut(p.Stdout)
 	root.SetErr(p.Stderr)
 	root.SetArgs(respell(args))
@@ -99,6 +102,21 @@ func (run *invocation) action(do func(ctx context.Context, args []string) error)
 }
 
 func (run *invocation) say(message string) { run.status.Say("jfrscope: " + message) }
+
+// explainFlagError rewords what the library says in its own terms.
+func explainFlagError(command *cobra.Command, err error) error {
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		name, _, _ := strings.Cut(unknown.GetSpecifiedShortnames(), "=")
+		if command.Flags().Lookup(name) != nil {
+			return fmt.Errorf("write --%s, with two dashes", name)
+		}
+	}
+	invalid, ok := errors.AsType[*pflag.InvalidValueError](err)
+	if ok && (errors.Is(err, strconv.ErrSyntax) || errors.Is(err, strconv.ErrRange)) && strings.Contains(invalid.GetFlag().Value.Type(), "int") {
+		return fmt.Errorf("--%s takes a count, and not %q", invalid.GetFlag().Name, invalid.GetValue())
+	}
+	return err
+}
 
 // oneDashFlags were released as Go's flag package spells them, which takes one dash or two.
 var oneDashFlags = []string{"-addr", "-no-open", "-version", "-help"}

@@ -43,7 +43,7 @@ func (run *invocation) exportCommand() *cobra.Command {
 		if err := run.checkExport(command, export.Format, flags.output); err != nil {
 			return err
 		}
-		export.Scrub, err = scrub.parse()
+		export.Scrub, err = scrub.parse(paths)
 		if err != nil {
 			return err
 		}

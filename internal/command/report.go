@@ -36,7 +36,7 @@ func (run *invocation) reportCommand() *cobra.Command {
 		if err := run.refuseTerminal(flags.output, "a report"); err != nil {
 			return err
 		}
-		scrub, err := scrubbing.parse()
+		scrub, err := scrubbing.parse(paths)
 		if err != nil {
 			return err
 		}

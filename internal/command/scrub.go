@@ -2,6 +2,7 @@ package command
 
 import (
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -22,11 +23,19 @@ func addScrub(command *cobra.Command) *scrubFlags {
 	return f
 }
 
-func (f *scrubFlags) parse() (protocol.Scrub, error) {
+// parse also takes the command's files, among which the kinds end up if a space stands for the equals sign.
+func (f *scrubFlags) parse(paths []string) (protocol.Scrub, error) {
 	scrub := protocol.Scrub{Secrets: len(f.kinds)+len(f.patterns) > 0, Patterns: f.patterns}
 	switches := map[string]*bool{
 		"secrets": &scrub.Secrets, "paths": &scrub.Paths, "addresses": &scrub.Addresses,
 		"exception-messages": &scrub.ExceptionMessages, "thread-dumps": &scrub.ThreadDumps,
+	}
+	for _, path := range paths {
+		first, _, _ := strings.Cut(path, ",")
+		_, err := os.Stat(path)
+		if err != nil && switches[first] != nil {
+			return scrub, usageError("%s is no file: write --scrub=%s, with an equals sign", path, path)
+		}
 	}
 	for _, kind := range f.kinds {
 		if switches[kind] == nil {

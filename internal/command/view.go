@@ -3,6 +3,7 @@ package command
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -46,8 +47,8 @@ func (run *invocation) viewCommand() *cobra.Command {
 		switch {
 		case *list:
 			return run.print(flags.output, "text", tableNames())
-		case len(args) == 0:
-			return usageError("name a table, as in: jfrscope view hot-methods app.jfr")
+		case len(args) == 0 || isRecordingName(args[0]):
+			return usageError("name a table first, as in: jfrscope view hot-methods app.jfr")
 		case isData && command.Flags().Changed("rows"):
 			return usageError("--rows has no meaning for the format %s, which has every row: leave it out", format)
 		case !command.Flags().Changed("rows") && flags.output == stdoutPath && terminal.ScreenOf(run.Stdout).IsTerminal:
@@ -73,6 +74,12 @@ func (run *invocation) viewCommand() *cobra.Command {
 		return run.print(flags.output, format.value, panelDocument(&panel, s.clock(), int(*rows)))
 	})
 	return command
+}
+
+// isRecordingName reports whether a word is a file's name where a table's belongs. A table may share its name with a file.
+func isRecordingName(word string) bool {
+	_, err := os.Stat(word)
+	return word == "-" || err == nil && strings.ContainsAny(word, `./\`)
 }
 
 func tableNames() (d document.Document) {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/units"
 )
 
 // This file reads moments and lengths of time in the ways that package units writes them.
@@ -32,6 +33,11 @@ func isMonth(word string) bool {
 // ParseMoment reads a moment of a recording as a filter does: "6s", "1:30", "14:03:22 UTC" or "2025-01-31T14:00:00Z".
 func ParseMoment(recording *protocol.Recording, text string) (protocol.Nanos, error) {
 	n, ok := parseNumber(strings.TrimFunc(text, protocol.IsBlank), protocol.Instant, recording)
+	_, isElapsed := parseElapsed(strings.TrimFunc(text, protocol.IsBlank))
+	if !ok && isElapsed {
+		return 0, fmt.Errorf("%q is past the end of the recording, which lasts %s. A time of day needs its zone, as in 14:03:22 UTC+01:00",
+			text, units.Duration(recording.Duration))
+	}
 	if !ok || n.whole > math.MaxInt64 {
 		_, expected := scalesOf(protocol.Instant)
 		return 0, fmt.Errorf("cannot read %q: write %s", text, expected)
