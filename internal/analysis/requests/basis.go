@@ -71,7 +71,7 @@ func (t *table) caution(summary *threadtime.Summary, settings store.Settings, sa
 			needs = append(needs, protocol.Need{Event: name, Setting: "threshold", Value: "10 ms"})
 		}
 	}
-	mostlyEstimated := t.Measured < t.Time/2
+	mostlySampled := t.sampled > t.Time/2 // a wait that a thread dump shows is an estimate too, but needs no sample
 	switch {
 	case summary.Sampler == threadtime.NoSampler:
 		return "No samples show when threads ran, so only their recorded waits count. " +
@@ -83,9 +83,9 @@ func (t *table) caution(summary *threadtime.Summary, settings store.Settings, sa
 	case summary.Virtual:
 		return "The JVM records no park of a virtual thread, so their waits for locks, pools and futures are missing, " +
 			"and these times are lower bounds."
-	case t.Time > 0 && mostlyEstimated && t.samples < fewestSamples && summary.Sampler != threadtime.HotSpot:
+	case mostlySampled && t.samples < fewestSamples && summary.Sampler != threadtime.HotSpot:
 		return t.fewSamples() + " Take a longer time."
-	case t.Time > 0 && mostlyEstimated && t.samples < fewestSamples:
+	case mostlySampled && t.samples < fewestSamples:
 		return t.fewSamples() + " Take a longer time, or sample more often. " + rerecord.Advice(jvm, finerSettings...)
 	default:
 		return ""

@@ -65,6 +65,7 @@ type table struct {
 	byActivity     map[*threadtime.Activity]int // its site
 	onCPU, waiting protocol.Nanos
 	samples        int64
+	sampled        protocol.Nanos // what they stand for
 }
 
 // A site is the time of one cell at one line.
@@ -97,6 +98,7 @@ func (t *table) add(s *threadtime.Slice) {
 	}
 	if s.Evidence == threadtime.Sampled && !s.State.IsPause() {
 		t.samples++
+		t.sampled += s.Weight
 	}
 }
 

@@ -175,3 +175,10 @@ func TestEntryPointsAreTheApplicationsUnderAnyServer(t *testing.T) {
 		}
 	}
 }
+
+func TestWaitsThatThreadDumpsShowNeedNoSamples(t *testing.T) {
+	b := breakdownOf(t, analysistest.Open(t, fixture.WaitsStarved), protocol.Selection{})
+	if b.Measured > b.Time/2 || b.Caution != "" {
+		t.Errorf("%d of %d is measured, and the caution is %q", b.Measured, b.Time, b.Caution)
+	}
+}

@@ -15,7 +15,7 @@ func (v *view) notices(summary *protocol.ProfileSummary) *ui.Node {
 	if summary == nil {
 		return nil
 	}
-	notices := ui.Div("profile-notices", v.truncation(summary))
+	notices := ui.Div("profile-notices", v.truncation(summary), v.mostlyWaiting(summary))
 	if len(summary.Warnings) > 0 {
 		notices.Add(ui.Div("profile-notice", widget.Prose("", strings.Join(summary.Warnings, " "))).Role("note"))
 	}

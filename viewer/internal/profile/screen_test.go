@@ -216,3 +216,14 @@ func TestTheCallersTabOpensOnTheSelectedMethod(t *testing.T) {
 	page.Find(".tabs").Find("Callers").Click()
 	expect(t, "the stacks", download(page, "Collapsed stacks"), "app.A.main;app.A.save;lib.B.get 3")
 }
+
+func TestTheCPUProfileOfAServiceThatWaitsLeadsToTheTimeProfile(t *testing.T) {
+	page := viewtest.Show(t, viewtest.Open(t, fixture.ServicePool), Entry)
+	page.Find(".profile-notice").Find("<button>").Click()
+	if text := page.Find(".profile-measures").Text(); !strings.Contains(text, "of working threads") {
+		t.Errorf("the view says %q", text)
+	}
+	if notices := show(t, sample).Find(".profile-notices").Text(); notices != "" {
+		t.Errorf("a program that only runs has the notice %q", notices)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 	"github.com/jfrscope/jfrscope/viewer/internal/ui"
+	"github.com/jfrscope/jfrscope/viewer/internal/widget"
 )
 
 const timeKind = "time"
@@ -37,4 +38,27 @@ func basisLine(summary *protocol.ProfileSummary, withIdle bool) *ui.Node {
 	}
 	return ui.El("p", "profile-measures", ui.Tag("strong", "", amount), ui.Text(" "+basisText(summary)+idle)).
 		Tip("Waits over their thresholds are events, and exact. The rest is estimated from samples and thread dumps.")
+}
+
+// mostlyWaiting points to the Time profile where the CPU profile, which the view opens on, explains little.
+func (v *view) mostlyWaiting(summary *protocol.ProfileSummary) *ui.Node {
+	if v.Kind != "" || summary.Kind != "cpu" || v.app.Partial {
+		return nil
+	}
+	time := v.working.Ask(v.app, protocol.WorkingTime{Selection: protocol.Selection{JVM: v.app.Selection.JVM}})
+	if time == nil || !hardlyRuns(time) {
+		return nil
+	}
+	return ui.Div("profile-notice", widget.Prose("", "In this recording, working threads spent most of their time waiting, which CPU samples do not show."),
+		ui.Button("button", "Show the Time profile", func() { v.setKind(timeKind) })).Role("note")
+}
+
+func hardlyRuns(time *protocol.TimeBreakdown) bool {
+	var waiting protocol.Nanos
+	for i := range time.Parts {
+		if time.Parts[i].Dependency {
+			waiting += time.Parts[i].Time
+		}
+	}
+	return time.WaitsMore && waiting > time.Time-time.Time/10
 }

@@ -91,6 +91,7 @@ type view struct {
 
 	kinds    app.Query[protocol.ProfileKindList]
 	prepared app.Query[protocol.ProfilesPrepared]
+	working  app.Query[protocol.TimeBreakdown]
 	search   widget.Search
 	graph    flame.Graph
 	tree     callTree
@@ -106,6 +107,7 @@ func newView(a *app.App) app.View {
 	v := &view{app: a}
 	v.graph.Query.Priority = app.FirstPicture
 	v.prepared.Priority = app.Background
+	v.working.Priority = app.Background
 	a.Track(&v.state)
 	return v
 }

@@ -63,7 +63,7 @@ func (t *table) columns() []widget.Column {
 		room -= column.Width
 	}
 	if len(columns) > whereColumn {
-		columns[whereColumn].Width = max(room*0.48, narrowest)
+		columns[whereColumn].Width = max(room*0.38, narrowest)
 		room -= columns[whereColumn].Width
 	}
 	columns[nameColumn].Width = max(room, narrowest)

@@ -91,8 +91,8 @@ func poolSentence(pool *protocol.PoolUse, recorded protocol.Nanos) string {
 			units.Duration(recorded) + ". They spent " + timebar.Share(pool.FullPart.Spent, pool.FullWork) + " of that time " +
 			timebar.WithSite(pool.FullPart.Phrase, ", mostly at ", pool.FullSite) + "."
 	}
-	text := timebar.Working(pool.Time, recorded) +
-		". They spent " + timebar.Share(pool.Parts[0].Spent, pool.Time) + " of that time " + pool.Parts[0].Phrase + "."
+	lead := &pool.Parts[timebar.Leading(pool.Parts, recorded)]
+	text := timebar.Working(pool.Time, recorded) + ". They spent " + timebar.Share(lead.Spent, pool.Time) + " of that time " + lead.Phrase + "."
 	if pool.Virtual {
 		return "On average, " + text + " The JVM records no park of a virtual thread, so this is a lower bound."
 	}

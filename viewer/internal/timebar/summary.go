@@ -29,9 +29,11 @@ func Sentence(b *protocol.TimeBreakdown) string {
 	if len(b.Parts) == 0 {
 		return "No thread is known to have worked in this selection."
 	}
-	doing := b.Parts[0].Phrase
-	if first := slices.IndexFunc(b.Cells, func(cell protocol.TimeCell) bool { return cell.Part == 0 }); first >= 0 {
-		doing = Doing(&b.Parts[0], &b.Cells[first])
+	index := Leading(b.Parts, b.Recorded)
+	lead := &b.Parts[index]
+	doing := lead.Phrase
+	if first := slices.IndexFunc(b.Cells, func(cell protocol.TimeCell) bool { return cell.Part == index }); first >= 0 {
+		doing = Doing(lead, &b.Cells[first])
 	}
 	var forOthers protocol.Spent
 	for _, part := range b.Parts[1:] {
@@ -39,10 +41,20 @@ func Sentence(b *protocol.TimeBreakdown) string {
 			forOthers.Add(part.Spent)
 		}
 	}
-	if forOthers.Time > b.Parts[0].Time && b.Parts[0].State != protocol.OtherThreads {
+	if forOthers.Time > lead.Time && lead.State != protocol.OtherThreads {
 		doing += ", and " + Share(forOthers, b.Time) + " waiting for each other"
 	}
-	return "Working threads spent " + Share(b.Parts[0].Spent, b.Time) + " of their time " + doing + ". On average, " + Working(b.Time, b.Recorded) + "."
+	return "Working threads spent " + Share(lead.Spent, b.Time) + " of their time " + doing + ". On average, " + Working(b.Time, b.Recorded) + "."
+}
+
+// Leading returns the index of the part to name first. Waiting for other threads ranks below the
+// work that it waits for, unless there is hardly any such work, as in a hang.
+func Leading(parts []protocol.PartTime, recorded protocol.Nanos) int {
+	forOthers := slices.IndexFunc(parts, func(part protocol.PartTime) bool { return part.State == protocol.OtherThreads })
+	if forOthers > 0 && parts[0].Time < min(recorded, parts[forOthers].Time)/10 {
+		return forOthers
+	}
+	return 0
 }
 
 // Working says how many threads some working time comes to.

@@ -23,6 +23,18 @@ func TestTheSentenceNamesTheSiteOnceAndDoesNotHideWaitingForOtherThreads(t *test
 	}
 }
 
+func TestAHangIsNotNamedAfterTheLittleWorkBeforeIt(t *testing.T) {
+	b := &protocol.TimeBreakdown{
+		Spent: protocol.Spent{Time: 1000}, Recorded: 100,
+		Parts: []protocol.PartTime{part("reading", protocol.SocketIO, 2, 2), part("joining", protocol.OtherThreads, 998, 998)},
+		Cells: []protocol.TimeCell{{Part: 1, Site: "Cart.total:9", SiteTime: 998}, {Site: "Cart.add:57", SiteTime: 2}},
+	}
+	const want = "Working threads spent 99.8% of their time joining, mostly at `Cart.total:9`. On average, 10.0 threads were working."
+	if got := Sentence(b); got != want {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestTheRestNeverHoldsASegmentLargerThanANamedOne(t *testing.T) {
 	var segments []Segment
 	for _, time := range []protocol.Nanos{200, 100, 50, 650} {
