@@ -132,6 +132,9 @@ func (e *engine) prepare(ctx context.Context) error {
 	}
 	e.during = during
 	e.recorded = e.rec.Recorded(e.Selection.JVM, e.clip.Or(e.buckets.span))
+	for i := range e.buckets.n {
+		e.buckets.recorded = append(e.buckets.recorded, e.rec.Recorded(e.Selection.JVM, e.buckets.at(i)))
+	}
 	for _, spec := range e.Measures {
 		if err := e.addMeasure(spec); err != nil {
 			return err

@@ -13,6 +13,8 @@ const maxBuckets = 4096
 type buckets struct {
 	span protocol.Range
 	n    int
+	// recorded has what each bucket's rate divides by: a gap in the recording must not thin it out.
+	recorded []protocol.Nanos
 }
 
 // of returns the bucket of a moment, or the nearest to one outside the span.
@@ -58,7 +60,7 @@ func (b buckets) results(series []stat, m *measure) []float64 {
 			before = &series[i].last
 		}
 		if s.n > 0 || m.Op != protocol.OpSum {
-			values[i] = s.result(m, b.at(i).Length()).Float()
+			values[i] = s.result(m, b.recorded[i]).Float()
 		}
 	}
 	return values

@@ -62,6 +62,9 @@ func (l *loader) place(c *Chunk, data *parser.Chunk, summary *ChunkSummary) {
 	}
 	l.assignJVM(c, &summary.JVM)
 	jvm := l.jvms[c.JVM-1]
+	if c.Span.From > jvm.Span.To+seam {
+		jvm.Gaps = append(jvm.Gaps, protocol.Range{From: jvm.Span.To, To: c.Span.From})
+	}
 	jvm.Span.To = max(jvm.Span.To, c.Span.To)
 }
 
