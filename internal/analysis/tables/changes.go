@@ -103,6 +103,9 @@ func addFindings(panel *protocol.Panel, baseline, current *protocol.FindingList)
 		id := cmp.Or(pair.before, pair.now).ID
 		before, now := verdictOn(baseline, id, pair.before), verdictOn(current, id, pair.now)
 		c := changeOf(before, now)
+		if (c == worse || c == milder) && !haveOneSubject(pair.before, pair.now) {
+			c = stayed // the side that recorded less is less sure, and not better off
+		}
 		rows[c] = append(rows[c], texts(c.String(), before.text, now.text))
 	}
 	for _, row := range slices.Concat(rows[:]...) {

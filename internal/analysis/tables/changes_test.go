@@ -84,7 +84,7 @@ func TestALeakIsOneRowThoughOnlyOneSideNamesItsField(t *testing.T) {
 			leaks = append(leaks, row)
 		}
 	}
-	if len(leaks) != 1 || leaks[0][0].Text == "Came" || leaks[0][0].Text == "Went" {
+	if len(leaks) != 1 || leaks[0][0].Text != "Stayed" {
 		t.Errorf("the leak is listed as %v", leaks)
 	}
 }

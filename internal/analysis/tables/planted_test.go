@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/analysistest"
+	"github.com/jfrscope/jfrscope/internal/analysis/findings"
 	"github.com/jfrscope/jfrscope/internal/analysis/profile"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/fixture"
@@ -135,6 +136,31 @@ func written(t *testing.T, write func(*jfrwrite.Chunk)) *store.Recording {
 	c.DeclareJava()
 	write(c)
 	return analysistest.OpenBytes(t, store.Options{}, c.Bytes())
+}
+
+func TestTheHolderWhoCausedMostWaitingIsNamedThoughAnotherHeldLonger(t *testing.T) {
+	open := store.Slots{written(t, func(c *jfrwrite.Chunk) {
+		c.DeclareEvent("jdk.JavaMonitorEnter", jfrwrite.Duration, jfrwrite.EventThread, jfrwrite.StackTrace,
+			"*java.lang.Class monitorClass", "*java.lang.Thread previousOwner", "long address")
+		wait := func(thread, site string, from, length time.Duration, previous string, address int) {
+			stack := c.Stack("org.apache.catalina.core.StandardWrapperValve.invoke;app.Cart.doGet;" + site)
+			c.Event("jdk.JavaMonitorEnter", from, length, c.Thread(thread), stack, c.Class("java.lang.Object"), c.Thread(previous), address)
+		}
+		wait("lonely", "app.Stock.count", time.Second, 3*time.Second, "long-holder", 1)
+		previous := "crowd-holder"
+		for i, waiter := range strings.Fields("a b c d e f g h i") {
+			wait(waiter, "app.Prices.find", 5*time.Second, time.Second+time.Duration(i), previous, 2)
+			previous = waiter
+		}
+	})}
+	if f := figureOf(t, open, "locks", "Held mostly by", protocol.Selection{}); f.Value.Text != "crowd-holder" {
+		t.Errorf("the figure is %+v", f)
+	}
+	list, err := findings.Find(t.Context(), open[0], protocol.Selection{})
+	at := slices.IndexFunc(list.Findings, func(f protocol.Finding) bool { return f.ID == "lock-contention" })
+	if err != nil || at < 0 || !strings.Contains(list.Findings[at].Title, "crowd-holder") {
+		t.Errorf("the findings are %+v (%v)", list.Findings, err)
+	}
 }
 
 func TestAChangedSecretIsListedButMasked(t *testing.T) {
