@@ -47,10 +47,11 @@ func Equals(column Column, v Value) string {
 // RelatedPath spells the path of a field of another event: one that encloses this one on its thread or,
 // with keys, one whose key has the value of this one's.
 func RelatedPath(field, eventType, ownKey, theirKey string) string {
-	switch path := field + "@" + eventType; {
-	case ownKey == "":
+	path := field + "@" + eventType
+	switch ownKey {
+	case "":
 		return path
-	case ownKey == theirKey:
+	case theirKey:
 		return path + "[" + ownKey + "]"
 	default:
 		return path + "[" + ownKey + ":" + theirKey + "]"
