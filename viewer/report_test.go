@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -8,6 +9,7 @@ import (
 	"github.com/jfrscope/jfrscope/internal/fixture"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/report/reporttest"
+	"github.com/jfrscope/jfrscope/internal/secret"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
 	"github.com/jfrscope/jfrscope/viewer/internal/viewtest"
 )
@@ -99,6 +101,26 @@ func TestTheDialogShowsWhatBecomesOfANote(t *testing.T) {
 	page.Find("Cancel").Click()
 	page.Choose("Share as a report…")
 	if text := page.Find("<dialog>").Text(); !strings.Contains(text, "saved as: It logs in with [removed]") || !strings.Contains(text, "Environment variables (") {
+		t.Errorf("the dialog says %s", text)
+	}
+}
+
+func TestAReportsFileNameIsScrubbed(t *testing.T) {
+	page := viewtest.Show(t, viewtest.Open(t, fixture.Shop8), views()...)
+	page.Choose("Share as a report…")
+	page.Find("What to remove").Click()
+	page.Find("Your own text: acme, cust-*").Enter("test") // the recording's name
+	page.Find("Save").Click()
+	if len(page.Downloads) != 1 || page.Downloads["[removed]-report.html"] == nil {
+		t.Errorf("saved %q", slices.Collect(maps.Keys(page.Downloads)))
+	}
+}
+
+func TestTheDialogWarnsOfAFilterOnAMaskedValue(t *testing.T) {
+	page := viewtest.Show(t, viewtest.Open(t, fixture.Shop8), views()...)
+	page.Do(func() { page.App.SetFilter(`value = "` + secret.Mark(0) + `"`) })
+	page.Choose("Share as a report…")
+	if text := page.Find("<dialog>").Text(); !strings.Contains(text, "may show other events") {
 		t.Errorf("the dialog says %s", text)
 	}
 }

@@ -42,7 +42,8 @@ type PreviewReport struct {
 
 // ReportPreview describes a report that was made and thrown away.
 type ReportPreview struct {
-	CopyPreview // Bytes is what the report adds to the page
+	CopyPreview        // Bytes is what the report adds to the page
+	Name        string // the recording's, as it is saved
 	Places      []PlacePreview
 }
 

@@ -74,7 +74,7 @@ func Write(ctx context.Context, open store.Slots, export protocol.Export, out io
 		err = w.State(state)
 	}
 	preview.CopyPreview = bundle.Preview()
-	preview.Bytes = w.Size
+	preview.Name, preview.Bytes = state.Name, w.Size
 	return preview, err
 }
 

@@ -82,8 +82,10 @@ func (a *App) Copy(text string) {
 
 // Export has the workers write a file, and downloads it. Its name is the recording's,
 // with an ending such as "-cpu.collapsed". The caller fills in the selection.
-func (a *App) Export(export protocol.Export, ending string) {
-	name := a.fileName(ending)
+func (a *App) Export(export protocol.Export, ending string) { a.ExportAs(export, a.fileName(ending)) }
+
+// ExportAs is [App.Export] under a name of its own.
+func (a *App) ExportAs(export protocol.Export, name string) {
 	a.Notice = &Notice{Text: "Writing " + name + "…"}
 	a.once++
 	a.Write(export, func(blob protocol.Handle, err error) {
@@ -136,8 +138,11 @@ func (a *App) SavePicture(ending string, width, height float64, draw func(*paint
 	a.host.PNG(&picture, func(blob protocol.Handle, err error) { a.download(name, blob, err) })
 }
 
-func (a *App) fileName(ending string) string {
-	stem, _, _ := strings.Cut(a.Recording.Name, ".jfr")
+func (a *App) fileName(ending string) string { return FileName(a.Recording.Name, ending) }
+
+// FileName names a download after a recording.
+func FileName(recording, ending string) string {
+	stem, _, _ := strings.Cut(recording, ".jfr")
 	return stem + ending
 }
 

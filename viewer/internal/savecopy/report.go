@@ -104,8 +104,16 @@ func (d *reportDialog) Render() *ui.Node {
 			ui.Button("button", "Cancel", a.CloseDialog),
 			ui.Button("button primary", "Save", func() {
 				a.CloseDialog()
-				a.Export(d.export(d.places()), "-report.html")
+				a.ExportAs(d.export(d.places()), d.fileName(preview))
 			}).Flag("disabled", d.preview.Err != nil && !d.preview.Busy())))
+}
+
+// fileName holds no more of the recording's name than the report does, which only a preview tells.
+func (d *reportDialog) fileName(preview *protocol.ReportPreview) string {
+	if preview == nil || d.preview.Busy() {
+		return "jfrscope-report.html"
+	}
+	return app.FileName(preview.Name, "-report.html")
 }
 
 func (d *reportDialog) outcome(preview *protocol.ReportPreview) string {
@@ -162,7 +170,14 @@ func (d *reportDialog) renderPlace(i int, preview *protocol.ReportPreview) *ui.N
 	saved := preview.Places[i]
 	return item.Add(
 		ui.If(saved.Note != d.previewed[i].Note, ui.Tag("p", "share-warning copy-kept", "It is saved as: "+saved.Note)),
-		ui.If(saved.Altered, ui.Tag("p", "share-warning copy-kept", "Its filter or view names text that is removed, so the report may show other events here.")))
+		ui.If(saved.Altered || d.namesASecret(&d.previewed[i]),
+			ui.Tag("p", "share-warning copy-kept", "Its filter or view names text that is removed, so the report may show other events here.")))
+}
+
+// namesASecret reports whether a place loses a masked value, which is gone before the preview sees it.
+func (d *reportDialog) namesASecret(place *protocol.Place) bool {
+	sent := d.app.ReportOf([]protocol.Place{*place}).Places[0]
+	return sent.Selection.Where != place.Selection.Where || sent.Selection.During != place.Selection.During || sent.State != place.State
 }
 
 func (d *reportDialog) renderParts(preview *protocol.ReportPreview) (nodes []*ui.Node) {
