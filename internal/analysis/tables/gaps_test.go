@@ -17,10 +17,10 @@ func TestDumpsOfOneJVMADayApartHaveAGapThatThinsOutNoRate(t *testing.T) {
 	const day = 24 * time.Hour
 	var dumps [][]byte
 	var length time.Duration
-	for i := range time.Duration(2) {
+	for _, later := range []time.Duration{0, day} {
 		c := jfrwrite.New()
 		started := c.Start.UnixMilli()
-		c.Start, length = c.Start.Add(i*day), c.Duration
+		c.Start, length = c.Start.Add(later), c.Duration
 		c.DeclareJava()
 		c.DeclareEvent("jdk.JVMInformation", "String jvmName", "String jvmVersion", "long jvmStartTime @Timestamp(MILLISECONDS_SINCE_EPOCH)", "long pid")
 		c.Event("jdk.JVMInformation", 0, "OpenJDK 64-Bit Server VM", "OpenJDK 64-Bit Server VM (21.0.1+12)", started, 7)
