@@ -39,7 +39,7 @@ func relatedTypes(ctx context.Context, rec *store.Recording, own []*parser.Type)
 			related = append(related, other)
 		}
 	}
-	lasted, err := totalDurations(ctx, rec, related)
+	lasted, err := timeInside(ctx, rec, related)
 	slices.SortStableFunc(related, func(a, b protocol.RelatedType) int {
 		return cmp.Or(trueFirst(a.Custom, b.Custom), cmp.Compare(interest(b.Fields[0]), interest(a.Fields[0])),
 			trueFirst(a.Encloses, b.Encloses), cmp.Compare(lasted[b.Name], lasted[a.Name]))
@@ -47,8 +47,9 @@ func relatedTypes(ctx context.Context, rec *store.Recording, own []*parser.Type)
 	return related, err
 }
 
-// totalDurations sums the durations of each of the application's enclosing types, if there are several to choose from.
-func totalDurations(ctx context.Context, rec *store.Recording, related []protocol.RelatedType) (map[string]float64, error) {
+// timeInside sums the time that threads spent inside each of the application's enclosing types, if
+// there are several to choose from. Nested events, as of a chain of filters, count once.
+func timeInside(ctx context.Context, rec *store.Recording, related []protocol.RelatedType) (map[string]float64, error) {
 	var scope store.Scope
 	for _, t := range related {
 		if t.Custom && t.Encloses {
@@ -60,14 +61,17 @@ func totalDurations(ctx context.Context, rec *store.Recording, related []protoco
 		return totals, nil
 	}
 	err := rec.Scan(ctx, scope, func(b *store.Batch) error {
-		if b.Duration == nil {
+		if b.Thread == nil {
 			return nil
 		}
-		total := 0.0
+		slices.SortFunc(b.Rows, func(x, y int32) int { return cmp.Compare(b.Start[x], b.Start[y]) })
+		reached := map[protocol.ThreadID]protocol.Nanos{}
 		for _, row := range b.Rows {
-			total += float64(b.Duration[row])
+			from := max(b.Start[row], reached[b.Thread[row]])
+			to := max(b.End(row), from)
+			totals[b.Type.ModernName] += float64(to - from)
+			reached[b.Thread[row]] = to
 		}
-		totals[b.Type.ModernName] += total
 		return nil
 	})
 	return totals, err

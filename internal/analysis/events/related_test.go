@@ -18,7 +18,9 @@ func TestTheRequestIsOfferedBeforeAShortStepOfIt(t *testing.T) {
 	}
 	worker := c.Thread("worker")
 	c.Event("app.Request", time.Second, time.Second, worker, "/cart")
-	c.Event("app.AccessCheck", time.Second, time.Millisecond, worker, "/cart")
+	for range 3 { // nested, and longer than the request if they are added up
+		c.Event("app.AccessCheck", time.Second, 400*time.Millisecond, worker, "/cart")
+	}
 	c.Event("app.Statement", 1500*time.Millisecond, time.Millisecond, worker, "jdbc:h2")
 	open := store.Slots{analysistest.OpenBytes(t, store.Options{}, c.Bytes())}
 	schema, err := Describe(t.Context(), open, protocol.DescribeEvents{Type: "app.Statement", Related: true})
