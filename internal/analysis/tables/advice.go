@@ -27,6 +27,7 @@ var preconditions = map[string]precondition{
 	"jdk.ContainerCPUThrottling": {text: inContainer},
 	"jdk.ContainerMemoryUsage":   {text: inContainer},
 	"jdk.ContainerIOUsage":       {text: inContainer},
+	"jdk.GCHeapSummary":          {text: "The heap is measured at collections, and none was recorded."},
 	"jdk.CPUTimeSample":          {text: "The JVM takes these samples only on Linux."},
 	"jdk.OldObjectSample":        {text: "The JVM writes them when a recording is dumped or stopped. ZGC and Shenandoah may write none."},
 	"jdk.ZAllocationStall":       {text: "Only ZGC stalls allocations, and `jdk.ZAllocationStall` has no events."},
