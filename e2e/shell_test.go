@@ -146,8 +146,8 @@ func TestTwoJVMsAreComparedOrMerged(t *testing.T) {
 	page.WaitText("header", eventsByJDK(t, fixture.Shop25))
 	page.Screenshots("two-jvms")
 	page.Click(".banner >> text=Compare, with the older")
-	page.WaitText("header .chip", fixture.Shop8)
-	page.WaitText("header", eventsByJDK(t, fixture.Shop25))
+	page.WaitText("header .chip", fixture.Shop25) // it was recorded a minute earlier
+	page.WaitText("header", eventsByJDK(t, fixture.Shop8))
 	page.Click("text=Remove: Baseline")
 	page.WaitFor("header >> text=Compare")
 }

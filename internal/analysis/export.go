@@ -86,14 +86,14 @@ func OptionsTakenBy(name string) (Options, error) {
 	return f.takes, nil
 }
 
-// CheckOptions refuses an export that sets an option which its format would ignore. It is
-// for what a user spelt out: a view passes its whole selection, and greys out what does not apply.
+// CheckOptions refuses a script's export if its format would ignore During or scrubbing, as the result
+// would mislead. Released scripts pass one set of the other options to several formats, so those may be idle.
 func CheckOptions(export protocol.Export) error {
 	takes, err := OptionsTakenBy(export.Format)
 	if err != nil {
 		return err
 	}
-	if ignored := OptionsOf(export) &^ takes; ignored != 0 {
+	if ignored := OptionsOf(export) & (DuringOption | ScrubOption) &^ takes; ignored != 0 {
 		return fmt.Errorf(`The format %q does not take "%s". Its options are: %s.`,
 			export.Format, strings.Join(ignored.Names(), `" or "`), strings.Join(takes.Names(), ", "))
 	}

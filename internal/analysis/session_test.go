@@ -136,15 +136,12 @@ func TestWhatIsOpenStaysUntilItsReplacementHasBeenRead(t *testing.T) {
 	}
 }
 
-func TestAnOptionThatAFormatWouldIgnoreIsRefused(t *testing.T) {
+func TestScriptsAreRefusedOnlyTheIdleOptionsThatWouldMislead(t *testing.T) {
 	for want, export := range map[string]protocol.Export{
-		``:                                    {Format: "json", StackDepth: 0, Events: []string{"a"}},
-		`no export format "xml"`:              {Format: "xml"},
-		`"csv" does not take "stackDepth"`:    {Format: "csv", StackDepth: 0},
-		`"collapsed" does not take "events"`:  {Format: "collapsed", StackDepth: -1, Events: []string{"a"}},
-		`"json" does not take "profile" or "`: {Format: "json", Profile: "cpu", View: "gc"},
-		`"text" does not take "scrub"`:        {Format: "text", Scrub: protocol.Scrub{Paths: true}},
-		`"findings" does not take "where"`:    {Format: "findings", StackDepth: -1, Selection: protocol.Selection{Where: "a"}},
+		``:                                  {Format: "findings", Events: []string{"a"}, Profile: "cpu", View: "gc", Selection: protocol.Selection{Where: "a"}},
+		`no export format "xml"`:            {Format: "xml"},
+		`"text" does not take "scrub"`:      {Format: "text", Scrub: protocol.Scrub{Paths: true}},
+		`"findings" does not take "during"`: {Format: "findings", Selection: protocol.Selection{During: protocol.During{Event: "a"}}},
 	} {
 		err := CheckOptions(export)
 		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {

@@ -48,7 +48,8 @@ func (s *Secrets) presentNode(n Node) *Node {
 			n.settings[i].value = s.Plain(n.settings[i].value)
 		}
 	}
-	if _, _, _, found := secret.CutMark(n.text); !found || n.tag == "option" {
+	holdsNoControl := n.tag == "option" || n.tag == "summary"
+	if _, _, _, found := secret.CutMark(n.text); !found || holdsNoControl {
 		n.text = s.Plain(n.text)
 		return &n
 	}
