@@ -46,6 +46,9 @@ linters:
             - "!**/site/**"
             - "!**/internal/command/**"
             - "!**/internal/fixture/**"
+          list-mode: lax
+          allow:
+            - net/url # it only escapes text
           deny:
             - { pkg: net, desc: the page makes no request }
             - { pkg: syscall/js, desc: call the browser through safejs }

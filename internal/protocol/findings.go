@@ -189,6 +189,11 @@ type Evidence struct {
 	Where string // the filter to set, if any
 }
 
+// HasOwnCode reports whether a stack passes through the application.
+func HasOwnCode(stack []StackLine) bool {
+	return slices.ContainsFunc(stack, func(line StackLine) bool { return line.Own })
+}
+
 // An Outcome is how a check ended.
 type Outcome uint8
 

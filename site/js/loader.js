@@ -165,7 +165,7 @@
     return response.status === 206 ? response.arrayBuffer() : null;
   }
 
-  /** @type {ReadService} */
+  /** @type {(...call: Parameters<ReadService>) => Promise<void>} */
   async function serveRead(read, reply) {
     const bytes = await bytesOf(read).catch(() => null);
     reply.postMessage(bytes, bytes ? [bytes] : []);

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -83,11 +84,11 @@ func TestScrollingGivesEveryEventOnceAndInOrder(t *testing.T) {
 
 type countingReader struct {
 	*bytes.Reader
-	reads int
+	reads atomic.Int64 // a load reads on all cores
 }
 
 func (r *countingReader) ReadAt(into []byte, at int64) (int, error) {
-	r.reads++
+	r.reads.Add(1)
 	return r.Reader.ReadAt(into, at)
 }
 
@@ -109,13 +110,13 @@ func TestAFileLargerThanMemoryIsReadByChunks(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, step := range []struct{ first, mostReads int }{{0, 3 * chunks}, {64, 0}, {70_000, 3 * chunks}, {70_064, 0}, {72_000, chunks}} {
-		file.reads = 0
+		file.reads.Store(0)
 		window := ask(t, events.List, store.Slots{rec}, protocol.ListEvents{Type: "demo.Row", SortBy: "rank", First: step.first, Count: 192})
 		if got, want := window.Rows[191][2].Text, fmt.Sprint("row ", step.first+191); got != want || window.Total != chunks*each {
 			t.Errorf("got %q of %d, want %q", got, window.Total, want)
 		}
-		if file.reads > step.mostReads || step.mostReads > 0 && file.reads == 0 {
-			t.Errorf("%d reads for the rows from %d, want up to %d", file.reads, step.first, step.mostReads)
+		if reads := int(file.reads.Load()); reads > step.mostReads || step.mostReads > 0 && reads == 0 {
+			t.Errorf("%d reads for the rows from %d, want up to %d", reads, step.first, step.mostReads)
 		}
 	}
 }

@@ -71,7 +71,7 @@ func parse(text string) (Catalog, error) {
 		switch {
 		case line == "" || line[0] == '#':
 		case line[0] == '[':
-			known := false
+			var known bool
 			role, known = parseRole(strings.Trim(line, "[]"))
 			if !known {
 				err = fmt.Errorf("%s is not a role", line)

@@ -89,7 +89,7 @@ func (c *Code) Entry(stack store.StackID) (Entry, store.StackID) {
 
 // passThrough notes what a frame below the application's says about the kind of work.
 func (e *Entry) passThrough(id store.MethodID, f *frame, method string) {
-	kind := Thread
+	var kind EntryKind
 	switch {
 	case id == store.TruncatedMethod:
 		kind = Truncated

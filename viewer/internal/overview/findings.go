@@ -89,7 +89,7 @@ func linkTo(list *protocol.FindingList, f *protocol.Finding, e protocol.Evidence
 	case e.Events != "":
 		return app.ShowEvents{Narrow: narrow, Type: e.Events, GroupBy: e.GroupBy, SortBy: e.SortBy}
 	case e.Profile != "":
-		return app.ShowProfile{Narrow: narrow, Kind: e.Profile, Method: e.Method}
+		return app.ShowProfile{Narrow: narrow, Kind: e.Profile, Method: e.Method, MyCode: protocol.HasOwnCode(f.Stack)}
 	default:
 		return app.ShowView{Narrow: narrow, ID: e.View, Section: e.Section}
 	}

@@ -101,20 +101,11 @@ func (c card) linkTo(evidence protocol.Evidence) app.Link {
 	switch {
 	case evidence.Profile != "":
 		return app.ShowProfile{
-			Narrow: narrow, Kind: evidence.Profile, Method: evidence.Method, Compare: &c.list.Baseline, MyCode: c.blamesOwnCode(), Restore: c.Restored,
+			Narrow: narrow, Kind: evidence.Profile, Method: evidence.Method, Compare: &c.list.Baseline, MyCode: protocol.HasOwnCode(c.Stack), Restore: c.Restored,
 		}
 	case evidence.Events != "":
 		return app.ShowEvents{Narrow: narrow, Type: evidence.Events, GroupBy: evidence.GroupBy, SortBy: evidence.SortBy}
 	default:
 		return app.ShowView{Narrow: narrow, ID: evidence.View, Section: evidence.Section}
 	}
-}
-
-func (c card) blamesOwnCode() bool {
-	for _, line := range c.Stack {
-		if line.Own {
-			return true
-		}
-	}
-	return false
 }

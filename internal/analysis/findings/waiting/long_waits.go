@@ -34,7 +34,7 @@ func longWait(p *rule.Probe, w *workload, d threadtime.Dependency, l load) rule.
 	where := u.spot()
 	awaited := isAwaited(u.kind())
 	o := rule.Found(rule.Grade(awaited && u.isSlow() || d.Kind == threadtime.QueueFull && (awaited || u.threadCount() >= 2), false), l.when,
-		"%s spend %s of their time %s%s", who(u), units.Percent(l.shareThen), u.state().String(), where.in()).
+		"%s spend %s of their time %s%s", who(u), units.Percent(u.asShown(l.shareThen)), u.state().String(), where.in()).
 		About(subject(d, u)).
 		Because("On average %s were %s, most in %s.", threadsOnAverage(l.threadsThen), "doing so"+through(d.Library), where.String()).
 		Because("It takes %s.", aCall(u))

@@ -35,7 +35,7 @@ func poolFinding(p *rule.Probe, w *workload, d threadtime.Dependency, l load) ru
 	u := w.waits.byKey[d]
 	where, thing := u.spot(), lent(p, d, u)
 	severity := rule.Grade(u.time >= 2*rule.Second && l.shareThen >= 0.2 && l.threadsThen >= 0.5, l.share >= 0.5 && l.threads >= 5)
-	o := rule.Found(severity, l.when, "%s spend %s of their time waiting for %s%s", who(u), units.Percent(l.shareThen), thing, where.in()).
+	o := rule.Found(severity, l.when, "%s spend %s of their time waiting for %s%s", who(u), units.Percent(u.asShown(l.shareThen)), thing, where.in()).
 		About(subject(d, u)).
 		Because("%s is exhausted: on average %s waited, %s.", poolOf(d.Library), threadsOnAverage(l.threadsThen), howLong(u)).
 		Because("Most waited in %s.", where.String())

@@ -66,7 +66,7 @@ func chattyPeer(p *rule.Probe, w *workload, d threadtime.Dependency, l load) rul
 		title, where.method(), the(d)).
 		About(subject(d, u)).
 		Because("%s spend %s of their time on them: on average %s were %s, most in %s.",
-			who(u), units.Percent(l.shareThen), threadsOnAverage(l.threadsThen), "in a socket read"+through(d.Library), where.String()).
+			who(u), units.Percent(u.asShown(l.shareThen)), threadsOnAverage(l.threadsThen), "in a socket read"+through(d.Library), where.String()).
 		Because("There were at least %s, of at most %s on average.", units.Count(trips), units.Duration(u.time/max(trips, 1)))
 	if many {
 		o = o.Because("That is probably %s or more for each %s.", units.Count(perTask), where.entry.Kind.String())

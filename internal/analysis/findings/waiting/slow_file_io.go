@@ -39,7 +39,7 @@ func slowFile(p *rule.Probe, w *workload, u *usage, l load, fault bool) rule.Out
 	where, d := u.spot(), u.dependency()
 	o := rule.Found(rule.Grade(fault, false), l.when, "%s waited %s for %s%s", who(u), units.Duration(u.time), the(d), where.in()).
 		About(subject(d, u)).
-		Because("That is %s of the working time while it lasted, most of it in %s.", units.Percent(l.shareThen), where.String()).
+		Because("That is %s of the working time while it lasted, most of it in %s.", units.Percent(u.asShown(l.shareThen)), where.String()).
 		Because("It calls %s.", rule.Quoted(where.call.Short())).
 		Because("The file is %s.", rule.Quoted(d.Target))
 	if u.calls > 0 {

@@ -46,7 +46,7 @@ func slowPeer(p *rule.Probe, w *workload, d threadtime.Dependency, l load) rule.
 	slow := u.isSlow() && u.time >= 2*rule.Second && l.shareThen >= 0.3 && (matters || u.kind() != origin.Task && u.kind() != origin.Job && l.share >= 0.5)
 	dominant := l.shareThen >= 0.7 && (l.threadsThen >= 4 || fillsPool(p, u)) && u.time >= 5*rule.Second && !w.callsItself(u)
 	o := rule.Found(rule.Grade(slow || dominant, slow && l.share >= 0.5 && l.threads >= 8), l.when,
-		"%s spend %s of their time waiting for %s%s", who(u), units.Percent(l.shareThen), the(d), where.in()).
+		"%s spend %s of their time waiting for %s%s", who(u), units.Percent(u.asShown(l.shareThen)), the(d), where.in()).
 		About(subject(d, u)).
 		Because("On average %s were %s, most in %s.", threadsOnAverage(l.threadsThen), remoteVerb(u.state())+through(d.Library), where.String())
 	if u.calls > 0 {

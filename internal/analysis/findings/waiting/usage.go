@@ -64,6 +64,7 @@ type spot struct {
 // A usage adds up some slices. It leaves out the time in which the whole JVM was paused, which has another cause.
 type usage struct {
 	time     protocol.Nanos
+	paused   protocol.Nanos // what is left out
 	recorded protocol.Nanos // in events, of which there are calls
 	slow     protocol.Nanos // in waits of slowCall or more
 	calls    int64
@@ -86,7 +87,15 @@ func newUsage(p *rule.Probe) *usage {
 	return &usage{series: threadtime.NewSeries(p.Span, chartBuckets), examples: map[spot]store.StackID{}, sums: map[*threadtime.Activity][5]*protocol.Nanos{}}
 }
 
-func (u *usage) add(s *threadtime.Slice) { u.addPart(s, s.Weight-s.Paused) }
+func (u *usage) add(s *threadtime.Slice) {
+	u.paused += s.Paused
+	u.addPart(s, s.Weight-s.Paused)
+}
+
+// asShown puts the pauses back into a share. The rules judge without them, but the views beside a card count a wait whole.
+func (u *usage) asShown(share float64) float64 {
+	return min(share*rule.Ratio(u.time+u.paused, u.time), 1)
+}
 
 func (u *usage) addPart(s *threadtime.Slice, time protocol.Nanos) {
 	if time <= 0 {

@@ -113,7 +113,9 @@ func (w *workload) withEvidence(p *rule.Probe, o rule.Outcome, u *usage) rule.Ou
 	if d := u.dependency(); !d.IsZero() {
 		requests.Section = d.Name()
 	}
-	return o.Costs(w.loadOf(p, u).share, basis).WithStack(p.Stack(u.examples[where])).See(profile, requests)
+	share := w.loadOf(p, u).share
+	label := o.Costs(u.asShown(share), basis).Cost.Label
+	return o.CostsAs(share, label).WithStack(p.Stack(u.examples[where])).See(profile, requests)
 }
 
 func waitingChart(p *rule.Probe, u *usage) *protocol.Chart {
