@@ -32,7 +32,7 @@ func (b *bench) answers(r recording) ([]row, error) {
 				add("Kind: "+kind.title, 0, t.chooseKind(kind.id))
 			}
 			selectRanges(kind.title)
-			for round, word := range []string{"Map", "java.util", "String"} {
+			for round, word := range []string{"String", "Map", "java.util"} {
 				add("Search in "+kind.title, round, t.search(word))
 			}
 			t.press(kb.Escape, kb.ModifierNone)
