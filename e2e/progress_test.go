@@ -14,9 +14,9 @@ const slowLoad = `(({ read }) => {
 		if (length > 100000) for (const end = Date.now() + 450; Date.now() < end;);
 		return read(address, length, ...rest);
 	};
-	const firstJob = 1, done = 11, send = self.postMessage.bind(self);
+	const loadJob = 2, done = 11, send = self.postMessage.bind(self);
 	self.postMessage = message => {
-		if (message.bytes[0] === firstJob && message.bytes[1] === done) self.finish = () => send(message);
+		if (message.bytes[0] === loadJob && message.bytes[1] === done) self.finish = () => send(message);
 		else send(message);
 	};
 })(jfrscopeHost)`

@@ -62,6 +62,9 @@ func runTests(m *testing.M) error {
 		chromedp.StartTimeout(patience),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
 		chromedp.Flag("disable-quic", true),
+		// A test's page lives for seconds. Optimising its wasm, and preparing the browser's own menus, would take longer than the test.
+		chromedp.Flag("js-flags", "--no-wasm-dynamic-tiering --no-wasm-tier-up --wasm-lazy-validation"),
+		chromedp.Flag("disable-features", "site-per-process,Translate,PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup"),
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
 	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
