@@ -103,6 +103,7 @@ func TestWhatChangedComparesWithTheBaseline(t *testing.T) {
 	page := browser.Open(t, fixture.Stuck)
 	page.OpenBaseline(fixture.Path(t, fixture.Steady))
 	page.Click("nav >> text=What changed")
+	page.Settle() // the causes come in above the tables, and move them
 	page.Fill(jvmTable("changed-flags")+" input", "UseG1GC")
 	page.WaitText(jvmTable("changed-flags"), "-XX:+UseG1GC")
 	if row := page.Row(jvmTable("changed-flags")+" .table", "true"); row["Name"] != "UseG1GC" || row["Baseline"] != "true" || row["Now"] != "false" {
