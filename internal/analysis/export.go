@@ -54,22 +54,13 @@ func (o Options) Names() (names []string) {
 	return names
 }
 
-// OptionsOf returns the options that an export sets.
-func OptionsOf(export protocol.Export) (set Options) {
-	for option, isSet := range map[Options]bool{
-		RangeOption:      !export.Selection.Range.IsAll(),
-		ThreadsOption:    export.Selection.HasThreads(),
-		WhereOption:      export.Selection.Where != "",
-		DuringOption:     export.Selection.During.IsSet(),
-		EventsOption:     len(export.Events) > 0,
-		StackDepthOption: export.StackDepth >= 0,
-		ProfileOption:    export.Profile != "",
-		ViewOption:       export.View != "",
-		ScrubOption:      !reflect.ValueOf(export.Scrub).IsZero(),
-	} {
-		if isSet {
-			set |= option
-		}
+// misleadingIfIgnored returns those of an export's options without which its result would mislead.
+func misleadingIfIgnored(export protocol.Export) (set Options) {
+	if export.Selection.During.IsSet() {
+		set |= DuringOption
+	}
+	if !reflect.ValueOf(export.Scrub).IsZero() {
+		set |= ScrubOption
 	}
 	return set
 }
@@ -93,7 +84,7 @@ func CheckOptions(export protocol.Export) error {
 	if err != nil {
 		return err
 	}
-	if ignored := OptionsOf(export) & (DuringOption | ScrubOption) &^ takes; ignored != 0 {
+	if ignored := misleadingIfIgnored(export) &^ takes; ignored != 0 {
 		return fmt.Errorf(`The format %q does not take "%s". Its options are: %s.`,
 			export.Format, strings.Join(ignored.Names(), `" or "`), strings.Join(takes.Names(), ", "))
 	}

@@ -3,7 +3,6 @@ package waiting
 import (
 	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
 	"github.com/jfrscope/jfrscope/internal/analysis/threadtime"
-	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
 )
 
@@ -28,9 +27,8 @@ func slowFileIO(p *rule.Probe) rule.Outcome {
 			found = append(found, slowFile(p, w, u, l, dominant || u.longest >= rule.Second && l.shareThen >= 0.1))
 		}
 	}
-	if len(found) == 0 && isThrottled(p, "jdk.FileWrite") && !w.seesNativeCode(p) {
-		return rule.CannotTell("The recorder's throttle may have dropped long calls, and no samples of native code make up for them.",
-			protocol.Need{Event: "jdk.NativeMethodSample"})
+	if len(found) == 0 && w.mayMissCalls(p, "jdk.FileWrite") {
+		return throttled
 	}
 	return each(found, rule.RuledOut("No recorded call took 250 ms, and no method spent more than %s in file I/O.", units.Duration(w.largest(files))))
 }

@@ -30,9 +30,8 @@ func slowSocketIO(p *rule.Probe) rule.Outcome {
 			found = append(found, slowPeer(p, w, d, l))
 		}
 	}
-	if len(found) == 0 && isThrottled(p, "jdk.SocketRead") && !w.seesNativeCode(p) {
-		return rule.CannotTell("The recorder's throttle may have dropped long calls, and no samples of native code make up for them.",
-			protocol.Need{Event: "jdk.NativeMethodSample"})
+	if len(found) == 0 && w.mayMissCalls(p, "jdk.SocketRead") {
+		return throttled
 	}
 	return each(found, rule.RuledOut("Working threads waited %s for the slowest service. Calls that block no thread are not seen.",
 		units.Duration(w.largest(peers))))
@@ -132,9 +131,13 @@ func (w *workload) seesNativeCode(p *rule.Probe) bool {
 	return w.Sampler == threadtime.WallClock || p.Records("jdk.NativeMethodSample")
 }
 
-func isThrottled(p *rule.Probe, event string) bool {
+var throttled = rule.CannotTell("The recorder's throttle may have dropped long calls, and no samples of native code make up for them.",
+	protocol.Need{Event: "jdk.NativeMethodSample"})
+
+// mayMissCalls reports whether an event type is throttled, with no samples to make up for it.
+func (w *workload) mayMissCalls(p *rule.Probe, event string) bool {
 	throttle := p.Settings.Get(event, "throttle")
-	return throttle != "" && throttle != "off"
+	return throttle != "" && throttle != "off" && !w.seesNativeCode(p)
 }
 
 const overlapping = "Slow calls of one thread overlap each other, so their recorded durations cannot be right."
