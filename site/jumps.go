@@ -6,154 +6,224 @@ import (
 	"slices"
 )
 
-// Go compiles a function into a loop around a switch, so that a goroutine can
-// resume in the middle of it:
-//
-//	loop
-//	  block … block  br_table  end  ⟨part 0⟩  end  ⟨part 1⟩  …  end  ⟨last part⟩
-//	end
-//
-// Every jump from part to part stores its target and goes round that loop, which
-// browsers do not optimise away. A jump forwards can simply leave the block that
-// ends where its target begins. That runs faster, and takes less of the page:
+// Browsers do not optimise away the switch that Go sends each jump through (basicblocks.go). Every basic
+// block then seems to follow every other, which makes a function slow to compile and to run. So a
+// jump forwards leaves a wasm block that ends at its target, and a jump backwards repeats a wasm
+// loop. Only a goroutine that resumes still takes a switch: one for each loop around its call.
 // docs/hosting.md has the figures.
 
-// nextPart is the local that holds a jump's target.
-const nextPart = 0
-
-// directJumps rewrites a code section, or returns nil if it cannot be read or has no jump to rewrite.
+// directJumps rewrites a code section, or returns nil if it cannot be read or has no function to rewrite.
 func directJumps(section []byte) []byte {
 	r := wasmReader{rest: section}
-	functions := r.number()
+	functions, rewritten := r.number(), false
 	out := binary.AppendUvarint(nil, functions)
 	for ; functions > 0 && !r.failed; functions-- {
 		body := r.bytes(r.number())
-		body = rewriteJumps(body)
-		if body == nil {
+		f, ok := parseFunction(body)
+		if !ok {
 			return nil
+		}
+		if f != nil {
+			body, rewritten = f.structured(), true
 		}
 		out = append(binary.AppendUvarint(out, uint64(len(body))), body...)
 	}
-	if r.failed || len(out) >= len(section) {
+	if r.failed || !rewritten {
 		return nil
 	}
 	return out
 }
 
-// rewriteJumps leaves alone a function without that loop. It returns nil for one that has it, and cannot be read.
-func rewriteJumps(body []byte) []byte {
-	r := wasmReader{rest: body}
-	for n := 2 * r.number(); n > 0 && !r.failed; n-- { // the locals: a count and a type each
-		r.number()
+// structured returns the function's body with direct jumps.
+func (f *function) structured() []byte {
+	whole := f.regions()
+	w := functionWriter{function: f}
+	w.sparesPC = f.usesPCAsScratch() && whole.isEnteredInLoop(f)
+	if w.sparesPC {
+		w.out = append(append(binary.AppendUvarint(nil, f.groups+1), f.locals...), 1, typeI32)
+	} else {
+		w.out = append(binary.AppendUvarint(nil, f.groups), f.locals...)
 	}
-	r.skip(opGlobalGet, 0, opLocalSet, 1) // the stack pointer
-	r.skip(opBlock, noResult)             // for unwinding the stack
-	if !r.skip(opLoop, noResult) {
-		return body
+	w.out = append(w.out, f.prelude...)
+	if f.unwinds {
+		w.out = append(w.out, opBlock, noResult)
 	}
-	parts := uint64(0)
-	for r.skip(opBlock, noResult) {
-		parts++
-	}
-	if !r.skip(opLocalGet, nextPart, opBrTable) {
-		return body
-	}
-	var partAt []uint64
-	for n := r.number() + 1; n > 0 && !r.failed; n-- {
-		partAt = append(partAt, r.number())
-	}
-	out := slices.Clone(body[:len(body)-len(r.rest)])
+	w.writeRow(&whole)
+	return append(w.out, f.ending(false)...)
+}
 
-	// ahead counts the parts that have not begun, and nested the blocks open within this one.
-	ahead, nested, lastIf := parts, uint64(0), -1
-	for ahead > 0 && !r.failed {
-		if target, label, rest, ok := jumpAt(r.rest); ok && label == nested+ahead && target < uint64(len(partAt)) {
-			if begun := parts - ahead; partAt[target] >= begun && partAt[target] < parts {
-				label, r.rest = nested+partAt[target]-begun, rest
-				if lastIf == len(out)-2 && r.skip(opEnd) {
-					out, nested = binary.AppendUvarint(append(out[:lastIf], opBrIf), label-1), nested-1
-				} else {
-					out = binary.AppendUvarint(append(out, opBr), label)
+// usesPCAsScratch reports whether the function keeps other values in pcLocal, as Go does for an indirect call.
+func (f *function) usesPCAsScratch() bool {
+	return slices.ContainsFunc(f.blocks, func(b basicBlock) bool { return slices.ContainsFunc(b.code, instruction.usesPCLocal) })
+}
+
+func (i instruction) usesPCLocal() bool {
+	return i.code[0] >= opLocalGet && i.code[0] <= opLocalTee && bytes.Equal(i.code[1:], []byte{pcLocal})
+}
+
+func (r *region) isEnteredInLoop(f *function) bool {
+	if r.isLoop {
+		return slices.ContainsFunc(r.blocks, func(block int) bool { return f.blocks[block].isEntry })
+	}
+	return slices.ContainsFunc(r.inner, func(inner region) bool { return inner.isEnteredInLoop(f) })
+}
+
+type functionWriter struct {
+	*function
+	out      []byte
+	labels   []label // outermost first, without the one that unwinds
+	sparesPC bool    // a local of its own takes the scratch values, which a loop's switch would misread
+}
+
+// A label is an open wasm block that ends where a region begins, or the wasm loop that is the region.
+type label struct {
+	*region
+	repeats bool
+}
+
+// labelOf returns the label that leads towards a basic block, counted from the innermost.
+func (w *functionWriter) labelOf(block int) (depth uint64, to label) {
+	for i, each := range slices.Backward(w.labels) {
+		if each.repeats && each.header == block || !each.repeats && each.has(block) {
+			return uint64(len(w.labels) - 1 - i), each
+		}
+	}
+	panic("a jump goes neither forwards nor to the header of a loop")
+}
+
+func (w *functionWriter) open(opcode byte, to *region) {
+	w.out, w.labels = append(w.out, opcode, noResult), append(w.labels, label{to, opcode == opLoop})
+}
+
+func (w *functionWriter) close() { w.out, w.labels = append(w.out, opEnd), w.labels[:len(w.labels)-1] }
+
+func (w *functionWriter) writeRow(row *region) {
+	if row.isLoop {
+		w.open(opLoop, row)
+		defer w.close()
+	}
+	isEntered := slices.ContainsFunc(row.blocks, func(block int) bool { return block != row.header && w.blocks[block].isEntry })
+	isTarget := w.targetsIn(row)
+	isTarget[0] = isEntered
+	for i := range slices.Backward(row.inner) {
+		if isTarget[i] {
+			w.open(opBlock, &row.inner[i])
+		}
+	}
+	if isEntered {
+		w.writeSwitch(row)
+	}
+	for i := range row.inner {
+		if isTarget[i] {
+			w.close()
+		}
+		if inner := &row.inner[i]; inner.isLoop {
+			w.writeRow(inner)
+		} else {
+			w.writeBlock(inner.header, w.codeOf(row, i))
+		}
+	}
+}
+
+// codeOf returns the code of a basic block in a row, without a last jump to the region that follows it anyway.
+func (w *functionWriter) codeOf(row *region, index int) []instruction {
+	code := w.blocks[row.inner[index].header].code
+	if last := len(code) - 1; index+1 < len(row.inner) && code[last].code[0] == opBr && code[last].target == row.inner[index+1].header {
+		return code[:last]
+	}
+	return code
+}
+
+// targetsIn says which of a row's regions need a label.
+func (w *functionWriter) targetsIn(row *region) []bool {
+	isTarget, regionOf := make([]bool, len(row.inner)), map[int]int{}
+	for i, inner := range row.inner {
+		for _, block := range inner.blocks {
+			regionOf[block], isTarget[i] = i, isTarget[i] || w.blocks[block].isEntry
+		}
+	}
+	for i, inner := range row.inner {
+		for _, block := range inner.blocks {
+			code := w.blocks[block].code
+			if !inner.isLoop {
+				code = w.codeOf(row, i)
+			}
+			for _, each := range code {
+				if to := regionOf[each.target]; to > i {
+					isTarget[to] = true
 				}
-				lastIf = -1
-				continue
 			}
 		}
-		next := r.instruction()
+	}
+	return isTarget
+}
+
+// writeSwitch leads to the row's entry that the program counter names, or else to its header.
+func (w *functionWriter) writeSwitch(row *region) {
+	var table []uint64
+	first, length, depth := 0, 0, uint64(0)
+	for pc, block := range w.blockAt {
+		isOwn := w.blocks[block].isEntry && block != row.header && row.has(block)
 		switch {
-		case next == nil:
-			return nil
-		case next[0] == opIf && next[1] == noResult:
-			lastIf = len(out)
-			nested++
-		case next[0] == opBlock || next[0] == opLoop || next[0] == opIf:
-			nested++
-		case next[0] == opEnd && nested > 0:
-			nested--
-		case next[0] == opEnd:
-			ahead--
+		case isOwn:
+			depth, _ = w.labelOf(block)
+		case w.blocks[block].isEntry:
+			depth = 0
+		default: // the counter never names it, and a run of equal labels packs well
 		}
-		out = append(out, next...)
-	}
-	if r.failed {
-		return nil
-	}
-	return append(out, r.rest...)
-}
-
-// jumpAt reads "i32.const target, local.set nextPart, br label".
-func jumpAt(code []byte) (target, label uint64, rest []byte, ok bool) {
-	r := wasmReader{rest: code}
-	ok = r.skip(opI32Const)
-	if ok {
-		target = r.number()
-		ok = r.skip(opLocalSet, nextPart, opBr)
-		label = r.number()
-	}
-	return target, label, r.rest, ok && !r.failed
-}
-
-// skip reads past the given bytes if they come next.
-func (r *wasmReader) skip(code ...byte) (found bool) {
-	r.rest, found = bytes.CutPrefix(r.rest, code)
-	return found
-}
-
-// instruction returns the next one with its operands, or nil if it is none that Go emits.
-func (r *wasmReader) instruction() []byte {
-	start, operands := r.rest, uint64(0)
-	opcode := r.bytes(1)
-	if opcode == nil {
-		return nil
-	}
-	switch op := opcode[0]; {
-	case op <= 0x01, op == 0x05, op == opEnd, op == 0x0f, op == 0x1a, op == 0x1b, op >= 0x45 && op <= 0xc4:
-	case op <= opIf, op == opBr, op == opBrIf, op == 0x10, op >= opLocalGet && op <= 0x24, op >= 0x3f && op <= 0x42:
-		operands = 1
-	case op == 0x11, op >= 0x28 && op <= 0x3e: // call_indirect, loads and stores
-		operands = 2
-	case op == 0x43, op == 0x44: // f32.const, f64.const
-		r.bytes(4 << (op - 0x43))
-	case op == opBrTable:
-		operands = r.number() + 1
-	case op == opPrefix:
-		const lastConversion, memoryCopy, memoryFill = 7, 10, 11
-		switch which := r.number(); {
-		case which == memoryCopy || which == memoryFill:
-			operands = 1 + memoryFill - which
-		case which > lastConversion:
-			return nil
+		if isOwn && table == nil {
+			first = pc
 		}
-	default:
-		return nil
-	}
-	for operands > 0 && !r.failed { // each ends with the first byte under 0x80
-		if b := r.bytes(1); b != nil && b[0] < 0x80 {
-			operands--
+		if isOwn || table != nil {
+			table = append(table, depth)
+		}
+		if isOwn {
+			length = len(table)
 		}
 	}
-	if r.failed {
-		return nil
+	w.out = append(appendI32Const(append(w.out, opLocalGet, pcLocal), uint64(first)), opI32Sub, opBrTable)
+	w.out = binary.AppendUvarint(w.out, uint64(length))
+	for _, each := range append(table[:length], 0) {
+		w.out = binary.AppendUvarint(w.out, each)
 	}
-	return start[:len(start)-len(r.rest)]
+}
+
+func (w *functionWriter) setPC(pc int) {
+	w.out = append(appendI32Const(w.out, uint64(pc)), opLocalSet, pcLocal)
+}
+
+func (w *functionWriter) writeBlock(block int, code []instruction) {
+	if w.blocks[block].isEntry && slices.ContainsFunc(w.labels, func(l label) bool { return l.repeats }) {
+		w.setPC(0) // so that the next round does not come here again
+	}
+	for _, each := range code {
+		switch {
+		case each.target == unwind:
+			w.out = binary.AppendUvarint(append(w.out, each.code...), uint64(each.depth+len(w.labels)))
+		case each.target != noTarget:
+			w.writeJump(each)
+		case w.sparesPC && each.usesPCLocal():
+			w.out = binary.AppendUvarint(append(w.out, each.code[0]), w.count)
+		default:
+			w.out = append(w.out, each.code...)
+		}
+	}
+}
+
+func (w *functionWriter) writeJump(jump instruction) {
+	depth, to := w.labelOf(jump.target)
+	depth += uint64(jump.depth)
+	if to.header == jump.target {
+		w.out = binary.AppendUvarint(append(w.out, jump.code...), depth)
+		return
+	}
+	isConditional := jump.code[0] == opBrIf
+	if isConditional {
+		w.out, depth = append(w.out, opIf, noResult), depth+1
+	}
+	w.setPC(slices.Index(w.blockAt, jump.target))
+	w.out = binary.AppendUvarint(append(w.out, opBr), depth)
+	if isConditional {
+		w.out = append(w.out, opEnd)
+	}
 }
