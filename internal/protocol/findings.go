@@ -10,6 +10,8 @@ type Findings struct {
 	// Families, if not zero, asks for only so many families of rules. The page
 	// counts up, and so shows results as they are ready; no rule runs twice.
 	Families int
+	// Patience lets further families run until one finds a fault, or so much time has passed.
+	Patience Nanos
 }
 
 // A FindingList is what the rules say.

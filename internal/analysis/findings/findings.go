@@ -5,6 +5,7 @@ package findings
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/findings/application"
 	"github.com/jfrscope/jfrscope/internal/analysis/findings/cpu"
@@ -37,30 +38,34 @@ func List(ctx context.Context, open store.Slots, q protocol.Findings) (protocol.
 	if err != nil {
 		return protocol.FindingList{}, err
 	}
-	count := len(families)
-	if q.Families > 0 {
-		count = min(q.Families, count)
-	}
-	return find(ctx, rec, q.Selection, count)
+	deadline := time.Now().Add(time.Duration(q.Patience))
+	return find(ctx, rec, q.Selection, func(done int, latest []rule.Result) bool {
+		return q.Families > 0 && done >= q.Families && (!time.Now().Before(deadline) || slices.ContainsFunc(latest, rule.Result.IsFault))
+	})
 }
 
 // Find runs every rule on one JVM of a recording.
 func Find(ctx context.Context, rec *store.Recording, selection protocol.Selection) (protocol.FindingList, error) {
-	return find(ctx, rec, selection, len(families))
+	return find(ctx, rec, selection, func(int, []rule.Result) bool { return false })
 }
 
-func find(ctx context.Context, rec *store.Recording, selection protocol.Selection, count int) (protocol.FindingList, error) {
+// find asks isEnough after each family.
+func find(ctx context.Context, rec *store.Recording, selection protocol.Selection, isEnough func(done int, latest []rule.Result) bool) (protocol.FindingList, error) {
 	runner := rule.NewRunner(rec, selection)
 	var results []rule.Result
-	for i := range count {
-		family, err := resultsOf(ctx, rec, runner, i)
+	done := 0
+	for done < len(families) {
+		family, err := resultsOf(ctx, rec, runner, done)
 		if err != nil {
 			return protocol.FindingList{}, err
 		}
-		results = append(results, family...)
+		results, done = append(results, family...), done+1
+		if isEnough(done, family) {
+			break
+		}
 	}
 	list := runner.List(results)
-	list.Families, list.Pending = count, len(slices.Concat(families[count:]...))
+	list.Families, list.Pending = done, len(slices.Concat(families[done:]...))
 	return list, nil
 }
 

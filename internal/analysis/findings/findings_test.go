@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/analysistest"
 	"github.com/jfrscope/jfrscope/internal/analysis/findings/rule"
@@ -116,6 +117,16 @@ func TestFamiliesArriveOneByOne(t *testing.T) {
 		list, err := List(t.Context(), open, protocol.Findings{Families: count + 1})
 		if err != nil || len(list.Checks) != checks || checks+list.Pending != len(slices.Concat(families...)) {
 			t.Errorf("%d families give %d checks and %d to come: %v", count+1, len(list.Checks), list.Pending, err)
+		}
+	}
+}
+
+func TestPatienceEndsAtTheFirstFault(t *testing.T) {
+	// Leaks are in the first family, and waits in the fifth.
+	for name, want := range map[string]int{fixture.MemoryLeak: 1, fixture.ServicePool: 5, fixture.ServiceHealthy: len(families)} {
+		list, err := List(t.Context(), analysistest.Open(t, name), protocol.Findings{Families: 1, Patience: protocol.Nanos(time.Hour)})
+		if err != nil || list.Families != want {
+			t.Errorf("%s: %d families ran, want %d: %v", name, list.Families, want, err)
 		}
 	}
 }

@@ -88,7 +88,7 @@ func (t *tally) gather(ctx context.Context, rec *store.Recording, jvm protocol.J
 		step := 1 + len(b.Start)/stacksPerBatch
 		for _, row := range b.Rows {
 			if int(row)%step == 0 {
-				path = t.code.AppendPath(path[:0], b.StackAt(row))
+				path = rec.Stacks.AppendPath(path[:0], b.StackAt(row))
 				t.add(path)
 			}
 		}

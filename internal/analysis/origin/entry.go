@@ -58,33 +58,42 @@ func (k EntryKind) String() string {
 }
 
 // Entry returns the entry point of a stack, and the stack up to its frame.
-// It walks the stack, so keep what it gives for each distinct one.
+// It may walk the stack, so keep what it gives for each distinct one.
 func (c *Code) Entry(stack store.StackID) (Entry, store.StackID) {
-	var buffer [128]store.StackID
-	path := c.AppendPath(buffer[:0], stack)
-	entry := Entry{Host: "JDK"}
-	filter := store.NoStack
+	found := c.entries.Of(c.stacks, stack, c.findEntry)
+	return found.Entry, found.frame
+}
+
+type entryAt struct {
+	Entry
+	frame store.StackID
+}
+
+// findEntry also returns how many frames of the path it looked at.
+func (c *Code) findEntry(path []store.StackID) (found entryAt, seen int) {
+	found.Host = "JDK"
 	for i, id := range path {
 		method := c.stacks.Nodes[id].Method
 		f, name := c.frame(method), c.stacks.Methods[method].Name
 		switch {
 		case name == "main" && f.class != "" && f.Kind == Application:
-			return Entry{Place: c.Place(id).AnyLine(), Kind: Main, Host: "JDK"}, id
+			return entryAt{Entry{Place: c.Place(id).AnyLine(), Kind: Main, Host: "JDK"}, id}, i + 1
 		case f.Kind != Application:
-			entry.passThrough(method, f, name)
+			found.passThrough(method, f, name)
 		case f.generated:
-		case passesOn(f.class, name) && entry.Kind != Thread:
-			filter = id
+		case passesOn(f.class, name) && found.Kind != Thread:
+			found.frame = id
 		default:
-			if entry.Kind != Request || isLambda(name) {
-				id = c.pastWrappers(path[i:])
+			found.frame, seen = id, 1
+			if found.Kind != Request || isLambda(name) {
+				found.frame, seen = c.pastWrappers(path[i:])
 			}
-			entry.Place = c.Place(id).AnyLine()
-			return entry, id
+			found.Place = c.Place(found.frame).AnyLine()
+			return found, i + seen
 		}
 	}
-	entry.Place = c.Place(filter).AnyLine()
-	return entry, filter
+	found.Place = c.Place(found.frame).AnyLine()
+	return found, len(path)
 }
 
 // passThrough notes what a frame below the application's says about the kind of work.
@@ -121,9 +130,9 @@ var runtimeKinds = map[string]EntryKind{
 
 // pastWrappers goes from the first frame of a path to the method that the user knows the task by:
 // past a lambda that calls one method, and past a method that runs whatever lambda it is given.
-func (c *Code) pastWrappers(path []store.StackID) store.StackID {
+func (c *Code) pastWrappers(path []store.StackID) (entry store.StackID, seen int) {
 	entry, throughLambda := path[0], false
-	for _, id := range path[1:] {
+	for i, id := range path[1:] {
 		f, place := c.frame(c.stacks.Nodes[id].Method), c.Place(entry).AnyLine()
 		switch {
 		case f.generated:
@@ -131,8 +140,8 @@ func (c *Code) pastWrappers(path []store.StackID) store.StackID {
 		case f.Kind == Application && (throughLambda || isLambda(place.Method) && !c.branching[place]):
 			entry, throughLambda = id, false
 		default:
-			return entry
+			return entry, i + 2
 		}
 	}
-	return entry
+	return entry, len(path)
 }

@@ -45,6 +45,7 @@ type Code struct {
 	branching map[Place]bool // lambdas that were seen to call more than one method of their own
 	byClass   map[string]Owner
 	byMethod  []*frame // by MethodID
+	entries   store.RootMemo[entryAt]
 }
 
 // A Package is a root of the application's packages, and why it was taken for one.
@@ -94,7 +95,9 @@ func Of(ctx context.Context, rec *store.Recording) (*Code, error) {
 	})
 }
 
-func (c *Code) forget() { c.byClass, c.byMethod = map[string]Owner{}, nil }
+func (c *Code) forget() {
+	c.byClass, c.byMethod, c.entries = map[string]Owner{}, nil, store.RootMemo[entryAt]{}
+}
 
 // Owner returns whose a method is.
 func (c *Code) Owner(method store.MethodID) Owner { return c.frame(method).Owner }
@@ -106,12 +109,15 @@ func (c *Code) Class(method store.MethodID) string { return c.frame(method).clas
 func (c *Code) IsGenerated(method store.MethodID) bool { return c.frame(method).generated }
 
 func (c *Code) frame(id store.MethodID) *frame {
-	if int(id) >= len(c.byMethod) {
-		c.byMethod = append(c.byMethod, make([]*frame, len(c.stacks.Methods)-len(c.byMethod))...)
+	if int(id) < len(c.byMethod) && c.byMethod[id] != nil {
+		return c.byMethod[id]
 	}
-	if c.byMethod[id] == nil {
-		c.byMethod[id] = c.describe(id)
-	}
+	return c.newFrame(id)
+}
+
+func (c *Code) newFrame(id store.MethodID) *frame {
+	c.byMethod = append(c.byMethod, make([]*frame, len(c.stacks.Methods)-len(c.byMethod))...)
+	c.byMethod[id] = c.describe(id)
 	return c.byMethod[id]
 }
 

@@ -1,7 +1,6 @@
 package origin
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -95,16 +94,6 @@ func (c *Code) Callee(stack store.StackID) Owner {
 		}
 	}
 	return c.OwnerOfClass("java.lang.Object")
-}
-
-// AppendPath appends the frames of a stack, root first, each as the stack that ends in it.
-func (c *Code) AppendPath(path []store.StackID, stack store.StackID) []store.StackID {
-	start := len(path)
-	for id := stack; id != store.NoStack; id = c.stacks.Nodes[id].Parent {
-		path = append(path, id)
-	}
-	slices.Reverse(path[start:])
-	return path
 }
 
 // HandsOn reports whether a site is a filter that calls the rest of its chain, whose cost is not its own.

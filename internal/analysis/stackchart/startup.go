@@ -39,7 +39,10 @@ func StartUp(ctx context.Context, open store.Slots, q protocol.StartUp) (start p
 	}
 	start.Range = protocol.Range{From: began, To: within.From}
 	rested := false
-	parts := map[*threadtime.Activity]protocol.StartUpPart{}
+	classWork := rec.Stacks.NewFrameSearch(func(frame store.StackID) bool {
+		method := &rec.Stacks.Methods[rec.Stacks.Nodes[frame].Method]
+		return method.Name == staticInitialiser || loadsClass(method)
+	})
 	var idle protocol.Spent // since main last worked
 	err = threadtime.Walk(ctx, rec, protocol.Selection{JVM: id, Range: within, Threads: []protocol.ThreadID{start.Thread}}, func(s *threadtime.Slice) {
 		spent := timeparts.Spent(s)
@@ -50,12 +53,7 @@ func StartUp(ctx context.Context, open store.Slots, q protocol.StartUp) (start p
 		if rested || s.Idle {
 			return
 		}
-		part, known := parts[s.Activity]
-		if !known {
-			part = startUpPart(&rec.Stacks, s.Activity)
-			parts[s.Activity] = part
-		}
-		start.Parts[part].Add(spent)
+		start.Parts[startUpPart(&rec.Stacks, classWork, s)].Add(spent)
 		start.Parts[protocol.StartUpWaits].Add(idle)
 		start.Range.To, idle = s.To, protocol.Spent{}
 	})
@@ -82,26 +80,21 @@ func mainThread(rec *store.Recording, jvm protocol.JVMID) protocol.ThreadID {
 	return protocol.NoThread
 }
 
+const staticInitialiser = "<clinit>"
+
 // startUpPart goes by the innermost frame that loads or initialises a class: an initialiser loads classes, and loading runs initialisers.
-func startUpPart(stacks *store.Stacks, a *threadtime.Activity) protocol.StartUpPart {
-	if a.State.IsPause() {
-		return protocol.StartUpPauses
-	}
-	for id := a.Stack; id != store.NoStack; id = stacks.Nodes[id].Parent {
-		method := &stacks.Methods[stacks.Nodes[id].Method]
-		switch {
-		case method.Name == "<clinit>":
-			return protocol.StaticInitialisers
-		case loadsClass(method):
-			return protocol.LoadingClasses
-		}
-	}
+func startUpPart(stacks *store.Stacks, classWork *store.FrameSearch, s *threadtime.Slice) protocol.StartUpPart {
+	frame := classWork.Innermost(s.Stack)
 	switch {
-	case a.State == threadtime.ClassLoading:
+	case s.State.IsPause():
+		return protocol.StartUpPauses
+	case stacks.Methods[stacks.Nodes[frame].Method].Name == staticInitialiser:
+		return protocol.StaticInitialisers
+	case frame != store.NoStack || s.State == threadtime.ClassLoading:
 		return protocol.LoadingClasses
-	case a.State.IsWait():
+	case s.State.IsWait():
 		return protocol.StartUpWaits
-	case a.State == threadtime.Running && stacks.Nodes[a.Stack].Kind() == protocol.Interpreted:
+	case s.State == threadtime.Running && stacks.Nodes[s.Stack].Kind() == protocol.Interpreted:
 		return protocol.Interpreting
 	default:
 		return protocol.CompiledCode

@@ -26,3 +26,13 @@ func (p *Path) MoveTo(tree *Stacks, stack StackID) (shared int) {
 	p.IDs, p.rest = append(p.IDs[:shared], rest...), rest
 	return shared
 }
+
+// AppendPath appends the frames of a stack, root first, each as the stack that ends in it.
+func (s *Stacks) AppendPath(path []StackID, stack StackID) []StackID {
+	start := len(path)
+	for nodes := s.Nodes; stack != NoStack; stack = nodes[stack].Parent {
+		path = append(path, stack)
+	}
+	slices.Reverse(path[start:])
+	return path
+}

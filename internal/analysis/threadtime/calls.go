@@ -54,7 +54,7 @@ func (w *window) calls(own []slice, visit func(Call)) {
 	var call Call
 	open := false
 	for i := range own {
-		s, activity := &own[i], &w.activities[own[i].activity]
+		s, activity := &own[i], w.activities[w.shapes[own[i].activity].activity]
 		if activity.Idle {
 			bounds := s.evidence == Measured && s.from-call.To <= longestSilence
 			if open && bounds {

@@ -100,34 +100,27 @@ func (b *builder) coursesAtSites(own []slice) (bySite map[origin.Place]*course) 
 
 func (b *builder) ownFramesOf(s *shape) []origin.Place {
 	if s.own == nil && s.Own {
-		s.own = b.outerOwnFrames(s.Stack)
+		s.own = b.outerOwn.Of(&b.rec.Stacks, s.Stack, b.outerOwnFrames)
 	}
 	return s.own
 }
 
-// outerOwnFrames returns the first of a stack's ownFrames. Deep stacks share them.
-func (b *builder) outerOwnFrames(stack store.StackID) []origin.Place {
+// outerOwnFrames returns the first of a path's ownFrames, and how much of it they take. Deep stacks share them.
+func (b *builder) outerOwnFrames(path []store.StackID) (own []origin.Place, seen int) {
 	const enough = 12 // a loop is near the root
-	b.path.MoveTo(&b.rec.Stacks, stack)
-	count := 0
-	for _, id := range b.path.IDs {
+	for _, id := range path {
+		seen++
 		method := b.rec.Stacks.Nodes[id].Method
 		if b.code.Owner(method).Kind != origin.Application || b.code.IsGenerated(method) {
 			continue
 		}
-		count++
-		if count >= enough && !wrapsSleep(b.rec.Stacks.Methods[method].Name) {
-			stack = id
+		own = append(own, b.code.Place(id).AnyLine())
+		if len(own) >= enough && !wrapsSleep(own[len(own)-1].Method) {
 			break
 		}
 	}
-	own, known := b.outerOwn[stack]
-	if !known {
-		own = ownFrames(b.framesOf(stack))
-		own = slices.Clone(own[:min(len(own), enough)])
-		b.outerOwn[stack] = own
-	}
-	return own
+	own = withoutSleepWrappers(own)
+	return own[:min(len(own), enough)], seen
 }
 
 func commonStart(a, b []origin.Place) []origin.Place {

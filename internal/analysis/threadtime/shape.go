@@ -12,8 +12,10 @@ import (
 
 // A shape is an activity, with what its stack says about whether it can be idle.
 type shape struct {
-	Activity
-	key shapeKey
+	*Activity
+	number int32 // of the Activity
+	Stack  store.StackID
+	key    shapeKey
 
 	recorder  bool // the flight recorder's own work
 	truncated bool
@@ -49,7 +51,7 @@ func (b *builder) shapeFor(key shapeKey) int32 {
 		index = int32(len(b.shapes))
 		key.target = strings.Clone(key.target)
 		b.byKey[number] = index
-		b.shapes = append(b.shapes, new(b.describe(key)))
+		b.shapes = append(b.shapes, b.newShape(key))
 	}
 	return index
 }
@@ -97,17 +99,33 @@ func (all replacements) apply(s *slice, thread protocol.ThreadID, judge func(*sl
 	s.activity = r.shape
 }
 
-func (b *builder) describe(key shapeKey) shape {
-	s := shape{key: key, Activity: Activity{Stack: key.stack, State: key.recorded, Idle: key.idle, Owner: b.code.Callee(key.stack)}}
+func (b *builder) newShape(key shapeKey) *shape {
 	site := b.code.Site(key.stack)
-	s.Site, s.Call, s.Own = b.code.Place(site.Frame), b.code.Place(site.Call).AnyLine(), site.Own
-	s.Entry, _ = b.code.Entry(key.stack)
+	entry, entryFrame := b.code.Entry(key.stack)
+	b.draft = Activity{
+		State: key.recorded, Idle: key.idle, Entry: entry, Owner: b.code.Callee(key.stack),
+		Site: b.code.Place(site.Frame), Call: b.code.Place(site.Call).AnyLine(), Own: site.Own,
+	}
+	s := &shape{Activity: &b.draft, Stack: key.stack, key: key}
+	b.describe(s)
+	nodes := b.rec.Stacks.Nodes
+	s.number = b.activities.numberOf(s.Activity, hint{
+		site: nodes[site.Frame].Method, call: nodes[site.Call].Method, entry: nodes[entryFrame].Method,
+		line: int32(s.Site.Line), shapeBits: uint32(b.numberOf(key) >> 32),
+	})
+	s.Activity = b.activities.all[s.number]
+	return s
+}
+
+// describe adds what takes a look at each frame.
+func (b *builder) describe(s *shape) {
+	key := s.key
 	if key.recorded == busyNative {
 		s.State = Native
 	}
 	if key.recorded == Running || key.recorded == busyNative || key.recorded.IsPause() {
 		s.recorder = s.Owner.Kind == origin.Runtime && isRecorder(b.framesOf(key.stack))
-		return s
+		return
 	}
 	frames := b.framesOf(key.stack)
 	s.truncated = key.stack == store.NoStack || b.rec.Stacks.IsTruncated(key.stack)
@@ -121,9 +139,8 @@ func (b *builder) describe(key shapeKey) shape {
 		key.target = "" // the class that was parked on names only a lock
 	}
 	if s.State.IsWait() {
-		s.Dependency = dependencyOf(&s.Activity, frames, key.target)
+		s.Dependency = dependencyOf(s.Activity, frames, key.target)
 	}
-	return s
 }
 
 // framesOf returns a stack's frames, leaf first. They are valid until the next call.
@@ -297,6 +314,10 @@ func ownFrames(frames []frame) (own []origin.Place) {
 			own = append(own, frames[i].AnyLine())
 		}
 	}
+	return withoutSleepWrappers(own)
+}
+
+func withoutSleepWrappers(own []origin.Place) []origin.Place {
 	for len(own) > 1 && wrapsSleep(own[len(own)-1].Method) {
 		own = own[:len(own)-1]
 	}

@@ -37,6 +37,7 @@ const (
 // A Slice is a stretch of one thread's time.
 type Slice struct {
 	*Activity
+	Stack    store.StackID
 	From, To protocol.Nanos
 	// Weight is the thread time that the slice stands for. A sample's can be more than
 	// To - From, as it also stands for short work that no sample hit.
@@ -49,10 +50,9 @@ type Slice struct {
 	Paused   protocol.Nanos    // the part of a wait in which the whole JVM stood still
 }
 
-// An Activity is what slices have in common: a stack, and what it was doing.
+// An Activity is what the slices of many stacks have in common: what the thread was doing, and for whom.
 // Its address is a quick key, but equal activities of a long recording can have several.
 type Activity struct {
-	Stack store.StackID
 	State State
 	Idle  bool
 	// BetweenTasks marks the idle wait of an executor's worker.
@@ -111,7 +111,7 @@ type slice struct {
 	from, to, at, weight protocol.Nanos
 	event                protocol.EventRef
 	thread               protocol.ThreadID
-	activity             int32 // an index into window.activities
+	activity             int32 // an index into window.shapes
 	evidence             Evidence
 }
 
@@ -125,7 +125,9 @@ func (w *window) cut(s *slice, r protocol.Range, part *Slice) bool {
 	case inside < s.to-s.from:
 		weight = share(weight, inside, s.to-s.from)
 	}
-	part.Activity, part.From, part.To, part.Weight = &w.activities[s.activity], max(s.from, from), min(s.to, to), weight
+	kept := w.shapes[s.activity]
+	part.Activity, part.Stack = w.activities[kept.activity], kept.stack
+	part.From, part.To, part.Weight = max(s.from, from), min(s.to, to), weight
 	part.At, part.Thread, part.Evidence, part.Event = s.at, s.thread, s.evidence, s.event
 	part.Length, part.Paused = s.to-s.from, 0
 	if s.evidence != Sampled {

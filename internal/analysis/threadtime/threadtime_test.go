@@ -41,7 +41,7 @@ func secondsIn(t *testing.T, rec *store.Recording, wanted func(method string) bo
 		t.Fatal(err)
 	}
 	walk(t, rec, protocol.Selection{}, func(s *Slice) {
-		if !s.Idle && slices.ContainsFunc(code.AppendPath(nil, s.Stack), func(id store.StackID) bool { return wanted(code.Place(id).Name()) }) {
+		if !s.Idle && slices.ContainsFunc(rec.Stacks.AppendPath(nil, s.Stack), func(id store.StackID) bool { return wanted(code.Place(id).Name()) }) {
 			seconds += float64(s.Weight) / float64(second)
 		}
 	})

@@ -14,6 +14,7 @@ import (
 // Stuck is a thread whose wait had not ended when its recording did. It may be idle.
 type Stuck struct {
 	Activity
+	Stack  store.StackID
 	Thread protocol.ThreadID
 	// Since is its last sign of life. If it gave none, the wait may be older than the recording.
 	Since, Until protocol.Nanos
@@ -197,7 +198,8 @@ func (b *builder) describeStuck() {
 	next := 0
 	b.eachThread(func(thread protocol.ThreadID, own []slice) {
 		if next < len(b.stuck) && b.stuck[next].Thread == thread {
-			b.stuck[next].Activity = b.shapeOf(&own[len(own)-1]).Activity
+			last := b.shapeOf(&own[len(own)-1])
+			b.stuck[next].Activity, b.stuck[next].Stack = *last.Activity, last.Stack
 			b.stuck[next].Lock = strings.Clone(b.stuck[next].Lock)
 			next++
 		}

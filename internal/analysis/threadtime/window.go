@@ -35,11 +35,18 @@ type extent struct {
 type window struct {
 	span       protocol.Range
 	blocks     []block
-	activities []Activity
+	shapes     []keptShape
+	activities []*Activity
 	lives      []life // of the threads whose pools did any work
 	stuck      []Stuck
 	pauses     pauses
 	sources    Sources
+}
+
+// A keptShape is what a window needs of a shape.
+type keptShape struct {
+	stack    store.StackID
+	activity int32
 }
 
 // A life is the part of a window in which a thread existed.
@@ -112,17 +119,18 @@ type builder struct {
 	settings store.Settings
 	err      error
 
-	slices   []slice // their activity is an index into shapes until the end
-	spare    []slice // for sorting
-	shapes   []*shape
-	byKey    map[uint64]int32 // by numberOf
-	frames   []frame          // of framesOf
-	path     store.Path
-	outerOwn map[store.StackID][]origin.Place
-	targets  map[string]uint64
-	pauses   pauses
-	threads  map[protocol.ThreadID]*threadFacts
-	stuck    []Stuck
+	slices     []slice // their activity is an index into shapes until the end
+	spare      []slice // for sorting
+	shapes     []*shape
+	byKey      map[uint64]int32 // by numberOf
+	frames     []frame          // of framesOf
+	outerOwn   store.RootMemo[[]origin.Place]
+	activities activities
+	draft      Activity // of newShape
+	targets    map[string]uint64
+	pauses     pauses
+	threads    map[protocol.ThreadID]*threadFacts
+	stuck      []Stuck
 
 	knowsProcessors bool
 	lastReading     protocol.Nanos // of any thread's load
@@ -132,7 +140,7 @@ type builder struct {
 
 func build(ctx context.Context, rec *store.Recording, e extent) (*window, error) {
 	b := &builder{extent: e, ctx: ctx, rec: rec, threads: map[protocol.ThreadID]*threadFacts{}}
-	b.byKey, b.targets, b.outerOwn = map[uint64]int32{}, map[string]uint64{}, map[store.StackID][]origin.Place{}
+	b.byKey, b.targets = map[uint64]int32{}, map[string]uint64{}
 	defer b.borrowRoom()()
 	b.code, b.err = origin.Of(ctx, rec)
 	if b.err != nil {
@@ -176,9 +184,9 @@ func (b *builder) shapeOf(s *slice) *shape { return b.shapes[s.activity] }
 
 func (b *builder) finish() *window {
 	w := &window{span: b.span, blocks: packBlocks(b.slices), stuck: b.stuck, pauses: b.pauses, sources: b.sources}
-	w.activities = make([]Activity, len(b.shapes))
-	for i := range b.shapes {
-		w.activities[i] = b.shapes[i].Activity
+	w.activities, w.shapes = b.activities.all, make([]keptShape, len(b.shapes))
+	for i, s := range b.shapes {
+		w.shapes[i] = keptShape{s.Stack, s.number}
 	}
 	for _, p := range b.pools() {
 		if b.didWork(p) {

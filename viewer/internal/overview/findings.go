@@ -2,6 +2,7 @@ package overview
 
 import (
 	"strings"
+	"time"
 
 	"github.com/jfrscope/jfrscope/internal/findingtext"
 	"github.com/jfrscope/jfrscope/internal/protocol"
@@ -22,9 +23,12 @@ func newFindingsState() findingsState {
 	return s
 }
 
-// askWhole asks for one more family of rules with each answer, so that results show as they are ready.
+// patience spares the page a new layout for each family of rules that is quick, and finds no fault.
+const patience = protocol.Nanos(300 * time.Millisecond)
+
+// askWhole asks for more families of rules with each answer, so that results show as they are ready.
 func (v *view) askWhole() *protocol.FindingList {
-	next := protocol.Findings{Selection: protocol.Selection{JVM: v.app.Selection.JVM}, Families: 1}
+	next := protocol.Findings{Selection: protocol.Selection{JVM: v.app.Selection.JVM}, Families: 1, Patience: patience}
 	last, _ := v.whole.Answered.(protocol.Findings)
 	list := v.whole.Answer()
 	switch {

@@ -60,7 +60,7 @@ func describeCall(o rule.Outcome, b blame, costliest origin.Place, entry origin.
 
 // frameOf cuts a stack off above the costly method, if it has that, so that the card's picture ends there.
 func (m *madeMistake) frameOf(p *rule.Probe, stack store.StackID, method origin.Place) store.StackID {
-	for _, id := range p.Origin().AppendPath(nil, stack) {
+	for _, id := range p.Rec.Stacks.AppendPath(nil, stack) {
 		if p.Origin().Place(id).AnyLine() == method {
 			return id
 		}

@@ -20,12 +20,11 @@ type mistakeSearch struct {
 	// directOnly leaves out what libraries do, which is too much like a mistake while a framework starts.
 	directOnly bool
 
-	marks []mistakes.Marks // by MethodID
-	known []bool           // the same
-	path  store.Path
-	// Of the few frames of the path that match any pattern: their marks, and their places in it.
-	marked   []mistakes.Marks
-	markedAt []int
+	marks  map[store.MethodID]mistakes.Marks // of the few methods that match any pattern
+	search *store.FrameSearch                // for those
+	// Of the present stack: such frames, root first, and their marks.
+	frames []store.StackID
+	marked []mistakes.Marks
 }
 
 // A blame is who made a mistake, and how.
@@ -46,7 +45,9 @@ type occurrence struct {
 }
 
 func newMistakeSearch(p *rule.Probe, directOnly bool) *mistakeSearch {
-	return &mistakeSearch{Matcher: mistakes.NewMatcher(mistakes.All(p.Rec.Project.Mistakes)), p: p, code: p.Origin(), directOnly: directOnly}
+	s := &mistakeSearch{Matcher: mistakes.NewMatcher(mistakes.All(p.Rec.Project.Mistakes)), p: p, code: p.Origin(), directOnly: directOnly}
+	s.marks, s.search = map[store.MethodID]mistakes.Marks{}, p.Rec.Stacks.NewFrameSearch(s.mark)
+	return s
 }
 
 // in lists the occurrences of each mistake in a profile.
@@ -54,13 +55,13 @@ func (s *mistakeSearch) in(f *profile) [][]occurrence {
 	found := make([][]occurrence, len(s.Mistakes))
 	for i, w := range f.stacks {
 		for _, hit := range s.hits(w.stack) {
-			mistake := &s.Mistakes[hit.Mistake]
-			if mistake.InLibrary && s.owner(hit.Frame).Kind != origin.Library {
+			mistake, frame := &s.Mistakes[hit.Mistake], s.frames[hit.Frame]
+			if mistake.InLibrary && s.owner(frame).Kind != origin.Library {
 				continue
 			}
-			b, once := s.blame(hit.Frame)
+			b, once := s.blame(frame)
 			if !once && (b.own && !b.indirect || !mistake.Direct && (!s.directOnly || b.own && b.through == "")) {
-				found[hit.Mistake] = append(found[hit.Mistake], occurrence{blame: b, index: i, method: s.code.Place(s.path.IDs[hit.Frame]).AnyLine()})
+				found[hit.Mistake] = append(found[hit.Mistake], occurrence{blame: b, index: i, method: s.code.Place(frame).AnyLine()})
 			}
 		}
 		if i%stepEvery == 0 {
@@ -77,66 +78,58 @@ func (s *mistakeSearch) in(f *profile) [][]occurrence {
 const stepEvery = 2048
 
 func (s *mistakeSearch) hits(stack store.StackID) []mistakes.Hit {
-	shared := s.path.MoveTo(&s.p.Rec.Stacks, stack)
-	kept, _ := slices.BinarySearch(s.markedAt, shared)
-	s.marked, s.markedAt = s.marked[:kept], s.markedAt[:kept]
-	for frame := shared; frame < len(s.path.IDs); frame++ {
-		if marks := s.marksOf(s.path.IDs[frame]); len(marks) > 0 {
-			s.marked, s.markedAt = append(s.marked, marks), append(s.markedAt, frame)
-		}
+	s.frames, s.marked = s.frames[:0], s.marked[:0]
+	for frame := s.search.Innermost(stack); frame != store.NoStack; frame = s.search.Outer(frame) {
+		s.frames, s.marked = append(s.frames, frame), append(s.marked, s.marks[s.p.Rec.Stacks.Nodes[frame].Method])
 	}
-	hits := s.Find(s.marked)
-	for i := range hits {
-		hits[i].Frame = s.markedAt[hits[i].Frame]
+	if len(s.frames) == 0 {
+		return nil
 	}
-	return hits
+	slices.Reverse(s.frames)
+	slices.Reverse(s.marked)
+	return s.Find(s.marked)
 }
 
-func (s *mistakeSearch) marksOf(id store.StackID) mistakes.Marks {
+// mark notes which patterns a frame's method matches, and reports whether there are any.
+func (s *mistakeSearch) mark(frame store.StackID) bool {
+	marks := s.Marks(libraries.Default().Unshade(s.code.Place(frame).Name()))
+	if len(marks) > 0 {
+		s.marks[s.p.Rec.Stacks.Nodes[frame].Method] = marks
+	}
+	return len(marks) > 0
+}
+
+func (s *mistakeSearch) owner(frame store.StackID) origin.Owner {
+	return s.code.Owner(s.p.Rec.Stacks.Nodes[frame].Method)
+}
+
+// blame looks at the callers of a frame. What a static initialiser does, it does once.
+func (s *mistakeSearch) blame(frame store.StackID) (b blame, once bool) {
 	stacks := &s.p.Rec.Stacks
-	method := stacks.Nodes[id].Method
-	if int(method) >= len(s.known) {
-		s.marks = append(s.marks, make([]mistakes.Marks, len(stacks.Methods)-len(s.marks))...)
-		s.known = append(s.known, make([]bool, len(stacks.Methods)-len(s.known))...)
-	}
-	if !s.known[method] {
-		name := s.code.Place(id).Name()
-		s.marks[method], s.known[method] = s.Marks(libraries.Default().Unshade(name)), true
-	}
-	return s.marks[method]
-}
-
-func (s *mistakeSearch) owner(frame int) origin.Owner {
-	return s.code.Owner(s.p.Rec.Stacks.Nodes[s.path.IDs[frame]].Method)
-}
-
-// blame looks at the callers of a frame of the present path. What a static initialiser does, it does once.
-func (s *mistakeSearch) blame(frame int) (b blame, once bool) {
-	stacks := &s.p.Rec.Stacks
-	callee, library := s.path.IDs[frame], s.owner(frame).Name
-	for i := frame - 1; i >= 0; i-- {
-		method := stacks.Nodes[s.path.IDs[i]].Method
+	callee, library := frame, s.owner(frame).Name
+	for caller := stacks.Nodes[frame].Parent; caller != store.NoStack; caller = stacks.Nodes[caller].Parent {
+		method := stacks.Nodes[caller].Method
 		if stacks.Methods[method].Name == staticInitialiser {
 			return b, true
 		}
 		if b.own || s.code.IsGenerated(method) {
 			continue
 		}
-		owner := s.owner(i)
+		owner := s.owner(caller)
 		switch {
 		case stacks.Methods[method].Name == constructor && makesThrowable(s.code.Place(callee)): // the constructor of an exception
 		case owner.Kind == origin.Application:
-			b.site, b.call, b.own = s.code.Place(s.path.IDs[i]), s.code.Place(callee).AnyLine(), true
+			b.site, b.call, b.own = s.code.Place(caller), s.code.Place(callee).AnyLine(), true
 		case owner.Kind != origin.Library || passesLogOn(owner, s.owner(frame)):
 		case owner.Name == library:
 			b.indirect = true
 		default:
 			b.indirect, b.through = true, owner.Name
 			if b.site.IsZero() {
-				b.site, b.call = s.code.Place(s.path.IDs[i]), s.code.Place(callee).AnyLine()
+				b.site, b.call = s.code.Place(caller), s.code.Place(callee).AnyLine()
 			}
 		}
-		callee = s.path.IDs[i]
+		callee = caller
 	}
 	return b, false
 }

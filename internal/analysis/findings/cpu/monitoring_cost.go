@@ -29,14 +29,27 @@ type watch struct {
 	caller     origin.Place // in the application, if that called it
 }
 
-var watches = rule.Shared(func(p *rule.Probe) []watch {
-	f := profileOf(p, project.CPU)
-	all := make([]watch, len(f.stacks))
-	for i, w := range f.stacks {
-		all[i] = watchIn(p, w.stack)
+// watches lists the stacks of the CPU profile in which a monitor works.
+var watches = rule.Shared(func(p *rule.Probe) (all []watchedStack) {
+	code := p.Origin()
+	monitors := p.Rec.Stacks.NewFrameSearch(func(frame store.StackID) bool {
+		return isMonitor(code.Owner(p.Rec.Stacks.Nodes[frame].Method)) || readsBeans(code.Place(frame))
+	})
+	for _, w := range profileOf(p, project.CPU).stacks {
+		if !monitors.Any(w.stack) {
+			continue
+		}
+		if found := watchIn(p, w.stack); found.name != "" {
+			all = append(all, watchedStack{found, w})
+		}
 	}
 	return all
 })
+
+type watchedStack struct {
+	watch
+	weighted
+}
 
 func monitoringCost(selected *rule.Probe) rule.Outcome {
 	p, _ := warmup.After(selected)
@@ -46,11 +59,9 @@ func monitoringCost(selected *rule.Probe) rule.Outcome {
 	}
 	var monitors tally[monitor]
 	var all cost
-	for i, w := range watches.Of(p) {
-		if w.name != "" {
-			monitors.add(w.monitor, f.stacks[i])
-			all.add(f.stacks[i].cost)
-		}
+	for _, w := range watches.Of(p) {
+		monitors.add(w.monitor, w.weighted)
+		all.add(w.cost)
 	}
 	var cards []rule.Outcome
 	for _, r := range monitors.ranked() {
@@ -67,14 +78,14 @@ func monitoringCost(selected *rule.Probe) rule.Outcome {
 func monitorCard(p *rule.Probe, f *profile, r row[monitor]) rule.Outcome {
 	var methods, callers tally[origin.Place]
 	var beans int64
-	for i, w := range watches.Of(p) {
+	for _, w := range watches.Of(p) {
 		if w.monitor != r.key {
 			continue
 		}
-		methods.add(w.method, f.stacks[i])
-		callers.add(w.caller, f.stacks[i])
+		methods.add(w.method, w.weighted)
+		callers.add(w.caller, w.weighted)
 		if w.readsBeans {
-			beans += f.stacks[i].weight
+			beans += w.weight
 		}
 	}
 	method, caller := methods.top(), callers.top()
@@ -108,7 +119,7 @@ func watchIn(p *rule.Probe, stack store.StackID) watch {
 	var w watch
 	var lastOwn, lastLibrary origin.Place
 	libraryName := ""
-	for _, id := range code.AppendPath(buffer[:0], stack) {
+	for _, id := range p.Rec.Stacks.AppendPath(buffer[:0], stack) {
 		owner, place := code.Owner(p.Rec.Stacks.Nodes[id].Method), code.Place(id)
 		switch {
 		case readsBeans(place):
@@ -120,7 +131,7 @@ func watchIn(p *rule.Probe, stack store.StackID) watch {
 			}
 			w.readsBeans = true
 			return w
-		case owner.Kind == origin.Library && (owner.Role == libraries.Agent || owner.Role == libraries.Metrics):
+		case isMonitor(owner):
 			if w.name == "" || owner.Role == libraries.Agent && !w.agent {
 				w = watch{monitor: monitor{name: owner.Name, agent: owner.Role == libraries.Agent}, caller: lastOwn}
 			}
@@ -132,6 +143,10 @@ func watchIn(p *rule.Probe, stack store.StackID) watch {
 		}
 	}
 	return w
+}
+
+func isMonitor(owner origin.Owner) bool {
+	return owner.Kind == origin.Library && (owner.Role == libraries.Agent || owner.Role == libraries.Metrics)
 }
 
 func helps(role libraries.Role) bool {

@@ -65,8 +65,11 @@ func describeStartUpWork(p *rule.Probe, o rule.Outcome) rule.Outcome {
 		return o
 	}
 	var loading, initialising cost
+	code := p.Origin()
+	// The innermost frame that loads or initialises a class counts, as each leads to the other.
+	steps := p.Rec.Stacks.NewFrameSearch(func(frame store.StackID) bool { return startUpStep(code.Place(frame)) != otherStep })
 	for _, w := range f.stacks {
-		switch step := startUpStep(p, w.stack); {
+		switch step := startUpStep(code.Place(steps.Innermost(w.stack))); {
 		case w.state == threadtime.ClassLoading || step == loadsClass:
 			loading.add(w.cost)
 		case step == initialisesClass:
@@ -91,19 +94,16 @@ const (
 	initialisesClass
 )
 
-// startUpStep goes by the innermost frame that loads or initialises a class, as each leads to the other.
-func startUpStep(p *rule.Probe, stack store.StackID) step {
-	for id := stack; id != store.NoStack; id = p.Rec.Stacks.Nodes[id].Parent {
-		place := p.Origin().Place(id)
-		switch {
-		case place.Method == staticInitialiser:
-			return initialisesClass
-		case strings.HasSuffix(place.Class, "Loader") && slices.Contains([]string{"loadClass", "defineClass"}, place.Method),
-			place.Class == "java.lang.invoke.MethodHandleNatives" && strings.HasPrefix(place.Method, "link"):
-			return loadsClass
-		}
+func startUpStep(place origin.Place) step {
+	switch {
+	case place.Method == staticInitialiser:
+		return initialisesClass
+	case strings.HasSuffix(place.Class, "Loader") && slices.Contains([]string{"loadClass", "defineClass"}, place.Method),
+		place.Class == "java.lang.invoke.MethodHandleNatives" && strings.HasPrefix(place.Method, "link"):
+		return loadsClass
+	default:
+		return otherStep
 	}
-	return otherStep
 }
 
 // startUpRemedy is the best way to start faster that the JDK has and does not use yet.
@@ -137,8 +137,10 @@ func slowInitialiser(p *rule.Probe) rule.Outcome {
 		return fewCPUSamples(p, profileOf(p, project.CPU))
 	}
 	var classes tally[string]
+	code := p.Origin()
+	initialisers := p.Rec.Stacks.NewFrameSearch(func(frame store.StackID) bool { return code.Place(frame).Method == staticInitialiser })
 	for _, w := range f.stacks {
-		initialiser := initialiserIn(p, w.stack)
+		initialiser := initialiserIn(p, initialisers, w.stack)
 		if !initialiser.IsZero() && w.state != threadtime.ClassLoading {
 			classes.add(initialiser.Class, w)
 		}
@@ -147,7 +149,7 @@ func slowInitialiser(p *rule.Probe) rule.Outcome {
 	if top.weight < notable {
 		return rule.RuledOut("No static initialiser ran for a second.")
 	}
-	initialiser := initialiserIn(p, top.heaviest)
+	initialiser := initialiserIn(p, initialisers, top.heaviest)
 	site := p.Origin().Site(top.heaviest)
 	own := p.Origin().OwnerOfClass(top.key).Kind == origin.Application
 	class := top.key[strings.LastIndexByte(top.key, '.')+1:]
@@ -163,15 +165,10 @@ func slowInitialiser(p *rule.Probe) rule.Outcome {
 }
 
 // initialiserIn returns the innermost static initialiser of the application in a stack, or else the outermost of any code.
-func initialiserIn(p *rule.Probe, stack store.StackID) (found origin.Place) {
-	stacks := &p.Rec.Stacks
-	for id := stack; id != store.NoStack; id = stacks.Nodes[id].Parent {
-		method := stacks.Nodes[id].Method
-		if stacks.Methods[method].Name != staticInitialiser {
-			continue
-		}
+func initialiserIn(p *rule.Probe, initialisers *store.FrameSearch, stack store.StackID) (found origin.Place) {
+	for id := initialisers.Innermost(stack); id != store.NoStack; id = initialisers.Outer(id) {
 		found = p.Origin().Place(id)
-		if p.Origin().Owner(method).Kind == origin.Application {
+		if p.Origin().Owner(p.Rec.Stacks.Nodes[id].Method).Kind == origin.Application {
 			break
 		}
 	}

@@ -173,23 +173,12 @@ func (p *Probe) scan(kind string, visit func(b *store.Batch, row int32, weight i
 // Through returns a test for the stacks that pass through a method whose name, such
 // as "java.util.HashMap.put", starts in one of the given ways.
 func (p *Probe) Through(starts ...string) func(store.StackID) bool {
-	matches := map[store.MethodID]bool{}
-	return func(stack store.StackID) bool {
-		for ; stack != store.NoStack; stack = p.Rec.Stacks.Nodes[stack].Parent {
-			id := p.Rec.Stacks.Nodes[stack].Method
-			match, known := matches[id]
-			if !known {
-				method := p.Rec.Stacks.Methods[id]
-				name := strings.ReplaceAll(method.Class, "/", ".") + "." + method.Name
-				match = slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(name, start) })
-				matches[id] = match
-			}
-			if match {
-				return true
-			}
-		}
-		return false
-	}
+	stacks := &p.Rec.Stacks
+	return stacks.NewFrameSearch(func(frame store.StackID) bool {
+		method := &stacks.Methods[stacks.Nodes[frame].Method]
+		name := strings.ReplaceAll(method.Class, "/", ".") + "." + method.Name
+		return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(name, start) })
+	}).Any
 }
 
 // Blaming shows a blame's stack on the card, and makes its method the subject.

@@ -37,6 +37,9 @@ type Result struct {
 	failed  bool
 }
 
+// IsFault reports whether the rule found more than something to know of.
+func (r Result) IsFault() bool { return r.outcome.IsFound() && r.outcome.IsFault() }
+
 // A Runner runs rules on one selection, and keeps the facts that they share.
 type Runner struct {
 	// OnAsk, if set, is shown each aggregate. Tests hold them against the JDK's event types.

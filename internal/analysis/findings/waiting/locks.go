@@ -143,7 +143,7 @@ func (l *lock) findInside(p *rule.Probe, code *origin.Code) {
 		}
 		passes, known := inTaker[s.Stack]
 		if !known {
-			passes = slices.ContainsFunc(code.AppendPath(nil, s.Stack), func(frame store.StackID) bool {
+			passes = slices.ContainsFunc(p.Rec.Stacks.AppendPath(nil, s.Stack), func(frame store.StackID) bool {
 				return l.takers[code.Place(frame).AnyLine()]
 			})
 			inTaker[s.Stack] = passes

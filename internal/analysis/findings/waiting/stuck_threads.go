@@ -105,7 +105,7 @@ func stuckGroup(p *rule.Probe, w *workload, group []threadtime.Stuck) rule.Outco
 	for _, s := range group {
 		when.From = min(when.From, s.Since)
 		from, to := max(s.Since, p.Span.From), min(s.Until, p.Span.To)
-		u.add(&threadtime.Slice{Activity: &s.Activity, From: from, To: to, Weight: to - from, Thread: s.Thread, Evidence: threadtime.Unfinished})
+		u.add(&threadtime.Slice{Activity: &s.Activity, Stack: s.Stack, From: from, To: to, Weight: to - from, Thread: s.Thread, Evidence: threadtime.Unfinished})
 	}
 	first, where := group[0], u.spot()
 	count := "The thread " + rule.Quoted(p.Rec.Threads.At(first.Thread).Name) + " is"

@@ -113,19 +113,19 @@ func (u *usage) addPart(s *threadtime.Slice, time protocol.Nanos) {
 	}
 	u.series.Add(s.From, s.To, time)
 	u.threads.add(s.Thread, time)
-	for _, sum := range u.sumsOf(s.Activity) {
+	for _, sum := range u.sumsOf(s.Activity, s.Stack) {
 		*sum += time
 	}
 }
 
-func (u *usage) sumsOf(a *threadtime.Activity) [5]*protocol.Nanos {
+func (u *usage) sumsOf(a *threadtime.Activity, stack store.StackID) [5]*protocol.Nanos {
 	sums, known := u.sums[a]
 	if known {
 		return sums
 	}
 	where := spot{a.Site, a.Call, a.Caller, a.Entry, a.Own}
 	if u.examples[where] == store.NoStack {
-		u.examples[where] = a.Stack
+		u.examples[where] = stack
 	}
 	u.sums[a] = [...]*protocol.Nanos{
 		u.states.sumOf(a.State), u.kinds.sumOf(a.Entry.Kind), u.parts.sumOf(a.Dependency), u.methods.sumOf(a.Site.AnyLine()), u.spots.sumOf(where),
