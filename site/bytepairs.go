@@ -2,25 +2,23 @@ package site
 
 import (
 	"cmp"
-	"encoding/binary"
 	"slices"
 )
 
 // Gzip looks back only 32 KiB, and pays about two bytes for each run that it finds there.
 // Byte pair encoding first gives the commonest runs of instructions one byte each, so
-// that it sees further and needs fewer. expand in js/loader.js undoes it.
+// that it sees further and needs fewer. js/unpack.js undoes it.
 const (
 	pairCount   = 64
 	symbolCount = 256 + pairCount // the bytes, and then the pairs
 	longestRun  = 255
 )
 
-// encodePairs shortens data[:end], and leaves the rest as it is. The result starts with the length of
-// data and with end, in 32 bits each. Then comes what each of the 256 bytes stands for, as a length
-// and a run. A byte with an empty run says that the next stands for itself.
-func encodePairs(data []byte, end int) []byte {
-	symbols, runs := joinPairs(data[:end])
-	rare := rarestBytes(data[:end])
+// encodePairs starts with what each of the 256 bytes stands for, as a length and a
+// run. A byte with an empty run says that the next stands for itself.
+func encodePairs(data []byte) (out []byte) {
+	symbols, runs := joinPairs(data)
+	rare := rarestBytes(data)
 	escape, codes := rare[0], rare[1:len(runs)-256+1]
 
 	table := slices.Clone(runs[:256])
@@ -28,8 +26,6 @@ func encodePairs(data []byte, end int) []byte {
 	for i, code := range codes {
 		table[code] = runs[256+i]
 	}
-	out := binary.LittleEndian.AppendUint32(nil, uint32(len(data)))
-	out = binary.LittleEndian.AppendUint32(out, uint32(end))
 	for _, run := range table {
 		out = append(append(out, byte(len(run))), run...)
 	}
@@ -43,7 +39,7 @@ func encodePairs(data []byte, end int) []byte {
 			out = append(out, escape, byte(symbol))
 		}
 	}
-	return append(out, data[end:]...)
+	return out
 }
 
 // joinPairs replaces the commonest pair of symbols by a new one, again and again. It returns the run of each symbol too.

@@ -2,21 +2,18 @@ package site
 
 import (
 	"bytes"
-	"encoding/binary"
 	"math/rand/v2"
 	"testing"
 )
 
 // expandPairs reads the format as its comment describes it. Every browser test shows that the loader does too.
-func expandPairs(encoded []byte) (data []byte, length int) {
-	length, end := int(binary.LittleEndian.Uint32(encoded)), int(binary.LittleEndian.Uint32(encoded[4:]))
-	rest := encoded[8:]
+func expandPairs(rest []byte) (data []byte) {
 	var table [256][]byte
 	for i := range table {
 		size := int(rest[0])
 		table[i], rest = rest[1:1+size], rest[1+size:]
 	}
-	for ; len(data) < end; rest = rest[1:] {
+	for ; len(rest) > 0; rest = rest[1:] {
 		run := table[rest[0]]
 		if len(run) == 0 {
 			rest = rest[1:]
@@ -24,7 +21,7 @@ func expandPairs(encoded []byte) (data []byte, length int) {
 		}
 		data = append(data, run...)
 	}
-	return append(data, rest...), length
+	return data
 }
 
 func TestBytePairsExpandToWhatTheyWere(t *testing.T) {
@@ -35,8 +32,8 @@ func TestBytePairsExpandToWhatTheyWere(t *testing.T) {
 			for i := range data {
 				data[i] = byte(random.IntN(alphabet))
 			}
-			encoded := encodePairs(data, size-size/4)
-			if got, length := expandPairs(encoded); !bytes.Equal(got, data) || length != size {
+			encoded := encodePairs(data)
+			if !bytes.Equal(expandPairs(encoded), data) {
 				t.Errorf("%d bytes of %d kinds came back changed", size, alphabet)
 			}
 			if size > 1000 && alphabet < 256 && len(encoded) > size*3/4 {

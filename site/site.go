@@ -41,8 +41,7 @@ func pack(site fs.FS, program program, options Options) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	split := splitStreams(optimized)
-	wasm, err := compress(encodePairs(split, endOfMainStream(split)), options.Quick)
+	wasm, err := compress(packModule(optimized), options.Quick)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +53,7 @@ func pack(site fs.FS, program program, options Options) ([]byte, error) {
 		"style":    files.text("startup.css") + files.text("css/*.css"),
 		"runtime":  unixLines(program.runtime),
 		"player":   files.text("js/player.js"),
-		"loader":   files.text("js/spawn.js") + files.text("js/loader.js"),
+		"loader":   files.text("js/spawn.js") + files.text("js/unpack.js") + files.text("js/loader.js"),
 		"worker":   files.text("js/spawn.js") + files.text("js/worker.js"),
 		"wasm":     base64.StdEncoding.EncodeToString(wasm),
 		"example":  base64.StdEncoding.EncodeToString(files.read("example.jfr.gz")),

@@ -5,7 +5,7 @@ import "encoding/binary"
 // Go's wasm repeats a few runs of instructions endlessly, with different
 // operands. Gzip, the one compression that every browser can undo, finds those
 // runs only once the operands are moved to streams of their own, which makes the
-// code a fifth smaller. rejoin in js/loader.js puts them back.
+// code a fifth smaller. js/unpack.js puts them back.
 //
 // Nothing is parsed: the number after any byte that looks like one of these
 // opcodes is moved. A byte that was no opcode costs a little size and no more.
@@ -18,9 +18,20 @@ const (
 
 var streamOf = [256]int{opBr: 1, opBrIf: 2, opCall: 3, opI32Const: 4, opI64Const: 5}
 
-// splitStreams returns the offset of each stream, in 32 bits, and then the streams.
-func splitStreams(module []byte) []byte {
-	var streams [streamCount][]byte
+// packModule returns the offset of each stream and the module's length, in 32 bits each, and then the streams.
+func packModule(module []byte) []byte {
+	streams := splitStreams(module)
+	streams[mainStream] = encodePairs(streams[mainStream])
+	packed := make([]byte, 4*(streamCount+1))
+	binary.LittleEndian.PutUint32(packed[4*streamCount:], uint32(len(module)))
+	for i, stream := range streams {
+		binary.LittleEndian.PutUint32(packed[4*i:], uint32(len(packed)))
+		packed = append(packed, stream...)
+	}
+	return packed
+}
+
+func splitStreams(module []byte) (streams [streamCount][]byte) {
 	at, lastReturn := 0, 0
 	for end := endOfCode(module); at < end; {
 		op := module[at]
@@ -43,17 +54,7 @@ func splitStreams(module []byte) []byte {
 		}
 	}
 	streams[restStream] = module[at:]
-
-	split := make([]byte, 4*streamCount, 4*streamCount+len(module))
-	for i, stream := range streams {
-		binary.LittleEndian.PutUint32(split[4*i:], uint32(len(split)))
-		split = append(split, stream...)
-	}
-	return split
-}
-
-func endOfMainStream(split []byte) int {
-	return int(binary.LittleEndian.Uint32(split[4*(mainStream+1):]))
+	return streams
 }
 
 func endOfCode(module []byte) int {

@@ -1,9 +1,6 @@
 package site
 
-import (
-	"strings"
-	"testing"
-)
+import "testing"
 
 // Every browser test shows that the loader undoes this: the browser validates and runs the result.
 func TestSplitStreams(t *testing.T) {
@@ -18,12 +15,9 @@ func TestSplitStreams(t *testing.T) {
 		"\x81\x09" + "\x02\x00", // the first differs from the module's first bytes
 		data,
 	}
-	want, offset := "", 32
-	for _, stream := range streams {
-		want, offset = want+string([]byte{byte(offset), 0, 0, 0}), offset+len(stream)
-	}
-	want += strings.Join(streams, "")
-	if got := splitStreams([]byte(wasmHeader + "\x0a\x19" + code + data)); string(got) != want {
-		t.Errorf("got  %q\nwant %q", got, want)
+	for i, got := range splitStreams([]byte(wasmHeader + "\x0a\x19" + code + data)) {
+		if string(got) != streams[i] {
+			t.Errorf("stream %d is %q, want %q", i, got, streams[i])
+		}
 	}
 }

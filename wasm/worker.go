@@ -19,15 +19,12 @@ func runWorker(js safejs.Value) {
 	// Wasm memory never shrinks. A recording of some 40 MB still opens without a collection.
 	collector.Tune(48<<20, 8<<20)
 	host := workerHost{js: js, promise: must(safejs.Global().Get("Promise")), turns: make(chan struct{})}
-	session := analysis.NewSession()
+	jobs := server.New(host, analysis.NewSession())
 	if example := must(js.Get("rehearsal")); !example.IsUndefined() {
 		packed := make([]byte, must(example.Length()))
 		must(safejs.CopyBytesToGo(packed, example))
-		if err := server.Rehearse(session, packed); err != nil {
-			host.LogError("The rehearsal failed: " + err.Error())
-		}
+		jobs.Rehearse(analysis.NewSession(), packed)
 	}
-	jobs := server.New(host, session)
 	jobs.UseCores(starter{js}, must(must(js.Get("cores")).Int()))
 	must(js.Call("listen", receiver(jobs.Receive), callback(func([]safejs.Value) { host.turns <- struct{}{} })))
 }

@@ -15,15 +15,16 @@ const (
 	leastPercent = 10
 )
 
-// Tune collects first when the heap has reached firstAt bytes, and from then on
-// after so many bytes of garbage or a tenth of the heap, whichever is more.
+// Tune collects only when the heap has reached firstAt bytes, and has so many bytes
+// of garbage or a tenth of its size, whichever is more.
 func Tune(firstAt, garbage uint64) {
 	mostPercent := 100 * firstAt / firstHeap
 	debug.SetGCPercent(int(mostPercent))
 	afterEachCollection(func() {
 		var memory runtime.MemStats
 		runtime.ReadMemStats(&memory)
-		debug.SetGCPercent(int(min(max(100*garbage/(memory.HeapAlloc+1), leastPercent), mostPercent)))
+		allowed := max(garbage, firstAt-min(firstAt, memory.HeapAlloc))
+		debug.SetGCPercent(int(min(max(100*allowed/(memory.HeapAlloc+1), leastPercent), mostPercent)))
 	})
 }
 

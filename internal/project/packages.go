@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/jfrscope/jfrscope/internal/jsonfile"
 )
@@ -59,12 +60,12 @@ func (p Project) WithoutPackage(name Package) Project {
 	return p
 }
 
-var dottedName = regexp.MustCompile(`^[\pL\pM\pN_$-]+(\.[\pL\pM\pN_$-]+)*$`)
+var dottedName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pM\pN_$-]+(\.[\pL\pM\pN_$-]+)*$`) })
 
 // Check also takes a name as an import or a folder spells it: com.acme.* and com/acme/.
 func (p *Package) Check() error {
 	name := strings.TrimRight(strings.ReplaceAll(strings.TrimSpace(string(*p)), "/", "."), ".*")
-	if !dottedName.MatchString(name) {
+	if !dottedName().MatchString(name) {
 		return fmt.Errorf(`%q is not the name of a package: write one such as "com.acme.shop"`, string(*p))
 	}
 	*p = Package(name)

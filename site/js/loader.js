@@ -33,97 +33,6 @@
     return bytes;
   }
 
-  /** Ends this task, so that no step of starting holds the page for long. A timer would be throttled. */
-  const nextTask = () => new Promise(resolve => {
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = resolve;
-    port2.postMessage(null);
-  });
-  const bytesPerTask = 1 << 19;
-
-  /** @param {Uint8Array<ArrayBuffer>} packed */
-  async function inflate(packed) {
-    const slices = new ReadableStream({
-      async pull(controller) {
-        await nextTask();
-        controller.enqueue(packed.subarray(0, bytesPerTask));
-        packed = packed.subarray(bytesPerTask);
-        if (packed.length === 0) controller.close();
-      },
-    }, { highWaterMark: 0 });
-    return new Uint8Array(await new Response(slices.pipeThrough(new DecompressionStream('gzip'))).arrayBuffer());
-  }
-
-  /**
-   * The reverse of encodePairs in site/bytepairs.go, which explains it.
-   * @param {Uint8Array<ArrayBuffer>} encoded
-   */
-  async function expand(encoded) {
-    const [length, end] = new Uint32Array(encoded.buffer.slice(0, 8));
-    const place = { from: 8, at: 0 };
-    const runs = new Int32Array(256); // where each byte's run is, after its length
-    for (let i = 0; i < 256; i++) {
-      runs[i] = place.from + 1;
-      place.from += encoded[place.from] + 1;
-    }
-    const split = new Uint8Array(length);
-    while (place.at < end) {
-      await nextTask();
-      expandUpTo(Math.min(place.at + 2 * bytesPerTask, end), encoded, runs, split, place);
-    }
-    split.set(encoded.subarray(place.from), end);
-    return split;
-  }
-
-  /** @type {(end: number, encoded: Uint8Array, runs: Int32Array, split: Uint8Array, place: {from: number, at: number}) => void} */
-  function expandUpTo(end, encoded, runs, split, place) {
-    let { from, at } = place;
-    while (at < end) {
-      let run = runs[encoded[from++]];
-      const last = run + encoded[run - 1];
-      if (run === last) split[at++] = encoded[from++];
-      while (run < last) split[at++] = encoded[run++];
-    }
-    Object.assign(place, { from, at });
-  }
-
-  /**
-   * The reverse of splitStreams in site/streams.go, which explains it.
-   * @param {Uint8Array<ArrayBuffer>} split
-   */
-  async function rejoin(split) {
-    const next = new Int32Array(split.buffer.slice(0, 32)); // where each stream goes on
-    const wasm = new Uint8Array(split.length - 32);
-    wasm.set(split.subarray(next[7]), next[7] - 32);
-    const place = { at: 0, lastReturn: 0 };
-    for (const end = next[1]; next[0] < end;) {
-      await nextTask();
-      rejoinUpTo(Math.min(next[0] + bytesPerTask, end), split, next, wasm, place);
-    }
-    return wasm;
-  }
-
-  const streamOf = new Uint8Array(256);
-  [0x0c, 0x0d, 0x10, 0x41, 0x42].forEach((op, i) => { streamOf[op] = i + 1; });
-
-  /** @type {(end: number, split: Uint8Array, next: Int32Array, wasm: Uint8Array, place: {at: number, lastReturn: number}) => void} */
-  function rejoinUpTo(end, split, next, wasm, place) {
-    let { at, lastReturn } = place;
-    for (let main = next[0]; main < end;) {
-      const op = wasm[at++] = split[main++];
-      const stream = streamOf[op];
-      if (op === 0x42 && wasm[at - 5] === 0x24 && wasm[at - 3] === 0x20) {
-        let earlier = lastReturn;
-        lastReturn = at;
-        while ((wasm[at++] = split[next[6]++] + wasm[earlier++]) & 0x80);
-      } else if (stream !== 0) {
-        while ((wasm[at++] = split[next[stream]++]) & 0x80);
-      }
-    }
-    next[0] = end;
-    Object.assign(place, { at, lastReturn });
-  }
-
   /**
    * The policy forbids the page to fetch even itself, so an offline copy is the
    * document as it was parsed. index.html is written the way browsers serialise
@@ -174,7 +83,7 @@
   async function run() {
     const report = takeReport();
     const offlineCopy = rememberPage();
-    const module = await WebAssembly.compile(await rejoin(await expand(await inflate(decode(textOf('wasm'))))));
+    const module = await WebAssembly.compile(await unpackModule(decode(textOf('wasm'))));
     const program = { module, source: textOf('go-runtime') + textOf('worker'), rehearsal: decode(textOf('example')) };
     globalThis.jfrscopeHost = { startWorker: workersOf(program, serveRead), offlineCopy, report };
     const go = new Go();

@@ -33,6 +33,24 @@ function readHere(blob) {
   }
 }
 
+/** From this size on a stream is quicker: the browser reads on while the last piece is copied. */
+const leastStreamed = 1 << 20;
+
+/**
+ * @param {Blob} blob
+ * @param {(piece: Uint8Array, offset: number) => void} take
+ * @returns {Promise<number>} how many bytes came
+ */
+async function readPieces(blob, take) {
+  const reader = blob.stream().getReader();
+  for (let offset = 0; ;) {
+    const { value } = await reader.read();
+    if (!value) return offset;
+    take(value, offset);
+    offset += value.length;
+  }
+}
+
 /**
  * @param {WebAssembly.Memory} memory
  * @param {WorkerProgram} program
@@ -64,11 +82,17 @@ function hostOf(memory, program) {
     },
     // Unlike a timer, a message is neither delayed nor throttled in a hidden tab.
     requestTurn: () => turns.port2.postMessage(null),
-    read: (address, length, source, offset) => withBytes({ source, offset, length }, bytes => {
-      if (bytes?.byteLength !== length) return false;
-      bytesAt(address, length).set(new Uint8Array(bytes));
-      return true;
-    }),
+    read(address, length, source, offset) {
+      if (readsBlobs && 'slice' in source && length >= leastStreamed) {
+        const reading = readPieces(source.slice(offset, offset + length), (piece, at) => bytesAt(address, length).set(piece, at));
+        return reading.then(count => count === length, () => false);
+      }
+      return withBytes({ source, offset, length }, bytes => {
+        if (bytes?.byteLength !== length) return false;
+        bytesAt(address, length).set(new Uint8Array(bytes));
+        return true;
+      });
+    },
     // A Blob that found no room fails only when it is read. Reading also waits
     // until the browser has taken the bytes, so they cannot pile up here.
     store(address, length) {

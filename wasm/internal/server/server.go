@@ -53,9 +53,10 @@ type Server struct {
 	session Session
 	helpers store.Helpers // nil for one core
 
-	cancels    sync.Map      // of each unfinished job: wire.JobID to context.CancelFunc
-	loadsEnd   chan struct{} // closed once the last load so far has ended
-	changesEnd chan struct{} // likewise the last change to the session
+	cancels      sync.Map // of each unfinished job: wire.JobID to context.CancelFunc
+	endRehearsal context.CancelFunc
+	loadsEnd     chan struct{} // closed once the last load so far has ended
+	changesEnd   chan struct{} // likewise the last change to the session
 
 	turn       sync.Mutex // guards the rest, and the session
 	turnEnds   time.Time
@@ -66,7 +67,7 @@ type Server struct {
 
 // New returns a server that waits for calls of Receive.
 func New(host Host, session Session) *Server {
-	s := &Server{host: host, session: session, loadsEnd: make(chan struct{})}
+	s := &Server{host: host, session: session, loadsEnd: make(chan struct{}), endRehearsal: func() {}}
 	close(s.loadsEnd)
 	s.changesEnd = s.loadsEnd
 	session.UseScratch(s.keepUnpacked)
@@ -82,6 +83,9 @@ func (s *Server) Receive(message wire.Message) {
 		return
 	}
 
+	if message.Kind != wire.Project {
+		s.endRehearsal()
+	}
 	wait, ended := s.order(message.Kind)
 	ctx, cancel := context.WithCancel(pace.With(context.Background(), s.step))
 	s.cancels.Store(message.Job, cancel)
