@@ -7,6 +7,7 @@ import (
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/analysis/threadtime"
+	"github.com/jfrscope/jfrscope/internal/numbering"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
@@ -120,10 +121,7 @@ func (g *gathered) find(at place, stackTaken bool) int32 {
 			return index
 		}
 	}
-	if len(g.samples) == cap(g.samples) {
-		g.samples = slices.Grow(g.samples, len(g.samples)) // append would copy far more often
-	}
-	g.samples = append(g.samples, sample{place: at})
+	g.samples = numbering.Append(g.samples, sample{place: at})
 	index := int32(len(g.samples))
 	if stackTaken {
 		g.byPlace[at] = index

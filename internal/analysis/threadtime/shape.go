@@ -45,18 +45,15 @@ type frame struct {
 
 // shapeFor returns the index of a shape.
 func (b *builder) shapeFor(key shapeKey) int32 {
-	number := b.numberOf(key)
-	index, known := b.byKey[number]
-	if !known {
-		index = int32(len(b.shapes))
+	index := b.shapeNumbers.Add(b.numberOf(key))
+	if index == len(b.shapes) {
 		key.target = strings.Clone(key.target)
-		b.byKey[number] = index
 		b.shapes = append(b.shapes, b.newShape(key))
 	}
-	return index
+	return int32(index)
 }
 
-// numberOf packs a key into one number, which a map finds several times faster.
+// numberOf packs a key into one number, which is found several times faster.
 func (b *builder) numberOf(key shapeKey) uint64 {
 	const idleBit, targetShift = 1 << 6, 7 // above every State
 	number := uint64(key.recorded)

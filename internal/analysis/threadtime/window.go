@@ -8,6 +8,7 @@ import (
 
 	"github.com/jfrscope/jfrscope/internal/analysis/origin"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/numbering"
 	"github.com/jfrscope/jfrscope/internal/pace"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
@@ -119,18 +120,18 @@ type builder struct {
 	settings store.Settings
 	err      error
 
-	slices     []slice // their activity is an index into shapes until the end
-	spare      []slice // for sorting
-	shapes     []*shape
-	byKey      map[uint64]int32 // by numberOf
-	frames     []frame          // of framesOf
-	outerOwn   store.RootMemo[[]origin.Place]
-	activities activities
-	draft      Activity // of newShape
-	targets    map[string]uint64
-	pauses     pauses
-	threads    map[protocol.ThreadID]*threadFacts
-	stuck      []Stuck
+	slices       []slice // their activity is an index into shapes until the end
+	spare        []slice // for sorting
+	shapes       []*shape
+	shapeNumbers numbering.Table // by numberOf
+	frames       []frame         // of framesOf
+	outerOwn     store.RootMemo[[]origin.Place]
+	activities   activities
+	draft        Activity // of newShape
+	targets      map[string]uint64
+	pauses       pauses
+	threads      map[protocol.ThreadID]*threadFacts
+	stuck        []Stuck
 
 	knowsProcessors bool
 	lastReading     protocol.Nanos // of any thread's load
@@ -140,7 +141,7 @@ type builder struct {
 
 func build(ctx context.Context, rec *store.Recording, e extent) (*window, error) {
 	b := &builder{extent: e, ctx: ctx, rec: rec, threads: map[protocol.ThreadID]*threadFacts{}}
-	b.byKey, b.targets = map[uint64]int32{}, map[string]uint64{}
+	b.targets = map[string]uint64{}
 	defer b.borrowRoom()()
 	b.code, b.err = origin.Of(ctx, rec)
 	if b.err != nil {

@@ -81,7 +81,7 @@ func noErrors(p *rule.Probe) rule.Outcome {
 	case !p.Records("jdk.GarbageCollection"):
 		return rule.CannotTell(unwritten+"and collections were not recorded.", protocol.Need{Event: "jdk.GarbageCollection"})
 	}
-	runaway := p.Blame(p.Sampled("cpu", "alloc").Only(func(stack store.StackID) bool { return isRunaway(p.Rec, stack) }))
+	runaway := p.Blame(p.SampledIf(p.Rec.Stacks.IsTruncated, "cpu", "alloc").Only(func(stack store.StackID) bool { return isRunaway(p.Rec, stack) }))
 	if runaway.Weight > 0 {
 		return rule.CannotTell(rule.Say("The JVM writes no event for a stack overflow, and %s recurses deeper than stacks are recorded.", runaway.Method()))
 	}

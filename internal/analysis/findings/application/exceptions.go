@@ -48,7 +48,7 @@ func exceptions(p *rule.Probe) rule.Outcome {
 // unrecordedSites goes by the samples that caught a throwable being made.
 func unrecordedSites(p *rule.Probe, o rule.Outcome) rule.Outcome {
 	need := protocol.Need{Event: "jdk.JavaExceptionThrow"}
-	blame := p.Blame(p.Sampled("cpu", "alloc").Only(p.Through("java.lang.Throwable.<init>")))
+	blame := p.Blame(p.SampledIf(p.Through("java.lang.Throwable.<init>"), "cpu", "alloc"))
 	if blame.Weight >= 5 && 2*blame.Weight > blame.Total {
 		o.Title += ", probably under " + blame.Method()
 		o = p.Blaming(o, blame).Because("Most samples that caught one being made are under %s.", blame.Site()).PartOfSame("known-mistake")

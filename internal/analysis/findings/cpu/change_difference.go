@@ -56,12 +56,12 @@ func (s *siteWeights) shareOfWork(site origin.Place) float64 {
 func sitesOf(p *rule.Probe, s *signal) (weights siteWeights) {
 	f := profileOf(p, s.profile)
 	weights.work = f.weight
-	for _, w := range f.stacks {
+	sites := f.sitesOf(p)
+	for i, w := range f.stacks {
 		entry, _ := p.Origin().Entry(w.stack)
 		weights.entries.add(entry, w)
 		if !s.waits || w.state.IsWait() && w.state != threadtime.OtherThreads {
-			place, _ := siteOf(p.Origin(), w.stack)
-			weights.sites.add(place.AnyLine(), w)
+			weights.sites.add(sites.at(i).line.AnyLine(), w)
 			weights.total += w.weight
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/jfrscope/jfrscope/internal/analysis/origin"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/analysis/threadtime"
-	"github.com/jfrscope/jfrscope/internal/pace"
 	"github.com/jfrscope/jfrscope/internal/project"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/internal/units"
@@ -49,29 +48,19 @@ func hotMethod(selected *rule.Probe) rule.Outcome {
 	return o.Try("If CPU is short, start here: call it less often, keep its results, or make it cheaper.")
 }
 
-// siteOf returns the method that answers for a stack. It is zero for the JVM's own threads, which a
-// profiler samples too, and for the framework's work under a filter.
-func siteOf(code *origin.Code, stack store.StackID) (origin.Place, origin.Site) {
-	site := code.Site(stack)
-	place := code.Place(site.Frame)
-	if place.Class == "" || code.HandsOn(site) {
-		return origin.Place{}, site
-	}
-	return place, site
-}
-
 func hottestSite(p *rule.Probe, f *profile) row[origin.Place] {
-	var sites tally[origin.Place]
+	sites := f.sitesOf(p)
+	var methods tally[origin.Place]
+	rowOf := make([]int, len(sites.all))
+	for i, s := range sites.all {
+		rowOf[i] = methods.numberOf(s.line.AnyLine())
+	}
 	for i, w := range f.stacks {
-		place, _ := siteOf(p.Origin(), w.stack)
-		if !place.IsZero() {
-			sites.add(place.AnyLine(), w)
-		}
-		if i%stepEvery == 0 {
-			p.Keep(pace.Step(p.Ctx))
+		if !sites.at(i).line.IsZero() {
+			methods.rows[rowOf[sites.ofStack[i]]].addStack(w)
 		}
 	}
-	return sites.top()
+	return methods.top()
 }
 
 // A breakdown says where in a method its cost lies, and who calls it.
@@ -81,18 +70,14 @@ type breakdown struct {
 	native  int64
 }
 
-// A call is a line, and the method that it calls, which is zero for the line's own work.
-type call struct{ line, callee origin.Place }
-
 func breakDown(p *rule.Probe, f *profile, method origin.Place) (b breakdown) {
-	code := p.Origin()
-	for _, w := range f.stacks {
-		place, site := siteOf(code, w.stack)
-		if place.AnyLine() != method {
+	code, sites := p.Origin(), f.sitesOf(p)
+	for i, w := range f.stacks {
+		if sites.at(i).line.AnyLine() != method {
 			continue
 		}
-		b.calls.add(call{place, code.Place(site.Call).AnyLine()}, w)
-		b.callers.add(callerOf(p, site.Frame), w)
+		b.calls.add(sites.at(i).call, w)
+		b.callers.add(callerOf(p, code.Site(w.stack).Frame), w)
 		if w.state == threadtime.Native {
 			b.native += w.weight
 		}
@@ -187,17 +172,20 @@ func slowingRequests(p *rule.Probe, o rule.Outcome, hot row[origin.Place]) rule.
 // spreadCard names the innermost method under which much of the time is spread. An entry point says nothing, as all is under those.
 func spreadCard(p *rule.Probe, f *profile) rule.Outcome {
 	own := ownMethods{p: p, code: p.Origin(), numbers: map[origin.Place]int32{}}
-	var totals tally[int32]
+	var totals []row[int32] // by number
 	var depths []int64
-	own.eachPath(f, func(methods []int32, w weighted) {
-		depths = append(depths, make([]int64, len(own.places)-len(depths))...)
+	own.eachPath(f, func(methods []int32, index int) {
+		for len(totals) < len(own.places) {
+			totals, depths = append(totals, row[int32]{key: int32(len(totals))}), append(depths, 0)
+		}
+		c := f.stacks[index].cost
 		for depth := 1; depth < len(methods); depth++ {
-			totals.add(methods[depth], w)
-			depths[methods[depth]] += int64(depth) * w.samples
+			totals[methods[depth]].add(c)
+			depths[methods[depth]] += int64(depth) * c.samples
 		}
 	})
 	var best row[int32]
-	for _, r := range totals.rows {
+	for _, r := range totals {
 		deeper := best.samples == 0 || rule.Ratio(depths[r.key], r.samples) > rule.Ratio(depths[best.key], best.samples)
 		if f.share(r.cost) >= spreadShare && deeper {
 			best = r
@@ -208,10 +196,10 @@ func spreadCard(p *rule.Probe, f *profile) rule.Outcome {
 	}
 	hot := row[origin.Place]{key: own.places[best.key], cost: best.cost}
 	var below tally[origin.Place]
-	own.eachPath(f, func(methods []int32, w weighted) {
+	sites := f.sitesOf(p)
+	own.eachPath(f, func(methods []int32, index int) {
 		if slices.Contains(methods, best.key) {
-			place, _ := siteOf(own.code, w.stack)
-			below.add(place.AnyLine(), w)
+			below.add(sites.at(index).line.AnyLine(), f.stacks[index])
 		}
 	})
 	top := below.top()

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/origin"
-	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/project"
 )
 
@@ -29,14 +28,18 @@ func (s *mistakeSearch) withInlined(f *profile, mistake *project.Mistake, found 
 	}
 	var calling tally[origin.Place]
 	var atLine []occurrence
+	sites := f.sitesOf(s.p)
+	isExample := make([]bool, len(sites.all))
+	for i := range sites.all {
+		_, isExample[i] = examples[sites.all[i].line]
+	}
 	for i, w := range f.stacks {
-		line, site := siteOf(s.code, w.stack)
-		o, known := examples[line]
-		switch {
-		case !known:
-		case site.Call != store.NoStack:
-			calling.add(line, w)
+		switch at := sites.at(i); {
+		case !isExample[sites.ofStack[i]]:
+		case !at.ends:
+			calling.add(at.line, w)
 		default:
+			o := examples[at.line]
 			o.index, o.inlined = i, true
 			atLine = append(atLine, o)
 		}

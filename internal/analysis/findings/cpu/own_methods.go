@@ -17,27 +17,32 @@ type ownMethods struct {
 	places   []origin.Place // by number
 	lastSeen []int          // by number: the latest stack that had it, counted from one
 	numbers  map[origin.Place]int32
-	byMethod []int32 // by MethodID: one more than the number, notOwn, or zero if unknown
+	byMethod []int32 // by MethodID: one more than the number, notOwn or unknown
 	stacks   int
 }
 
-const notOwn = -1
+const unknown, notOwn = 0, -1
 
 // eachPath visits the application's methods in each stack from its entry point on, each once, the outermost first.
-func (o *ownMethods) eachPath(f *profile, visit func([]int32, weighted)) {
+func (o *ownMethods) eachPath(f *profile, visit func(methods []int32, index int)) {
 	var path store.Path
 	var methods []int32
+	o.byMethod = append(o.byMethod, make([]int32, len(o.p.Rec.Stacks.Methods)-len(o.byMethod))...)
 	for i, w := range f.stacks {
 		_, entry := o.code.Entry(w.stack)
 		path.MoveTo(&o.p.Rec.Stacks, w.stack)
+		nodes := o.p.Rec.Stacks.Nodes
 		methods, o.stacks = methods[:0], o.stacks+1
 		for _, id := range path.IDs[max(slices.Index(path.IDs, entry), 0):] {
-			number := o.numberAt(id)
+			number := o.byMethod[nodes[id].Method] - 1
+			if number == unknown-1 {
+				number = o.numberAt(id)
+			}
 			if number >= 0 && o.lastSeen[number] != o.stacks {
 				methods, o.lastSeen[number] = append(methods, number), o.stacks
 			}
 		}
-		visit(methods, w)
+		visit(methods, i)
 		if i%stepEvery == 0 {
 			o.p.Keep(pace.Step(o.p.Ctx))
 		}
@@ -46,16 +51,9 @@ func (o *ownMethods) eachPath(f *profile, visit func([]int32, weighted)) {
 
 // numberAt is negative if the frame is not the application's.
 func (o *ownMethods) numberAt(frame store.StackID) int32 {
-	stacks := &o.p.Rec.Stacks
-	method := stacks.Nodes[frame].Method
-	if int(method) >= len(o.byMethod) {
-		o.byMethod = append(o.byMethod, make([]int32, len(stacks.Methods)-len(o.byMethod))...)
-	}
-	switch {
-	case o.byMethod[method] != 0:
-	case o.code.Owner(method).Kind != origin.Application || o.code.IsGenerated(method):
-		o.byMethod[method] = notOwn
-	default:
+	method := o.p.Rec.Stacks.Nodes[frame].Method
+	o.byMethod[method] = notOwn
+	if o.code.Owner(method).Kind == origin.Application && !o.code.IsGenerated(method) {
 		o.byMethod[method] = 1 + o.numberOf(o.code.Place(frame).AnyLine())
 	}
 	return o.byMethod[method] - 1

@@ -7,16 +7,18 @@ import (
 	profiles "github.com/jfrscope/jfrscope/internal/analysis/profile"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/analysis/threadtime"
+	"github.com/jfrscope/jfrscope/internal/numbering"
 	"github.com/jfrscope/jfrscope/internal/project"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
 // A profile is the weight of each distinct stack, in the order in which a scan met them.
 type profile struct {
-	kind   project.Profile
-	stacks []weighted
-	cost   // of all stacks
-	index  map[stackInState]int32
+	kind    project.Profile
+	stacks  []weighted
+	cost                    // of all stacks
+	sites   *sites          // nil until they are asked for
+	numbers numbering.Table // of stacks, while they are added
 }
 
 type stackInState struct {
@@ -46,11 +48,9 @@ func (c *cost) perSecond(p *rule.Probe) float64 {
 }
 
 func (f *profile) add(key stackInState, c cost) {
-	i, known := f.index[key]
-	if !known {
-		i = int32(len(f.stacks))
-		f.index[key] = i
-		f.stacks = append(f.stacks, weighted{stackInState: key})
+	i := f.numbers.Add(uint64(key.state)<<32 | uint64(key.stack))
+	if i == len(f.stacks) {
+		f.stacks = numbering.Append(f.stacks, weighted{stackInState: key})
 	}
 	f.stacks[i].add(c)
 	f.cost.add(c)
@@ -58,9 +58,7 @@ func (f *profile) add(key stackInState, c cost) {
 
 func (f *profile) share(c cost) float64 { return rule.Ratio(c.weight, f.weight) }
 
-func newProfile(kind project.Profile) *profile {
-	return &profile{kind: kind, index: map[stackInState]int32{}}
-}
+func newProfile(kind project.Profile) *profile { return &profile{kind: kind} }
 
 // moments has a bit for each of 64 equal parts of a probe's span.
 type moments uint64
@@ -123,7 +121,7 @@ var threadWork = rule.Shared(func(p *rule.Probe) workload {
 	if sampled := cpuBesideWallClock(p, working); sampled.samples > 0 {
 		w.cpu = sampled
 	}
-	w.cpu.index, w.time.index = nil, nil
+	w.cpu.numbers, w.time.numbers = numbering.Table{}, numbering.Table{}
 	return w
 })
 
@@ -179,7 +177,7 @@ var allocations = rule.Shared(func(p *rule.Probe) allocated {
 		}
 		return nil
 	}))
-	a.index = nil
+	a.numbers = numbering.Table{}
 	return a
 })
 

@@ -21,6 +21,12 @@ type row[K comparable] struct {
 }
 
 func (t *tally[K]) add(key K, w weighted) {
+	i := t.numberOf(key)
+	t.rows[i].addStack(w)
+}
+
+// numberOf returns the place of a key's row, which it adds if need be.
+func (t *tally[K]) numberOf(key K) int {
 	i, known := t.index[key]
 	if !known {
 		if t.index == nil {
@@ -30,7 +36,10 @@ func (t *tally[K]) add(key K, w weighted) {
 		t.index[key] = i
 		t.rows = append(t.rows, row[K]{key: key})
 	}
-	r := &t.rows[i]
+	return i
+}
+
+func (r *row[K]) addStack(w weighted) {
 	r.add(w.cost)
 	if w.weight > r.heaviestWeight {
 		r.heaviest, r.heaviestWeight = w.stack, w.weight

@@ -68,7 +68,7 @@ func gcLocker(p *rule.Probe) rule.Outcome {
 	if t.count < 10 || 2*t.count < all.count {
 		return rule.RuledOut("Native code held up %s of %s.", units.Count(t.count), units.Plural(all.count, "collection"))
 	}
-	blame := p.Blame(p.Sampled("native").Only(p.Through("java.util.zip.")))
+	blame := p.Blame(p.SampledIf(p.Through("java.util.zip."), "native"))
 	o := rule.Found(protocol.Info, p.Around(t.span), "Native code held up %s of %s", units.Count(t.count), units.Plural(all.count, "collection")).
 		Because("While a JNI call holds an array, the heap cannot be collected, and threads that need memory wait. That does not show as a pause.").
 		Because("The calls are probably those to zlib in %s.", blame.Site()).

@@ -36,7 +36,7 @@ func classLeak(p *rule.Probe) rule.Outcome {
 			return rule.RuledOut("Many classes are defined, but collections unload them.")
 		}
 	}
-	defining := p.Sampled(traces...).Only(p.Through("java.lang.ClassLoader.defineClass", "java.lang.ClassLoader.<init>"))
+	defining := p.SampledIf(p.Through("java.lang.ClassLoader.defineClass", "java.lang.ClassLoader.<init>"), traces...)
 	blame := p.Blame(defining.Map(func(stack store.StackID) store.StackID { return pastConstructors(p, p.Origin().Site(stack).Frame) }))
 	o := rule.Found(protocol.Warning, onward(p, rise), "Classes keep piling up")
 	if added >= 50 {

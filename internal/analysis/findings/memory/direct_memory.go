@@ -73,7 +73,7 @@ func directGrowth(p *rule.Probe, rise rule.Rise, limit int64) rule.Outcome {
 
 // blamingBuffers names the code that makes the buffers: by those that ran short, or else by any sample that caught it.
 func blamingBuffers(p *rule.Probe, o rule.Outcome, short *rule.Stacks) rule.Outcome {
-	short.Join(p.Sampled(traces...).Only(p.Through("java.nio.DirectByteBuffer.<init>", allocateDirect)))
+	short.Join(p.SampledIf(p.Through("java.nio.DirectByteBuffer.<init>", allocateDirect), traces...))
 	if p.Has("jdk.MethodTrace") {
 		short.Join(p.StacksOf(rule.JDK("MethodTrace"), "method = "+allocateDirect))
 	}
@@ -103,7 +103,7 @@ func withoutSite(p *rule.Probe, o rule.Outcome) rule.Outcome {
 var nettyAllocation = []string{"io.netty.buffer.PooledByteBufAllocator.newDirectBuffer", "io.netty.buffer.AbstractByteBufAllocator.directBuffer"}
 
 func blamingPooledBuffers(p *rule.Probe, o rule.Outcome) rule.Outcome {
-	taken := p.Sampled(traces...).Only(p.Through(nettyAllocation...))
+	taken := p.SampledIf(p.Through(nettyAllocation...), traces...)
 	if taken.Total() == 0 {
 		return withoutSite(p, o)
 	}

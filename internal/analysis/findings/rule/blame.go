@@ -8,16 +8,20 @@ import (
 	"github.com/jfrscope/jfrscope/internal/analysis/origin"
 	"github.com/jfrscope/jfrscope/internal/analysis/query"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/numbering"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
 // Origin says whose code each frame is. If that cannot be worked out, the rule ends here, and cannot tell.
 func (p *Probe) Origin() *origin.Code {
-	code, err := origin.Of(p.Ctx, p.Rec)
-	if err != nil {
-		panic(err)
+	if p.runner.code == nil {
+		code, err := origin.Of(p.Ctx, p.Rec)
+		if err != nil {
+			panic(err)
+		}
+		p.runner.code = code
 	}
-	return code
+	return p.runner.code
 }
 
 // A Blame is the application's method that most of some events came from. The zero Blame is none.
@@ -38,34 +42,37 @@ func (b Blame) Subject() string { return Quoted(b.Place.Name()) }
 
 // Stacks sums weights by stack, in the order in which they come.
 type Stacks struct {
-	order   []store.StackID
-	weights map[store.StackID]int64
+	all     []weighedStack
+	numbers numbering.Table
+}
+
+type weighedStack struct {
+	stack  store.StackID
+	weight int64
 }
 
 // Add adds to the weight of a stack.
 func (s *Stacks) Add(stack store.StackID, weight int64) {
-	if s.weights == nil {
-		s.weights = map[store.StackID]int64{}
+	number := s.numbers.Add(uint64(stack))
+	if number == len(s.all) {
+		s.all = numbering.Append(s.all, weighedStack{stack: stack})
 	}
-	if _, known := s.weights[stack]; !known {
-		s.order = append(s.order, stack)
-	}
-	s.weights[stack] += weight
+	s.all[number].weight += weight
 }
 
 // Join adds other's weights.
 func (s *Stacks) Join(other *Stacks) {
-	for _, stack := range other.order {
-		s.Add(stack, other.weights[stack])
+	for _, w := range other.all {
+		s.Add(w.stack, w.weight)
 	}
 }
 
 // Only returns the stacks that meet a condition.
 func (s *Stacks) Only(keep func(store.StackID) bool) *Stacks {
 	kept := new(Stacks)
-	for _, stack := range s.order {
-		if keep(stack) {
-			kept.Add(stack, s.weights[stack])
+	for _, w := range s.all {
+		if keep(w.stack) {
+			kept.Add(w.stack, w.weight)
 		}
 	}
 	return kept
@@ -74,41 +81,43 @@ func (s *Stacks) Only(keep func(store.StackID) bool) *Stacks {
 // Map moves each stack's weight to another stack, such as one of its callers.
 func (s *Stacks) Map(to func(store.StackID) store.StackID) *Stacks {
 	moved := new(Stacks)
-	for _, stack := range s.order {
-		moved.Add(to(stack), s.weights[stack])
+	for _, w := range s.all {
+		moved.Add(to(w.stack), w.weight)
 	}
 	return moved
 }
 
 // Total returns the sum of all weights.
 func (s *Stacks) Total() (total int64) {
-	for _, weight := range s.weights {
-		total += weight
+	for _, w := range s.all {
+		total += w.weight
 	}
 	return total
 }
 
 // Blame returns the method under which the stacks weigh most.
 func (p *Probe) Blame(stacks *Stacks) Blame {
-	if len(stacks.order) == 0 {
+	if len(stacks.all) == 0 {
 		return Blame{}
 	}
 	code := p.Origin()
 	var blames []Blame
+	var heaviest []int64 // of each blame's stacks
 	index := map[origin.Place]int{}
-	for _, stack := range stacks.order {
-		place := code.Place(code.Site(stack).Frame)
+	for _, w := range stacks.all {
+		place := code.Place(code.Site(w.stack).Frame)
 		if place.IsZero() {
 			continue
 		}
-		if _, known := index[place.AnyLine()]; !known {
-			index[place.AnyLine()] = len(blames)
-			blames = append(blames, Blame{Place: place, Stack: stack})
+		i, known := index[place.AnyLine()]
+		if !known {
+			i = len(blames)
+			index[place.AnyLine()] = i
+			blames, heaviest = append(blames, Blame{Place: place, Stack: w.stack}), append(heaviest, w.weight)
 		}
-		b := &blames[index[place.AnyLine()]]
-		b.Weight += stacks.weights[stack]
-		if stacks.weights[stack] > stacks.weights[b.Stack] {
-			b.Place, b.Stack = place, stack
+		blames[i].Weight += w.weight
+		if w.weight > heaviest[i] {
+			blames[i].Place, blames[i].Stack, heaviest[i] = place, w.stack, w.weight
 		}
 	}
 	if blames == nil {
@@ -142,9 +151,18 @@ func (p *Probe) StacksOf(events []string, where string) *Stacks {
 
 // Sampled counts the samples of some kinds of profile, by stack.
 func (p *Probe) Sampled(kinds ...string) *Stacks {
+	return p.SampledIf(func(store.StackID) bool { return true }, kinds...)
+}
+
+// SampledIf is Sampled for the stacks that pass a test, which is asked for each sample and should be quick.
+func (p *Probe) SampledIf(passes func(store.StackID) bool, kinds ...string) *Stacks {
 	stacks := new(Stacks)
 	for _, kind := range kinds {
-		p.scan(kind, func(b *store.Batch, row int32, _ int64) { stacks.Add(b.StackAt(row), b.Count(row)) })
+		p.scan(kind, func(b *store.Batch, row int32, _ int64) {
+			if passes(b.StackAt(row)) {
+				stacks.Add(b.StackAt(row), b.Count(row))
+			}
+		})
 	}
 	return stacks
 }

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/jfrscope/jfrscope/internal/analysis/origin"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/pace"
 	"github.com/jfrscope/jfrscope/internal/protocol"
@@ -46,6 +47,7 @@ type Runner struct {
 	OnAsk func(protocol.Aggregate)
 
 	rec       *store.Recording
+	code      *origin.Code // nil until a rule asks for it
 	selection protocol.Selection
 	others    []protocol.JVMID
 	facts     map[factKey]knownFact

@@ -69,7 +69,7 @@ func costlyOperation(p *rule.Probe, op *rule.Operation) rule.Outcome {
 	if i := slices.IndexFunc(knownOperations, func(k knownOperation) bool { return slices.Contains(k.names, op.Name) }); i >= 0 {
 		known = knownOperations[i]
 	}
-	blame := p.Blame(p.Sampled("native", "cpu", "alloc").Only(p.Through(known.methods...)))
+	blame := p.Blame(p.SampledIf(p.Through(known.methods...), "native", "cpu", "alloc"))
 	what := known.what
 	switch {
 	case blame.Weight > 0:
