@@ -55,12 +55,12 @@ func (b *bench) answers(r recording) ([]row, error) {
 	return append(rows, longestTask("meanwhile", tasks)), nil
 }
 
-// answered is timed for input that must change what the view says.
+// answered is timed for input that must change what the view says or draws: two searches can match equal shares.
 func (t *tab) answered(event string, input func()) float64 {
-	const words = "[...document.querySelectorAll('[data-view], .footer')].map(part => part.textContent).join()"
-	before := eval[string](t, words)
+	const shown = "[...document.querySelectorAll('[data-view], .footer, [data-view] canvas')].map(part => part.toDataURL?.().length ?? part.textContent).join()"
+	before := eval[string](t, shown)
 	millis := t.timed(event, viewBusy, input)
-	t.require(eval[string](t, words) != before, "the view stayed the same after %s", event)
+	t.require(eval[string](t, shown) != before, "the view stayed the same after %s", event)
 	return millis
 }
 

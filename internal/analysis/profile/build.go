@@ -20,6 +20,7 @@ type profile struct {
 	naming     naming
 	coarseness coarseness
 	mostNodes  int
+	isCompared bool // a second side will be added to the tree
 	sides      [2]side
 	summary    protocol.ProfileSummary
 	comparison *comparison // nil without a baseline
@@ -118,7 +119,7 @@ func build(ctx context.Context, rec, other *store.Recording, spec protocol.Profi
 	}
 	p := &profile{
 		table: symbolsOf(rec), naming: naming{granularity: spec.Granularity, raw: spec.Raw, myCode: spec.MyCode},
-		coarseness: coarse, mostNodes: mostNodes(rec),
+		coarseness: coarse, mostNodes: mostNodes(rec), isCompared: other != nil,
 	}
 	if other != nil && other != rec {
 		p.mostNodes += mostNodes(other)

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
-	"github.com/jfrscope/jfrscope/internal/analysis/threadtime"
 	"github.com/jfrscope/jfrscope/internal/numbering"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
@@ -34,10 +33,13 @@ type gathered struct {
 	squares       float64 // of the events' weights, for judging noise
 
 	// Each holds one more than an index into samples, or a symbol.
-	byStack    []int32
-	byPlace    map[place]int32
-	byLabel    []symbolID
-	byActivity map[*threadtime.Activity]symbolID
+	byStack []int32
+	byPlace map[place]int32
+	byLabel []symbolID
+	byState map[stateKey]symbolID
+
+	lastState       stateKey // most slices are like the one before
+	lastStateSymbol symbolID
 
 	roots    *grouper // nil if the stacks are not grouped
 	restored restoredStacks
@@ -46,7 +48,7 @@ type gathered struct {
 func gather(ctx context.Context, rec *store.Recording, table *symbols, k *kind, spec protocol.ProfileSpec) (*gathered, error) {
 	g := &gathered{
 		weigher: weigher{rec: rec, spec: spec, folds: true}, table: table,
-		byPlace: map[place]int32{}, byActivity: map[*threadtime.Activity]symbolID{},
+		byPlace: map[place]int32{},
 	}
 	var err error
 	g.roots, err = newGrouper(ctx, rec, table, &spec)
@@ -56,11 +58,13 @@ func gather(ctx context.Context, rec *store.Recording, table *symbols, k *kind, 
 	if err != nil {
 		return nil, err
 	}
+	g.byStack = numberLists.borrow(len(rec.Stacks.Nodes))
 	err = g.each(ctx, k, func(b *Weighed) { g.add(ctx, b) })
 	if err == nil && g.roots != nil {
 		err = g.roots.finish()
 	}
-	g.byStack, g.byPlace, g.byActivity = nil, nil, nil
+	numberLists.giveBack(g.byStack)
+	g.byStack, g.byPlace, g.byState = nil, nil, nil
 	for i := range g.samples {
 		g.total += g.samples[i].weight
 	}

@@ -74,9 +74,10 @@ func Prepare(ctx context.Context, open store.Slots, q protocol.PrepareProfiles) 
 	return done, names.catchUp(ctx, last)
 }
 
-// kindVotesOf returns, by path, how the samples' frames were running.
+// kindVotesOf returns, by path, how the samples' frames were running. The list is borrowed.
 func (n *namer) kindVotesOf(samples []sample, last store.StackID) []kindVote {
-	through, votes := make([]float32, last+1), make([]kindVote, len(n.paths.edges))
+	through, votes := weightLists.borrow(len(n.pathOf)), voteLists.borrow(len(n.paths.edges))
+	defer weightLists.giveBack(through)
 	for i := range samples {
 		through[samples[i].stack] += float32(samples[i].weight)
 	}
@@ -114,9 +115,9 @@ type inserter struct {
 type placement struct{ node, top nodeID }
 
 func (p *profile) insertSamples(ctx context.Context, samples []sample, names *namer, side int) error {
-	last := store.NoStack
+	last, isGrouped := store.NoStack, false
 	for i := range samples {
-		last = max(last, samples[i].stack)
+		last, isGrouped = max(last, samples[i].stack), isGrouped || samples[i].root != allSymbol
 	}
 	if p.coarseness != (coarseness{}) || !keepsPaths(last, p.mostNodes) {
 		return p.insertEachStack(ctx, samples, names, side)
@@ -124,7 +125,12 @@ func (p *profile) insertSamples(ctx context.Context, samples []sample, names *na
 	if err := names.catchUp(ctx, last); err != nil {
 		return err
 	}
-	in := inserter{names: names, pathVotes: names.kindVotesOf(samples, last), placed: make([]placement, len(names.paths.edges))}
+	pathVotes := names.kindVotesOf(samples, last)
+	defer voteLists.giveBack(pathVotes)
+	if !isGrouped && !p.isCompared {
+		return p.copyPaths(samples, names, pathVotes)
+	}
+	in := inserter{names: names, pathVotes: pathVotes, placed: make([]placement, len(names.paths.edges))}
 	if p.tree == nil {
 		used := 0
 		for _, m := range in.pathVotes {
@@ -171,10 +177,14 @@ func (in *inserter) add(s *sample) nodeID {
 		in.votes[node].add(in.pathVotes[path])
 		in.placed[path] = placement{node: node, top: in.top}
 	}
+	return in.addEnd(in.names.table, s, node, in.top)
+}
 
-	for _, symbol := range in.names.table.endOf(s, node == in.top) {
+// addEnd adds what follows a sample's frames, which lead from top to node.
+func (t *tree) addEnd(table *symbols, s *sample, node, top nodeID) nodeID {
+	for _, symbol := range table.endOf(s, node == top) {
 		if symbol != allSymbol {
-			node = in.child(node, symbol)
+			node = t.child(node, symbol)
 		}
 	}
 	return node

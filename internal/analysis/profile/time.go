@@ -96,19 +96,40 @@ func (w *weigher) timeBasis(ctx context.Context, filtered bool) (*protocol.TimeB
 
 // stateOf returns the leaf that says what a thread was doing.
 func (g *gathered) stateOf(a *threadtime.Activity) symbolID {
-	symbol, known := g.byActivity[a]
-	if known {
-		return symbol
+	key := stateKey{state: a.State, idle: a.Idle}
+	if g.spec.Leaf {
+		key.target = a.Dependency.Target
 	}
-	name := a.State.String()
-	if a.Idle {
+	if key == g.lastState && g.byState != nil {
+		return g.lastStateSymbol
+	}
+	symbol, known := g.byState[key]
+	if !known {
+		symbol = g.table.add(key.symbol(timeparts.State(a)))
+		if g.byState == nil {
+			g.byState = map[stateKey]symbolID{}
+		}
+		g.byState[key] = symbol
+	}
+	g.lastState, g.lastStateSymbol = key, symbol
+	return symbol
+}
+
+// A stateKey is all that the leaf of an activity depends on.
+type stateKey struct {
+	state  threadtime.State
+	idle   bool
+	target string
+}
+
+func (k stateKey) symbol(shown protocol.State) protocol.Symbol {
+	name := k.state.String()
+	if k.idle {
 		name = "idle: " + name
 	}
-	if g.spec.Leaf && a.Dependency.Target != "" {
-		name += ": " + a.Dependency.Target
+	if k.target != "" {
+		name += ": " + k.target
 	}
 	name = "[" + name + "]"
-	symbol = g.table.add(protocol.Symbol{Key: "state " + name, Name: name, Class: protocol.StateLeaf, State: timeparts.State(a)})
-	g.byActivity[a] = symbol
-	return symbol
+	return protocol.Symbol{Key: "state " + name, Name: name, Class: protocol.StateLeaf, State: shown}
 }
