@@ -13,7 +13,9 @@ func (goroutines) Await(wait func()) { wait() }
 func (goroutines) Start(n int) (helpers []Helper, stop func()) {
 	for range min(n, runtime.GOMAXPROCS(0)-1, mostGoroutines) {
 		summarizer := NewSummarizer()
-		helpers = append(helpers, func(file *File, task ChunkTask) (ChunkSummary, error) { return summarizer.Summarize(file.Data, task) })
+		helpers = append(helpers, func(file *File, tasks []ChunkTask) ([]ChunkSummary, error) {
+			return summarizer.Summarize(file.Data, tasks)
+		})
 	}
 	return helpers, func() {}
 }

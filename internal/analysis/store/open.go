@@ -196,7 +196,7 @@ func (l *loader) readAll(ctx context.Context, chunks []*Chunk, publish func(*Rec
 	progress := protocol.Progress{Total: l.info.Bytes}
 	began, partialAfter := time.Now(), firstPartial
 	for i, c := range chunks {
-		data, summary, err := l.read(ctx, c, i, summaries)
+		data, summary, err := l.read(ctx, c, summaries)
 		if err != nil {
 			return err
 		}
@@ -226,17 +226,17 @@ func (l *loader) readAll(ctx context.Context, chunks []*Chunk, publish func(*Rec
 		}
 	}
 	if summaries != nil && summaries.own.buf != nil {
-		l.loadBuffer.put(&l.cache, summaries.own.buf, l.largestChunk, wholeChunks)
+		l.loadBuffer.put(&l.cache, summaries.own.buf, int64(cap(summaries.own.buf)), wholeChunks)
 	}
 	return nil
 }
 
 // read returns a chunk, whole or slim. That is nil if the summary is a refusal.
-func (l *loader) read(ctx context.Context, c *Chunk, i int, summaries *pipeline) (*parser.Chunk, *ChunkSummary, error) {
+func (l *loader) read(ctx context.Context, c *Chunk, summaries *pipeline) (*parser.Chunk, *ChunkSummary, error) {
 	if summaries == nil {
 		return l.readHere(c)
 	}
-	summary, err := summaries.next(ctx, i)
+	summary, err := summaries.next(ctx)
 	if err != nil {
 		return nil, nil, err
 	}

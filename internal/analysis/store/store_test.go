@@ -179,12 +179,12 @@ func (c *cores) Await(wait func()) {
 }
 
 func (c *cores) Start(int) ([]store.Helper, func()) {
-	helper := func(file *store.File, task store.ChunkTask) (store.ChunkSummary, error) {
+	helper := func(file *store.File, tasks []store.ChunkTask) ([]store.ChunkSummary, error) {
 		defer c.once.Do(func() { close(c.first) })
 		if c.summarized.Add(1) == 2 {
-			return store.ChunkSummary{}, errors.New("the helper died")
+			return nil, errors.New("the helper died")
 		}
-		return store.NewSummarizer().Summarize(file.Data, task)
+		return store.NewSummarizer().Summarize(file.Data, tasks)
 	}
 	return []store.Helper{helper, helper}, func() {}
 }

@@ -69,20 +69,28 @@ type Summarizer struct {
 // NewSummarizer returns a summarizer with a parser of its own.
 func NewSummarizer() *Summarizer { return &Summarizer{parser: new(parser.Parser)} }
 
-// Summarize fails only if the bytes cannot be read.
-func (s *Summarizer) Summarize(source io.ReaderAt, task ChunkTask) (summary ChunkSummary, err error) {
-	mapped, err := withMapping(source, task.Offset, task.Size, func(bytes []byte) { summary = summarize(s.parser, bytes, task) })
-	if mapped {
-		return summary, err
+// Summarize takes chunks that follow each other in a file. It fails only if the bytes cannot be read.
+func (s *Summarizer) Summarize(source io.ReaderAt, tasks []ChunkTask) (summaries []ChunkSummary, err error) {
+	first, last := tasks[0], tasks[len(tasks)-1]
+	size := last.Offset + last.Size - first.Offset
+	summarizeAll := func(bytes []byte) {
+		for _, task := range tasks {
+			from := task.Offset - first.Offset
+			summaries = append(summaries, summarize(s.parser, bytes[from:from+task.Size:from+task.Size], task))
+		}
 	}
-	if int64(cap(s.buf)) < task.Size {
-		s.buf = make([]byte, max(task.Size, task.Largest)) // once, as wasm memory never shrinks
+	if mapped, err := withMapping(source, first.Offset, size, summarizeAll); mapped {
+		return summaries, err
 	}
-	n, err := source.ReadAt(s.buf[:task.Size], task.Offset)
-	if int64(n) < task.Size {
-		return summary, cmp.Or(err, io.EOF)
+	if int64(cap(s.buf)) < size {
+		s.buf = make([]byte, max(size, first.Largest, runSize)) // once, as wasm memory never shrinks
 	}
-	return summarize(s.parser, s.buf[:task.Size], task), nil
+	n, err := source.ReadAt(s.buf[:size], first.Offset)
+	if int64(n) < size {
+		return nil, cmp.Or(err, io.EOF)
+	}
+	summarizeAll(s.buf[:size])
+	return summaries, nil
 }
 
 // summarize keeps no reference to bytes.

@@ -45,11 +45,27 @@ func packBlocks(all []slice) (blocks []block) {
 func (b *block) appendSlices(out []slice) []slice {
 	start := len(out)
 	out = slices.Grow(out, b.from.Len())[:start+b.from.Len()]
-	for i := range out[start:] {
-		s, from, length := &out[start+i], b.from.At(i), b.length.At(i)
-		s.from, s.to, s.at, s.weight = from, from+length, from+b.delay.At(i), length+b.excess.At(i)
-		s.event.Chunk, s.event.Part, s.event.Row = int32(b.chunk.At(i)), int32(b.part.At(i)), int32(b.row.At(i))
-		s.thread, s.activity, s.evidence = protocol.ThreadID(b.thread.At(i)), int32(b.activity.At(i)), Evidence(b.evidence.At(i))
+	for row := range out[start:] {
+		b.unpack(row, &out[start+row])
 	}
 	return out
+}
+
+func (b *block) unpack(row int, s *slice) {
+	from, length := b.from.At(row), b.length.At(row)
+	s.from, s.to, s.at, s.weight = from, from+length, from+b.delay.At(row), length+b.excess.At(row)
+	s.event.Chunk, s.event.Part, s.event.Row = int32(b.chunk.At(row)), int32(b.part.At(row)), int32(b.row.At(row))
+	s.thread, s.activity, s.evidence = protocol.ThreadID(b.thread.At(row)), int32(b.activity.At(row)), Evidence(b.evidence.At(row))
+}
+
+// threadFrom returns the thread of a row, and the first row of a later one.
+func (b *block) threadFrom(row int) (thread protocol.ThreadID, end int) {
+	own, last := b.thread.At(row), b.thread.Len()-1
+	if b.thread.At(last) == own {
+		return protocol.ThreadID(own), last + 1
+	}
+	for end = row; b.thread.At(end) == own; {
+		end++
+	}
+	return protocol.ThreadID(own), end
 }

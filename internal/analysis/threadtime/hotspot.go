@@ -75,8 +75,7 @@ func (b *builder) ticksOf(samples []slice, period protocol.Nanos, perTick int) [
 	}
 	typical := period
 	if len(usual) > 0 {
-		slices.Sort(usual)
-		typical = max(period, usual[len(usual)/2])
+		typical = max(period, median(usual))
 	}
 	// If nearly every tick finds a thread, a long gap means that the sampler was late, and not that it found none.
 	alwaysFinds := len(usual) >= len(ticks)*4/5

@@ -14,13 +14,10 @@
 package threadtime
 
 import (
-	"context"
 	"math/bits"
-	"slices"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/origin"
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
-	"github.com/jfrscope/jfrscope/internal/pace"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 )
 
@@ -65,45 +62,6 @@ type Activity struct {
 	Caller     origin.Place // of a wait: the application's method that led to Site, if there is one
 	Owner      origin.Owner // whose code was running or waiting; the runtime works for its caller
 	Dependency Dependency   // zero unless State is a wait
-}
-
-// Walk visits the slices in a selection's range, JVM and threads, idle ones too, cut to
-// the range. A thread's slices come in the order of time. The visitor may not keep one.
-// Where and During are not applied.
-func Walk(ctx context.Context, rec *store.Recording, selection protocol.Selection, visit func(*Slice)) error {
-	selected := threadFilter(rec, selection)
-	var unpacked []slice
-	var visited Slice
-	return eachWindow(ctx, rec, selection, func(w *window) error {
-		for i := range w.blocks {
-			if !selection.Range.Overlaps(w.blocks[i].first, w.blocks[i].last) {
-				continue
-			}
-			unpacked = w.blocks[i].appendSlices(unpacked[:0])
-			for k := range unpacked {
-				if s := &unpacked[k]; selected(s.thread, s.at) && w.cut(s, selection.Range, &visited) {
-					visit(&visited)
-				}
-			}
-			if err := pace.Step(ctx); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
-// threadFilter selects a thread by the name that it had at a moment.
-func threadFilter(rec *store.Recording, selection protocol.Selection) func(protocol.ThreadID, protocol.Nanos) bool {
-	if !selection.HasThreads() {
-		return func(protocol.ThreadID, protocol.Nanos) bool { return true }
-	}
-	ids, names := slices.Sorted(slices.Values(selection.Threads)), slices.Sorted(slices.Values(selection.ThreadNames))
-	return func(thread protocol.ThreadID, moment protocol.Nanos) bool {
-		_, byID := slices.BinarySearch(ids, thread)
-		_, byName := slices.BinarySearch(names, rec.ThreadNameAt(thread, moment))
-		return byID || byName
-	}
 }
 
 // slice is a Slice as it is kept, without pointers.

@@ -131,11 +131,7 @@ func ShadesOf(ctx context.Context, rec *store.Recording) (Shades, error) {
 	type key struct{}
 	return store.Remember(ctx, rec, key{}, func(ctx context.Context) (Shades, error) {
 		var tally Tally
-		err := threadtime.Walk(ctx, rec, protocol.Selection{}, func(s *threadtime.Slice) {
-			if !s.Idle {
-				tally.Add(s)
-			}
-		})
+		err := threadtime.Working.Walk(ctx, rec, protocol.Selection{}, func(s *threadtime.Slice) { tally.Add(s) })
 		shades := Shades{}
 		next := [protocol.States]int{protocol.Running: 1}
 		for _, part := range tally.Ranked(nil) {

@@ -63,32 +63,32 @@ func (h *helper) stop() {
 	}
 }
 
-func (h *helper) summarize(file *store.File, task store.ChunkTask) (summary store.ChunkSummary, err error) {
+func (h *helper) summarize(file *store.File, tasks []store.ChunkTask) (summaries []store.ChunkSummary, err error) {
 	done := make(chan error, 1)
 	h.lock.Lock()
 	if h.worker == nil {
 		done <- errHelperGone
 	} else {
 		blobs := []protocol.Handle{file.Data.(*blobReader).blob}
-		h.worker.Begin(wire.Summarize, task, blobs, client.Job{Done: func(reply wire.Message, err error) {
+		h.worker.Begin(wire.Summarize, tasks, blobs, client.Job{Done: func(reply wire.Message, err error) {
 			if err == nil {
-				err = protocol.Unmarshal(reply.Body, &summary)
+				err = protocol.Unmarshal(reply.Body, &summaries)
 			}
 			done <- err
 		}})
 	}
 	h.lock.Unlock()
 	err = <-done
-	return summary, err
+	return summaries, err
 }
 
 // summarize is the helper's side.
 func (s *Server) summarize(message wire.Message) ([]byte, error) {
-	task, blob := decode[store.ChunkTask](message), message.Blobs[0]
+	tasks, blob := decode[[]store.ChunkTask](message), message.Blobs[0]
 	source := &blobReader{blobs: s.host, blob: blob, size: s.host.Size(blob), failed: func() error { return errHelperGone }}
 	if s.summarizer == nil {
 		s.summarizer = store.NewSummarizer()
 	}
-	summary, err := s.summarizer.Summarize(source, task)
-	return protocol.Marshal(summary), err
+	summaries, err := s.summarizer.Summarize(source, tasks)
+	return protocol.Marshal(summaries), err
 }

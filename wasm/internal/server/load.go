@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	progressInterval = 50 * time.Millisecond
+	// Each report costs the page a frame, on a core that the load could use.
+	progressInterval = 250 * time.Millisecond
 
 	chosenFileLost = "%s can no longer be read: it was changed or moved after you chose it, or it is a folder. " +
 		"Drop it again, or a copy of it if a JVM is still writing to it."

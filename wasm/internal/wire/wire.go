@@ -19,7 +19,7 @@ const (
 	Ask                   // a protocol.Request; done with its answer
 	Export                // a protocol.Export; done with one Blob
 	Close                 // a protocol.Slot
-	Summarize             // a store.ChunkTask in one Blob; done with its store.ChunkSummary
+	Summarize             // a list of store.ChunkTask in one Blob; done with a store.ChunkSummary for each
 	Cancel                // nothing: the id names the job
 
 	Progress // a protocol.Progress

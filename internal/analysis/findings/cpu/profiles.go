@@ -99,12 +99,11 @@ func seriesBuckets(p *rule.Probe) int { return min(p.BucketsOf(rule.Second), 600
 var threadWork = rule.Shared(func(p *rule.Probe) workload {
 	buckets := seriesBuckets(p)
 	w := workload{cpu: newProfile(project.CPU), time: newProfile(project.Time), running: make([]float64, buckets), waiting: make([]float64, buckets)}
-	working := map[protocol.ThreadID]bool{}
-	p.Keep(threadtime.Walk(p.Ctx, p.Rec, p.Selection, func(s *threadtime.Slice) {
-		if s.Idle {
-			return
+	working, latest := map[protocol.ThreadID]bool{}, protocol.NoThread
+	p.Keep(threadtime.Working.Walk(p.Ctx, p.Rec, p.Selection, func(s *threadtime.Slice) {
+		if s.Thread != latest {
+			working[s.Thread], latest = true, s.Thread
 		}
-		working[s.Thread] = true
 		w.total += s.Weight
 		if s.State.IsPause() {
 			return

@@ -30,7 +30,14 @@ func eventLoops(p *rule.Probe) map[protocol.ThreadID]bool {
 	var pool string
 	inLoop := map[store.StackID]bool{}
 	last := protocol.NoThread
-	walk(p, func(s *threadtime.Slice) {
+	var latest *threadtime.Activity
+	var latestStack store.StackID
+	telling := threadtime.Only{Activity: func(a *threadtime.Activity) bool { return a.Idle || a.State.IsWait() }}
+	walkOnly(p, telling, func(s *threadtime.Slice) {
+		if s.Thread == last && s.Activity == latest && s.Stack == latestStack {
+			return
+		}
+		latest, latestStack = s.Activity, s.Stack
 		if s.Thread != last {
 			last = s.Thread
 			name := strings.ToLower(p.Rec.Threads.At(last).Name)
@@ -83,8 +90,8 @@ func blockedEventLoop(p *rule.Probe) rule.Outcome {
 		return p.Lacks(blockingEvents...)
 	}
 	loops, u := eventLoops(p), newUsage(p)
-	walk(p, func(s *threadtime.Slice) {
-		if loops[s.Thread] && blocks(s) {
+	walkOnly(p, threadtime.Only{Thread: func(thread protocol.ThreadID) bool { return loops[thread] }}, func(s *threadtime.Slice) {
+		if blocks(s) {
 			u.add(s)
 		}
 	})
@@ -119,10 +126,13 @@ func blockedCommonPool(p *rule.Probe) rule.Outcome {
 	}
 	u := newUsage(p)
 	var working protocol.Nanos
-	walk(p, func(s *threadtime.Slice) {
-		if s.BetweenTasks || !strings.HasPrefix(p.Rec.Threads.At(s.Thread).Name, "ForkJoinPool.commonPool-worker-") {
-			return
-		}
+	inTasks := threadtime.Only{
+		Activity: func(a *threadtime.Activity) bool { return !a.BetweenTasks },
+		Thread: func(thread protocol.ThreadID) bool {
+			return !p.Rec.Threads.IsUnnamedVirtual(thread) && strings.HasPrefix(p.Rec.Threads.At(thread).Name, "ForkJoinPool.commonPool-worker-")
+		},
+	}
+	walkOnly(p, inTasks, func(s *threadtime.Slice) {
 		working += s.Weight
 		// Whatever waits in the common pool keeps a worker from it, even a loop that is idle.
 		if s.Own && s.State.IsWait() && s.State != threadtime.ClassLoading && s.State != threadtime.OtherThreads {

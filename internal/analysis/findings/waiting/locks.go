@@ -54,8 +54,10 @@ var locksOf = rule.Shared(func(p *rule.Probe) (all []*lock) {
 		return nil
 	}
 	code := p.Origin()
-	walk(p, func(s *threadtime.Slice) {
-		if l := byName[s.Dependency]; l != nil && !s.Idle && 2*s.Paused < s.Weight {
+	atLocks := threadtime.Only{Activity: func(a *threadtime.Activity) bool { return a.State.IsWait() && !a.Idle && byName[a.Dependency] != nil }}
+	walkOnly(p, atLocks, func(s *threadtime.Slice) {
+		if 2*s.Paused < s.Weight {
+			l := byName[s.Dependency]
 			l.addWait(s)
 			l.takers[taker(p, code, s.Stack)] = true
 		}
@@ -135,20 +137,16 @@ func (l *lock) findInside(p *rule.Probe, code *origin.Code) {
 		state  threadtime.State
 	}
 	var candidates grouping[work]
-	inTaker := map[store.StackID]bool{}
-	walk(p, func(s *threadtime.Slice) {
-		overlap := l.whileBusy(s.From, s.To)
-		if overlap == 0 || s.Dependency == l.name || s.State.IsPause() {
+	takers := p.Rec.Stacks.NewFrameSearch(func(frame store.StackID) bool { return l.takers[code.Place(frame).AnyLine()] })
+	others := threadtime.Only{
+		Activity: func(a *threadtime.Activity) bool { return a.Dependency != l.name && !a.State.IsPause() },
+		Thread:   func(thread protocol.ThreadID) bool { return !l.holder.Mostly() || thread == l.holder.Thread },
+	}
+	walkOnly(p, others, func(s *threadtime.Slice) {
+		if !l.holder.Mostly() && !takers.Any(s.Stack) {
 			return
 		}
-		passes, known := inTaker[s.Stack]
-		if !known {
-			passes = slices.ContainsFunc(p.Rec.Stacks.AppendPath(nil, s.Stack), func(frame store.StackID) bool {
-				return l.takers[code.Place(frame).AnyLine()]
-			})
-			inTaker[s.Stack] = passes
-		}
-		if l.holder.Mostly() && s.Thread == l.holder.Thread || !l.holder.Mostly() && passes {
+		if overlap := l.whileBusy(s.From, s.To); overlap > 0 {
 			key := work{s.Site.AnyLine(), s.State}
 			if s.State.OnCPU() {
 				key = work{state: threadtime.Running}

@@ -17,8 +17,10 @@ func fellSilent(p *rule.Probe, w *workload, stuck [][]threadtime.Stuck, least pr
 	}
 	var threads []protocol.ThreadID
 	loops := map[protocol.ThreadID]*loop{}
-	walk(p.Within(protocol.Range{}), func(s *threadtime.Slice) {
-		paces := s.Idle && s.State == threadtime.Sleep && s.Own && s.Entry.Kind == origin.Thread
+	whole, pacers := p.Within(protocol.Range{}), map[protocol.ThreadID]bool{}
+	walkOnly(whole, threadtime.Only{Activity: isPacing}, func(s *threadtime.Slice) { pacers[s.Thread] = true })
+	walkOnly(whole, threadtime.Only{Thread: func(thread protocol.ThreadID) bool { return pacers[thread] }}, func(s *threadtime.Slice) {
+		paces := isPacing(s.Activity)
 		if loops[s.Thread] == nil && paces && s.Length < least/10 {
 			loops[s.Thread], threads = &loop{}, append(threads, s.Thread)
 		}
@@ -68,4 +70,9 @@ func endedThreads(p *rule.Probe) map[protocol.ThreadID]bool {
 		return nil
 	}))
 	return ended
+}
+
+// isPacing reports whether a thread of the application's own sleeps between the rounds of its loop.
+func isPacing(a *threadtime.Activity) bool {
+	return a.Idle && a.State == threadtime.Sleep && a.Own && a.Entry.Kind == origin.Thread
 }

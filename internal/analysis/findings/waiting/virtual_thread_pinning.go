@@ -42,8 +42,8 @@ func waitsOnMonitors(p *rule.Probe) *usage {
 		return u
 	}
 	inWait := map[store.StackID]bool{}
-	walk(p, func(s *threadtime.Slice) {
-		if s.Evidence != threadtime.Measured || !p.Rec.Threads.At(s.Thread).Virtual {
+	walkOnly(p, threadtime.Only{Thread: p.Rec.Threads.IsVirtual}, func(s *threadtime.Slice) {
+		if s.Evidence != threadtime.Measured {
 			return
 		}
 		waits, known := inWait[s.Stack]

@@ -27,10 +27,7 @@ var workloadOf = rule.Shared(func(p *rule.Probe) *workload {
 	p.Keep(err)
 	w.Summary, w.working = summary, summary.Working-summary.ByState[threadtime.OtherThreads]
 	usages := map[*threadtime.Activity]*usage{}
-	walk(p, func(s *threadtime.Slice) {
-		if s.Idle {
-			return
-		}
+	walkOnly(p, threadtime.Working, func(s *threadtime.Slice) {
 		w.serves = w.serves || s.Entry.Kind == origin.Request && s.Own
 		if s.State != threadtime.OtherThreads {
 			w.series.Add(s.From, s.To, s.Weight)
@@ -54,8 +51,10 @@ func (w *workload) keyOf(s *threadtime.Slice) threadtime.Dependency {
 	return key
 }
 
-func walk(p *rule.Probe, visit func(*threadtime.Slice)) {
-	p.Keep(threadtime.Walk(p.Ctx, p.Rec, p.Selection, visit))
+func walk(p *rule.Probe, visit func(*threadtime.Slice)) { walkOnly(p, threadtime.Only{}, visit) }
+
+func walkOnly(p *rule.Probe, only threadtime.Only, visit func(*threadtime.Slice)) {
+	p.Keep(only.Walk(p.Ctx, p.Rec, p.Selection, visit))
 }
 
 // A load is the size of a usage.
