@@ -124,16 +124,18 @@ func failedRead(file *File, err error) error {
 	return err
 }
 
+const hugeChunk = 24 << 20
+
 // wholeBuffer makes room for a whole chunk. Wasm memory never shrinks. So buffers are of one size
 // where chunks are alike or huge, and one that is dropped is collected before the next is made.
 func (c *common) wholeBuffer(size int64) []byte {
-	const worthCollecting, huge = 8 << 20, 24 << 20
+	const worthCollecting = 8 << 20
 	if spare, isKept := c.loadBuffer.get(&c.cache); isKept {
 		c.loadBuffer.drop(&c.cache)
 		return spare[:size]
 	}
 	capacity, before := size, c.cache.inWholes
-	if 2*size > c.largestChunk || c.largestChunk > huge {
+	if 2*size > c.largestChunk || c.largestChunk > hugeChunk {
 		capacity = c.largestChunk
 	}
 	c.cache.makeRoom(capacity+size/4, wholeChunks)

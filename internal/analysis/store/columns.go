@@ -70,7 +70,7 @@ func (c *columns) meets(t *parser.Type, need needs) bool {
 
 // columnsOf returns have with whatever it lacks, and leaves that in the cache.
 func (c *Chunk) columnsOf(ctx context.Context, t *typeData, have *columns, need needs, from func() (*parsed, error)) (*columns, error) {
-	for gaveWay := false; ; {
+	for gaveWay := 0; ; {
 		if !have.meets(t.declared, need) {
 			if cached := c.rec.cachedColumns(t); have == nil || cached.meets(t.declared, need) {
 				have = cached
@@ -81,12 +81,12 @@ func (c *Chunk) columnsOf(ctx context.Context, t *typeData, have *columns, need 
 		}
 		// Questions that come together often want the same columns, so they share the work.
 		b := t.building
-		if b == nil && c.rec.pausedBuilds > 0 && !gaveWay {
+		if b == nil && c.rec.builders > 0 && gaveWay < c.turnsToWait(t) {
 			// Until they move on, their chunk and its columns would take memory beside these.
 			if err := pace.GiveWay(ctx); err != nil {
 				return nil, err
 			}
-			gaveWay = true
+			gaveWay++
 			continue
 		}
 		if b == nil {
@@ -111,6 +111,19 @@ func (c *Chunk) columnsOf(ctx context.Context, t *typeData, have *columns, need 
 	}
 }
 
+// turnsToWait says how often to give way to questions that are building columns, before reading t's events.
+func (c *Chunk) turnsToWait(t *typeData) int {
+	const aboutASecond = 100
+	switch {
+	case !t.bulk || t.packed.isKept() || c.whole.isKept():
+		return 0
+	case c.rec.largestChunk > hugeChunk:
+		return aboutASecond
+	default:
+		return 1
+	}
+}
+
 // with returns the columns of both. c may be nil.
 func (c *columns) with(more *columns) *columns {
 	if c == nil {
@@ -130,13 +143,12 @@ func (c *columns) with(more *columns) *columns {
 
 func (c *Chunk) build(ctx context.Context, t *typeData, b *builder) error {
 	t.building, b.users = b, b.users+1
+	c.rec.builders++
 	defer func() {
+		c.rec.builders--
 		b.users--
 		if b.users == 0 && t.building == b {
 			t.building = nil
-		}
-		if b.filled == t.count {
-			c.rec.pausedBuilds--
 		}
 	}()
 	for b.filled < t.count {
@@ -146,7 +158,6 @@ func (c *Chunk) build(ctx context.Context, t *typeData, b *builder) error {
 			if b.fillsTimes {
 				t.first, t.last, t.bounded = b.first, b.last, true
 			}
-			c.rec.pausedBuilds += b.users
 			c.rec.keepColumns(t, b.out)
 		}
 		if err := pace.Step(ctx); err != nil {

@@ -61,7 +61,7 @@ type common struct {
 	widened      widened
 	largestChunk int64
 	parts        int64 // in all chunks
-	pausedBuilds int   // paused questions that still hold a finished builder
+	builders     int   // questions that are building columns, and so hold on to a chunk
 }
 
 // uncached returns the memory that counts towards the budget beside the cache's own.
