@@ -90,7 +90,9 @@ func (b *Batch) NeedLabels(fields ...string) error { return b.need(needs{labels:
 func (b *Batch) need(need needs) error {
 	all, err := b.columns, error(nil)
 	if b.rollup == nil {
+		held := b.parsed
 		all, err = b.Chunk.columnsOf(b.ctx, b.data, all, need, b.load)
+		b.parsed = held // a scan that gives way must not keep a chunk alive that it is done with
 	} else if !all.meets(b.Type, need) {
 		err = errors.New("rolled-up events have no such column")
 	}

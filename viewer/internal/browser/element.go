@@ -87,7 +87,7 @@ func (e *element) Measure() ui.Geometry {
 	return ui.Geometry{
 		Left: bounds.get("left").number(), Top: bounds.get("top").number(),
 		Width: e.get("clientWidth").number(), Height: e.get("clientHeight").number(),
-		ScrollTop: e.get("scrollTop").number(),
+		ScrollLeft: e.get("scrollLeft").number(), ScrollTop: e.get("scrollTop").number(),
 	}
 }
 

@@ -80,9 +80,9 @@ type Box struct {
 
 // Geometry is where an element is, in CSS pixels.
 type Geometry struct {
-	Left, Top     float64 // in the window
-	Width, Height float64 // inside borders and scroll bars
-	ScrollTop     float64
+	Left, Top             float64 // in the window
+	Width, Height         float64 // inside borders and scroll bars
+	ScrollLeft, ScrollTop float64
 }
 
 // A Request is something to do to an element once it is on the page.

@@ -129,6 +129,12 @@ func (e *Element) ScrollTo(top float64) {
 	e.Send(ui.Event{Kind: ui.Scroll})
 }
 
+// ScrollRight scrolls the element sideways.
+func (e *Element) ScrollRight(left float64) {
+	e.geometry.ScrollLeft = left
+	e.Send(ui.Event{Kind: ui.Scroll})
+}
+
 // handle is an Element as package ui sees it.
 type handle struct{ *Element }
 

@@ -70,7 +70,7 @@ type Rows struct {
 	Menu func(row, column int) []app.Command
 }
 
-// A Table shows any number of rows, with elements only for those in view.
+// A Table shows any number of rows and columns, with elements only for those in view.
 type Table struct {
 	Sort Sort
 
@@ -118,6 +118,7 @@ func (t *Table) render(a *app.App, rows *Rows) *ui.Node {
 		values[i] = rows.Row(t.rowAt(first + i))
 	}
 	template, width := t.fit(a, rows.Columns, values, t.box.Width, t.top == 0)
+	t.showColumns(t.box.Geometry)
 
 	shown := ui.Div("table-rows").Role("rowgroup").Px("top", offset)
 	table := ui.Div("table", t.head(rows), ui.Div("table-body", shown).Role("none").Px("height", t.height))
@@ -190,10 +191,14 @@ func (t *Table) head(rows *Rows) *ui.Node {
 func (t *Table) row(a *app.App, rows *Rows, place int, values []protocol.Value) *ui.Node {
 	row := t.rowAt(place)
 	node := ui.Div("row").Key(strconv.Itoa(place)).Role("row").AttrInt("aria-rowindex", place+2).State("aria-selected", place == t.selected-1)
-	for i := range rows.Columns {
+	for i := t.firstShown; i < t.endShown; i++ {
 		cell := ui.Div("cell")
 		if i < len(values) {
 			cell = t.cell(a, rows, row, i, values[i])
+		}
+		if len(rows.Columns) > manyColumns {
+			column := strconv.Itoa(i + 1)
+			cell.Key(column).Attr("aria-colindex", column).Style("grid-column", column)
 		}
 		node.Add(cell.Role("gridcell"))
 	}

@@ -3,6 +3,7 @@ package widget
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/jfrscope/jfrscope/internal/paint"
 	"github.com/jfrscope/jfrscope/internal/protocol"
@@ -11,25 +12,30 @@ import (
 )
 
 const (
-	cellPadding   = 18
-	sortArrow     = 14
-	barRoom       = 24
-	narrowestText = 140 // below this, a table scrolls sideways instead
-	widestText    = 900
+	cellPadding    = 18
+	sortArrow      = 14
+	barRoom        = 24
+	narrowestText  = 140 // below this, a table scrolls sideways instead
+	widestText     = 900
+	manyColumns    = 32  // a table with more has cells only near those in view
+	columnOverscan = 400 // pixels beyond each edge, for scrolling between frames
 )
 
 type widths struct {
 	columns  []columnWidth
 	resizing int // one more than the column whose edge is dragged
 	grabbed  float64
+	// The columns from firstShown up to endShown have cells.
+	firstShown, endShown int
 }
 
 type columnWidth struct {
-	label   string
-	numeric bool
-	wanted  float64 // by the values seen; it only grows, so that nothing jitters
-	dragged float64
-	width   float64
+	label     string
+	numeric   bool
+	hasValues bool    // any were measured
+	wanted    float64 // by the values seen; it only grows, so that nothing jitters
+	dragged   float64
+	width     float64
 }
 
 // fit gives numbers the room they need, and shares the rest among texts, cutting the
@@ -41,7 +47,9 @@ func (w *widths) fit(a *app.App, columns []Column, rows [][]protocol.Value, room
 	var texts []*columnWidth
 	for i, column := range columns {
 		c := &w.columns[i]
-		c.measure(a, column, rows, i, settled)
+		if !c.hasValues || i >= w.firstShown && i < w.endShown || len(columns) <= manyColumns {
+			c.measure(a, column, rows, i, settled)
+		}
 		switch {
 		case c.dragged > 0:
 			c.width = c.dragged
@@ -84,11 +92,19 @@ func (w *widths) fit(a *app.App, columns []Column, rows [][]protocol.Value, room
 		room -= c.width
 		texts = slices.Delete(texts, narrowest, narrowest+1)
 	}
-	for _, c := range w.columns {
-		template += ui.Px(c.width) + " "
+	lengths := make([]string, len(w.columns))
+	for i, c := range w.columns {
+		lengths[i] = ui.Px(c.width)
 		total += c.width
 	}
-	return template, total
+	return strings.Join(lengths, " "), total
+}
+
+func (w *widths) showColumns(view ui.Geometry) {
+	w.firstShown, w.endShown = 0, len(w.columns)
+	if len(w.columns) > manyColumns {
+		w.firstShown, w.endShown = w.columnAt(view.ScrollLeft-columnOverscan), 1+w.columnAt(view.ScrollLeft+view.Width+columnOverscan)
+	}
 }
 
 func (c *columnWidth) measure(a *app.App, column Column, rows [][]protocol.Value, i int, settled bool) {
@@ -98,6 +114,7 @@ func (c *columnWidth) measure(a *app.App, column Column, rows [][]protocol.Value
 		if i >= len(row) {
 			continue
 		}
+		c.hasValues = true
 		switch value := row[i]; {
 		case value.IsNumber():
 			c.numeric = true

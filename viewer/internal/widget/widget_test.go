@@ -182,3 +182,19 @@ func TestNoLineCrossesAGap(t *testing.T) {
 	expect(t, lines(protocol.Range{From: 8, To: 12}), 1) // too short to see
 	expect(t, lines(protocol.Range{From: 48, To: 82}), 2)
 }
+
+func TestAWideTableHasCellsOnlyNearTheColumnsInView(t *testing.T) {
+	const count, width = 200, 100
+	columns, values := make([]widget.Column, count), make([]protocol.Value, count)
+	for i := range columns {
+		columns[i], values[i] = widget.Column{Label: "C" + strconv.Itoa(i), Width: width}, protocol.IntValue(int64(i))
+	}
+	var table widget.Table
+	page := show(t, func(a *app.App) *ui.Node {
+		return table.Render(a, widget.Rows{Label: "Rows", Columns: columns, Count: 1, Row: func(int) []protocol.Value { return values }})
+	})
+	expect(t, len(page.All(".cell")) < 30, true)
+	page.Find("Rows").ScrollRight(150 * width)
+	expect(t, len(page.All(".cell")) < 30, true)
+	expect(t, page.Find(".row").Find("150").Style("grid-column"), "151")
+}
