@@ -16,7 +16,7 @@ import (
 
 func main() {
 	if os.Getenv("GOGC") == "" {
-		collector.Tune(128<<20, 64<<20)
+		collector.Tune(collector.Policy{Least: 128 << 20, Garbage: 64 << 20})
 	}
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// Work ends by itself when it is interrupted, but a read from a pipe does not.

@@ -49,13 +49,11 @@ func (c *Chunk) RewriteInPieces(edit Edit) [][]byte {
 		payload, _ = r.copyValue(appendVarint(payload[:0], uint64(event.typ.ID)), event.typ, c.data[:event.end], int(event.pos))
 		size := len(payload) + varintSize(uint64(len(payload)+varintSize(uint64(len(payload)))))
 		events.add(uint64(size), payload, c.data[max(int(event.end)-len(payload), 0):event.end])
+		if len(r.reached) >= mostReached {
+			payload = r.copyReached(payload)
+		}
 	}
-	for len(r.reached) > 0 {
-		next := r.reached[len(r.reached)-1]
-		r.reached = r.reached[:len(r.reached)-1]
-		payload, _ = r.copyValue(payload[:0], next.typ, c.data[:next.end], int(next.start))
-		r.copies[next.typ.index].add(next.key, payload, c.data[next.start:next.end])
-	}
+	r.copyReached(payload)
 	if edit.Note != "" && c.meta.strings != nil {
 		r.copies[c.meta.strings.index].add(noteKey, r.appendText(nil, c.meta.strings, edit.Note), nil)
 	}
@@ -75,6 +73,20 @@ type rewriter struct {
 	text    []byte
 }
 
+// mostReached bounds the constants that wait to be copied: a chunk can have millions.
+const mostReached = 1 << 14
+
+// copyReached copies the constants that wait, and those that they lead to. It returns buf for use again.
+func (r *rewriter) copyReached(buf []byte) []byte {
+	for len(r.reached) > 0 {
+		next := r.reached[len(r.reached)-1]
+		r.reached = r.reached[:len(r.reached)-1]
+		buf, _ = r.copyValue(buf[:0], next.typ, r.data[:next.end], int(next.start))
+		r.copies[next.typ.index].add(next.key, buf, r.data[next.start:next.end])
+	}
+	return buf
+}
+
 // A poolCopy is a pool of the new chunk.
 type poolCopy struct {
 	encoded pieceWriter
@@ -82,8 +94,8 @@ type poolCopy struct {
 	reached []bool // by entry of the old pool
 	// keptFor has, by entry, the first field that was found to leave its text as it is. It spares most entries a place in edited.
 	keptFor []*Field
-	added   map[uint64]string       // replacements, by key
-	recent  [][recentKeys]copiedKey // by field, for a flat type
+	added   map[uint64]string        // replacements, by key
+	recent  []*[recentKeys]copiedKey // by pooled field, for a flat type
 }
 
 const recentKeys = 64
@@ -118,6 +130,11 @@ func (r *rewriter) copyValue(out []byte, t *Type, data []byte, pos int) ([]byte,
 		return r.copyFlat(out, t, data, pos, 1)
 	}
 	for _, field := range t.Fields {
+		if field.varint && !field.Pooled && !field.Array {
+			_, end := varint(data, pos)
+			out, pos = append(out, data[pos:end]...), end
+			continue
+		}
 		n := 1
 		if field.Array {
 			n, pos = count(data, pos)
@@ -159,7 +176,12 @@ type copiedKey struct {
 func (r *rewriter) copyFlat(out []byte, t *Type, data []byte, pos, n int) ([]byte, int) {
 	copied := &r.copies[t.index]
 	if copied.recent == nil {
-		copied.recent = make([][recentKeys]copiedKey, len(t.Fields))
+		copied.recent = make([]*[recentKeys]copiedKey, len(t.Fields))
+		for i, field := range t.Fields {
+			if field.Pooled {
+				copied.recent[i] = new([recentKeys]copiedKey)
+			}
+		}
 	}
 	unchanged := pos // the bytes from here on are still to be appended
 	for ; n > 0; n-- {
@@ -210,101 +232,6 @@ func (r *rewriter) reach(t *Type, key uint64) {
 		copied.reached[index] = true
 		r.reached = append(r.reached, reachedConstant{pool.entries[index], t})
 	}
-}
-
-// copyText copies a string field, or one item of it, in whatever way it is stored.
-func (r *rewriter) copyText(out []byte, field *Field, data []byte, pos int) ([]byte, int) {
-	replacement := func() (text string, changed bool) {
-		value := Value{chunk: r.Chunk, field: field, end: uint32(len(data))}.enter(field, pos, false).settle()
-		if value.Kind() != String {
-			return "", false
-		}
-		r.text = value.AppendTo(r.text[:0])
-		old := string(r.text)
-		text = r.edit.Text(field.owner, field, old)
-		return text, text != old
-	}
-	shared, keyAt := sharedText{field: field, pool: field.Type}, pos
-	switch {
-	case field.Pooled:
-	case field.Type.primitive == javaString && data[pos] == tagPooled:
-		out, keyAt = append(out, tagPooled), pos+1
-	default:
-		if text, changed := replacement(); changed {
-			return r.appendText(out, field.Type, text), skip(field.Type.plan, data, pos)
-		}
-		return r.copyValue(out, field.Type, data, pos)
-	}
-	var end int
-	shared.key, end = varint(data, keyAt)
-	keptFor := r.keptFor(shared)
-	if *keptFor == field {
-		return appendVarint(out, shared.key), end
-	}
-	key, known := r.edited[shared]
-	if known {
-		return appendVarint(out, key), end
-	}
-	key = shared.key
-	text, changed := replacement()
-	if changed {
-		key = r.addText(shared.pool, text)
-	} else {
-		r.reach(shared.pool, key)
-	}
-	if !changed && *keptFor == nil {
-		*keptFor = field
-	} else {
-		r.edited[shared] = key
-	}
-	return appendVarint(out, key), end
-}
-
-func (r *rewriter) keptFor(shared sharedText) **Field {
-	pool := r.Pool(shared.pool)
-	index := pool.Find(int64(shared.key))
-	if index < 0 {
-		return new(*Field)
-	}
-	copied := &r.copies[shared.pool.index]
-	if copied.keptFor == nil {
-		copied.keptFor = make([]*Field, pool.Len())
-	}
-	return &copied.keptFor[index]
-}
-
-// appendText encodes text as a type that stands for a string.
-func (r *rewriter) appendText(out []byte, t *Type, text string) []byte {
-	switch {
-	case t.primitive == javaString:
-		return append(appendVarint(append(out, tagUTF8), uint64(len(text))), text...)
-	case t.Fields[0].Pooled:
-		return appendVarint(out, r.addText(t.Fields[0].Type, text))
-	}
-	return r.appendText(out, t.Fields[0].Type, text)
-}
-
-// addText adds a constant and returns its key. The key depends on the text
-// alone, because the JDK takes a key to mean what it did in the chunk before.
-func (r *rewriter) addText(t *Type, text string) uint64 {
-	key := uint64(14695981039346656037) // FNV-1a
-	for i := range len(text) {
-		key = (key ^ uint64(text[i])) * 1099511628211
-	}
-	copied := &r.copies[t.index]
-	for key = key>>9 | 1<<55; ; key++ {
-		if other, taken := copied.added[key]; taken && other == text {
-			return key
-		} else if !taken && r.Pool(t).Find(int64(key)) < 0 {
-			break
-		}
-	}
-	if copied.added == nil {
-		copied.added = map[uint64]string{}
-	}
-	copied.added[key] = text
-	copied.add(key, r.appendText(nil, t, text), nil)
-	return key
 }
 
 func (r *rewriter) checkpoint() pieces {

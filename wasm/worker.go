@@ -17,7 +17,7 @@ import (
 
 func runWorker(js safejs.Value) {
 	// Wasm memory never shrinks. A recording of some 40 MB still opens without a collection.
-	collector.Tune(48<<20, 8<<20)
+	collector.Tune(collector.Policy{Least: 48 << 20, Garbage: 8 << 20})
 	host := workerHost{js: js, promise: must(safejs.Global().Get("Promise")), turns: make(chan struct{})}
 	jobs := server.New(host, analysis.NewSession())
 	if example := must(js.Get("rehearsal")); !example.IsUndefined() {

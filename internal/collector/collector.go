@@ -7,6 +7,7 @@ package collector
 import (
 	"runtime"
 	"runtime/debug"
+	"sync/atomic"
 )
 
 const (
@@ -15,17 +16,29 @@ const (
 	leastPercent = 10
 )
 
-// Tune collects only when the heap has reached firstAt bytes, and has so many bytes
-// of garbage or a tenth of its size, whichever is more.
-func Tune(firstAt, garbage uint64) {
-	mostPercent := 100 * firstAt / firstHeap
-	debug.SetGCPercent(int(mostPercent))
-	afterEachCollection(func() {
-		var memory runtime.MemStats
-		runtime.ReadMemStats(&memory)
-		allowed := max(garbage, firstAt-min(firstAt, memory.HeapAlloc))
-		debug.SetGCPercent(int(min(max(100*allowed/(memory.HeapAlloc+1), leastPercent), mostPercent)))
-	})
+// A Policy says when to collect: only when the heap has reached Least bytes, and
+// has Garbage bytes of garbage or a tenth of its size, whichever is more.
+type Policy struct{ Least, Garbage uint64 }
+
+var policy atomic.Pointer[Policy]
+
+// Tune sets the policy.
+func Tune(p Policy) {
+	debug.SetGCPercent(int(p.mostPercent()))
+	if policy.Swap(&p) == nil {
+		afterEachCollection(adjust)
+	}
+}
+
+func (p Policy) mostPercent() uint64 { return 100 * p.Least / firstHeap }
+
+func adjust() {
+	p := policy.Load()
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	// Wasm memory never shrinks, so what lies idle costs nothing to use. Half is left for large objects.
+	allowed := max(p.Garbage, p.Least-min(p.Least, memory.HeapAlloc), memory.HeapIdle/2)
+	debug.SetGCPercent(int(min(max(100*allowed/(memory.HeapAlloc+1), leastPercent), p.mostPercent())))
 }
 
 func afterEachCollection(f func()) {

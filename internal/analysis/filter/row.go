@@ -62,10 +62,13 @@ func (r *Row) Move(b *store.Batch, row int32) error {
 }
 
 func (r *Row) bind(b *store.Batch) (err error) {
-	r.declared = nil
+	// The last chunk must be free to go before the next is read.
+	r.declared, r.events = nil, store.Events{}
+	for i := range r.cells {
+		r.cells[i] = cell{path: r.cells[i].path}
+	}
 	for i := 0; i < len(r.cells) && err == nil; i++ {
 		c := &r.cells[i]
-		*c = cell{path: c.path}
 		if field := c.path.In(b.Type); field != nil && (field.source == fromEvents || field.source == fromInts) {
 			err = r.bindDecoder(c, b, field)
 		} else {

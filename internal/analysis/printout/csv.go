@@ -61,10 +61,12 @@ func CSV(ctx context.Context, open store.Slots, export protocol.Export, out *buf
 
 // A CSVWriter writes rows of raw values.
 type CSVWriter struct {
-	Out    *bufio.Writer
-	Units  []protocol.Unit // by column
-	Origin time.Time       // of instants
-	line   []byte
+	Out        *bufio.Writer
+	Units      []protocol.Unit // by column
+	Origin     time.Time       // of instants
+	line       []byte
+	second     int64 // of the latest instant, in Unix time
+	secondText []byte
 }
 
 // Write writes one row.
@@ -85,10 +87,12 @@ func (w *CSVWriter) addCell(column int, v *protocol.Value, text []byte) {
 	case v.Kind == protocol.Missing:
 	case len(text) > 0 && isPlain(text):
 		line = append(line, text...)
+	case v.Kind == protocol.Text && len(text) == 0 && v.Text != "" && isPlain(v.Text):
+		line = append(line, v.Text...)
 	case v.Kind == protocol.Text:
 		line = appendText(line, v.Text+string(text))
 	case unit == protocol.Instant:
-		line = w.Origin.Add(time.Duration(v.Int())).UTC().AppendFormat(line, "2006-01-02T15:04:05.000000000Z")
+		line = w.appendInstant(line, w.Origin.Add(time.Duration(v.Int())))
 	case v.Kind == protocol.Float:
 		line = strconv.AppendFloat(line, v.Float(), 'g', -1, 64)
 	case unit == protocol.Address || unit == protocol.Duration && v.Int() == math.MaxInt64:
@@ -101,6 +105,18 @@ func (w *CSVWriter) addCell(column int, v *protocol.Value, text []byte) {
 	w.line = line
 }
 
+// appendInstant spells out the date only once a second.
+func (w *CSVWriter) appendInstant(line []byte, instant time.Time) []byte {
+	if instant.Unix() != w.second || w.secondText == nil {
+		w.second, w.secondText = instant.Unix(), instant.UTC().AppendFormat(w.secondText[:0], "2006-01-02T15:04:05")
+	}
+	line = append(line, w.secondText...)
+	point := len(line)
+	line = strconv.AppendInt(line, int64(time.Second)+int64(instant.Nanosecond()), 10) // the 1 keeps the zeros after it
+	line[point] = '.'
+	return append(line, 'Z')
+}
+
 func (w *CSVWriter) endLine() error {
 	w.line = append(w.line, "\r\n"...)
 	_, err := w.Out.Write(w.line)
@@ -109,9 +125,9 @@ func (w *CSVWriter) endLine() error {
 }
 
 // isPlain quickly finds most texts that appendText would leave as they are.
-func isPlain(text []byte) bool {
-	for _, c := range text {
-		if c < '-' && c != ' ' || c == ';' || c > '~' {
+func isPlain[T string | []byte](text T) bool {
+	for i := range len(text) {
+		if c := text[i]; c < '-' && c != ' ' || c == ';' || c > '~' {
 			return false
 		}
 	}

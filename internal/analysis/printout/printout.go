@@ -93,13 +93,20 @@ func (c *chunkEvents) drain(ctx context.Context, visit visitor) error {
 		}
 		return cmp.Or(int(a.batch-b.batch), int(a.row-b.row))
 	})
-	for _, p := range c.places {
+	const stepEvery = 32 // reading the clock costs as much as a small event
+	for i, p := range c.places {
 		if err := visit(c.batches[p.batch], p.row); err != nil {
 			return err
+		}
+		if i%stepEvery != 0 {
+			continue
 		}
 		if err := pace.Step(ctx); err != nil {
 			return err
 		}
+	}
+	for _, b := range c.batches {
+		b.Release()
 	}
 	c.batches, c.places = nil, c.places[:0]
 	return nil

@@ -142,7 +142,7 @@ func (b *Bundle) Name(text string) string {
 
 // Code removes the user's own patterns alone.
 func (b *Bundle) Code(text string) string {
-	return b.scrubber.replace(text, b.scrubber.find(&textField{role: fixedWords}, text))
+	return b.scrubber.replace(text, b.scrubber.find(&textField{fieldRules: fieldRules{role: fixedWords}}, text))
 }
 
 // Source removes passwords and the user's own patterns from a source file. Every line stays in its place.

@@ -29,23 +29,29 @@ type scrubber struct {
 	known    knownWords
 	report   *report // nil unless this is a preview
 
-	numbers    map[string]map[string]int // by label and text
-	fields     map[*parser.Field]*textField
-	plainField textField // of free text, as most are
-	remembered map[fieldText]string
+	numbers      map[string]map[string]int // by label and text
+	fields       map[*parser.Field]*textField
+	latestFields [256]knownField // by the field's index: an event's fields come in turn
+	plainField   textField       // of free text, as most are
+	remembered   int             // texts, in all fields
 }
 
-// A textField is what the rules need to know of a field.
+type knownField struct {
+	field *parser.Field
+	about *textField
+}
+
+// A textField is what the rules know of a field.
 type textField struct {
+	fieldRules
+	scrubbed map[string]string // by the recorded text
+}
+
+type fieldRules struct {
 	role       role
 	secretName string // its name, if that is a secret's
 	hasKey     bool   // another field names its value
 	isProgram  bool   // it starts with the main class, or with a jar
-}
-
-type fieldText struct {
-	about *textField
-	text  string
 }
 
 // A span is a sensitive part of a string.
@@ -60,7 +66,7 @@ type span struct {
 func newScrubber(ctx context.Context, rec *store.Recording, options protocol.Scrub, seen *report) (*scrubber, error) {
 	s := &scrubber{
 		options: options, report: seen,
-		numbers: map[string]map[string]int{}, fields: map[*parser.Field]*textField{}, remembered: map[fieldText]string{},
+		numbers: map[string]map[string]int{}, fields: map[*parser.Field]*textField{},
 	}
 	for _, pattern := range options.Patterns {
 		if strings.Trim(pattern, "* ") == "" {
@@ -103,7 +109,7 @@ func (s *scrubber) text(owner *parser.Type, field *parser.Field, text string) st
 	if text == "" || about.role == fixedWords && s.patterns == nil {
 		return text
 	}
-	scrubbed, known := s.remembered[fieldText{about, text}]
+	scrubbed, known := about.scrubbed[text]
 	if known {
 		return scrubbed
 	}
@@ -115,30 +121,46 @@ func (s *scrubber) text(owner *parser.Type, field *parser.Field, text string) st
 	if s.report != nil {
 		s.note(owner.ModernName+" "+field.Name, about.role, spans, text, scrubbed)
 	}
-	if len(s.remembered) == maxRemembered {
-		clear(s.remembered)
-	}
 	if len(text) <= longestRemembered {
-		s.remembered[fieldText{about, text}] = scrubbed
+		s.remember(about, text, scrubbed)
 	}
 	return scrubbed
 }
 
+func (s *scrubber) remember(about *textField, text, scrubbed string) {
+	if s.remembered == maxRemembered {
+		s.remembered = 0
+		for _, each := range s.fields {
+			each.scrubbed = nil
+		}
+	}
+	if about.scrubbed == nil {
+		about.scrubbed = map[string]string{}
+	}
+	about.scrubbed[text] = scrubbed
+	s.remembered++
+}
+
 func (s *scrubber) about(owner *parser.Type, field *parser.Field) *textField {
+	latest := &s.latestFields[field.Index%len(s.latestFields)]
+	if latest.field == field {
+		return latest.about
+	}
 	about := s.fields[field]
 	if about == nil {
 		_, value := pairOf(owner)
-		about = &textField{role: roleOf(owner, field), hasKey: field == value}
+		about = &textField{fieldRules: fieldRules{role: roleOf(owner, field), hasKey: field == value}}
 		about.isProgram = owner.ModernName == "jdk.JVMInformation" && field.Name == "javaArguments"
 		if secret.IsName(field.Name) {
 			about.secretName = field.Name
 		}
 		// Fields that the rules treat alike share what is remembered. A preview lists each field's texts.
-		if s.report == nil && *about == s.plainField {
+		if s.report == nil && about.fieldRules == s.plainField.fieldRules {
 			about = &s.plainField
 		}
 		s.fields[field] = about
 	}
+	*latest = knownField{field, about}
 	return about
 }
 

@@ -102,6 +102,9 @@ func (b *Batch) need(need needs) error {
 	return err
 }
 
+// Release lets go of the batch's chunk, which a visitor that remembers the batch would keep in memory. A scan does so itself.
+func (b *Batch) Release() { b.parsed = nil }
+
 func (b *Batch) load() (p *parsed, err error) {
 	if b.parsed == nil {
 		b.parsed, err = b.Chunk.holding(b.data)

@@ -110,7 +110,10 @@ func (c *Chunk) read(buf []byte) ([]byte, error) {
 }
 
 func (c *Chunk) readAt(buf []byte, offset int64) error {
-	n, err := c.file.Data.ReadAt(buf, c.task.Offset+offset)
+	if c.rec.reader.File != c.file {
+		c.rec.reader = readAhead{File: c.file}
+	}
+	n, err := c.rec.reader.ReadAt(buf, c.task.Offset+offset)
 	if n < len(buf) {
 		return failedRead(c.file, err)
 	}

@@ -141,7 +141,7 @@ func (l *loader) warnOf(file *File, damage parser.Damage) {
 func (l *loader) locate(ctx context.Context, files []File) ([]*Chunk, error) {
 	var chunks []*Chunk
 	for i := range files {
-		file := &headerSource{File: &files[i]}
+		file := &headerSource{readAhead: readAhead{File: &files[i]}}
 		reader, err := parser.NewReader(file, file.Size)
 		if err := cmp.Or(file.err, pace.Step(ctx)); err != nil {
 			return nil, err

@@ -57,6 +57,7 @@ type common struct {
 	latest       *Recording
 	isLarge      bool // its columns would not fit the budget
 	unpacked     unpacked
+	reader       readAhead    // of the file that a chunk was last read from
 	loadBuffer   slot[[]byte] // what the load read chunks into, for the first that is read again
 	widened      widened
 	largestChunk int64

@@ -71,7 +71,7 @@ type scanner struct {
 
 func (s *scanner) scan(ctx context.Context, c *Chunk, t *typeData, visit func(*Batch) error) (err error) {
 	b := c.batch(ctx, t)
-	defer func() { b.parsed = nil }() // a visitor that remembers the batch must not keep its whole chunk alive
+	defer b.Release()
 	b.rollup, err = c.rollupOf(ctx, t, s.Rollup, s.Selection.Range)
 	if err != nil {
 		return err

@@ -20,7 +20,7 @@ func TestAQuestionGivesWayOnlyToOneThatHoldsTheChunkBefore(t *testing.T) {
 			c.Event("app.Order", 1, 7)
 			chunks = append(chunks, c.Bytes())
 		}
-		rec, gaveWay := analysistest.OpenBytes(t, store.Options{}, chunks...), 0
+		rec, gaveWay := analysistest.OpenBytes(t, store.Options{CacheBudget: 1}, chunks...), 0
 		scan := func(atStep func()) {
 			ctx := pace.With(t.Context(), func(now bool) {
 				atStep()

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
+	"github.com/jfrscope/jfrscope/internal/collector"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/wasm/internal/client"
 	"github.com/jfrscope/jfrscope/wasm/internal/wire"
@@ -88,6 +89,7 @@ func (s *Server) summarize(message wire.Message) ([]byte, error) {
 	source := &blobReader{blobs: s.host, blob: blob, size: s.host.Size(blob), failed: func() error { return errHelperGone }}
 	if s.summarizer == nil {
 		s.summarizer = store.NewSummarizer()
+		collector.Tune(collector.Policy{Least: 12 << 20, Garbage: 8 << 20}) // a helper keeps little, so its collections are quick
 	}
 	summaries, err := s.summarizer.Summarize(source, tasks)
 	return protocol.Marshal(summaries), err
