@@ -84,8 +84,8 @@ func (t *tally) add(stack store.StackID, weight int64) {
 	var callee *store.Node
 	var calleeLine *line
 	indirect := false
-	for id := stack; id != store.NoStack; id = t.stacks.Nodes[id].Parent {
-		node := &t.stacks.Nodes[id]
+	for id := stack; id != store.NoStack; id = t.stacks.Node(id).Parent {
+		node := &t.stacks.NodesFrom(id)[0]
 		if t.stacks.Methods[node.Method].Hidden {
 			indirect = true
 			continue

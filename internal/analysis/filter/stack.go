@@ -142,24 +142,24 @@ func (p *Path) readStacks(ctx context.Context, r *Reader, stacks []store.StackID
 }
 
 func (m *stackMemo) find(stack store.StackID) uint32 {
-	nodes := m.tree.Nodes
+	tree := m.tree
 	switch m.part.name {
 	case "topFrameType":
-		return uint32(nodes[stack].Kind())
+		return uint32(tree.Node(stack).Kind())
 	case "truncated":
 		return uint32(verdictOf(m.tree.IsTruncated(stack)))
 	}
-	for id := stack; id != store.NoStack; id = nodes[id].Parent {
-		method := nodes[id].Method
+	for id := stack; id != store.NoStack; id = tree.Node(id).Parent {
+		method := tree.Node(id).Method
 		skipped := entry(&m.skipped, uint32(method))
 		if *skipped == undecided {
 			*skipped = verdictOf(method.IsMarker() || m.part.skip(m.tree.Methods[method]))
 		}
-		if *skipped == no && (m.part.name != "appCaller" || method != nodes[stack].Method) {
+		if *skipped == no && (m.part.name != "appCaller" || method != tree.Node(stack).Method) {
 			return uint32(method)
 		}
 	}
-	return uint32(nodes[stack].Method)
+	return uint32(tree.Node(stack).Method)
 }
 
 func (m *stackMemo) value(code uint32) protocol.Value {
@@ -226,9 +226,9 @@ func (p *Path) bindThrowSite(r *Reader, b *store.Batch) error {
 // throwSite returns the frame below the constructors of the thrown class. Other
 // constructors are not skipped: one of them may be what threw.
 func throwSite(tree *store.Stacks, stack store.StackID, thrownClass string) store.MethodID {
-	site, reached := tree.Nodes[stack].Method, false
-	for id := stack; id != store.NoStack; id = tree.Nodes[id].Parent {
-		site = tree.Nodes[id].Method
+	site, reached := tree.Node(stack).Method, false
+	for id := stack; id != store.NoStack; id = tree.Node(id).Parent {
+		site = tree.Node(id).Method
 		method := tree.Methods[site]
 		class := javaname.Class(method.Class)
 		switch {
@@ -248,7 +248,7 @@ func anyFrame(tree *store.Stacks, passes func(store.Method) bool) func(store.Sta
 	return func(stack store.StackID) bool {
 		found, id := *entry(&stacks, uint32(stack)), stack
 		for found == undecided {
-			node := tree.Nodes[id]
+			node := tree.Node(id)
 			method := entry(&methods, uint32(node.Method))
 			if *method == undecided {
 				*method = verdictOf(passes(tree.Methods[node.Method]))
@@ -260,7 +260,7 @@ func anyFrame(tree *store.Stacks, passes func(store.Method) bool) func(store.Sta
 				found = stacks[id]
 			}
 		}
-		for at := stack; at != id; at = tree.Nodes[at].Parent {
+		for at := stack; at != id; at = tree.Node(at).Parent {
 			stacks[at] = found
 		}
 		return found == yes

@@ -135,7 +135,7 @@ func (t *tally) add(path []store.StackID) {
 		roots           []string
 	)
 	for i, id := range path {
-		method := t.code.stacks.Nodes[id].Method
+		method := t.code.stacks.Node(id).Method
 		f, name := t.code.frame(method), t.code.stacks.Methods[method].Name
 		if f.class == "java.lang.reflect.Method" && i > 0 && rootOf(t.code.Place(path[i-1]).Class) == receiver {
 			receiver = "" // it is a framework itself, which hands over by reflection
@@ -187,7 +187,7 @@ func serves(role libraries.Role, onNetwork bool) bool {
 }
 
 func (t *tally) addCallee(lambda Place, frame store.StackID) {
-	f, callee := t.code.frame(t.code.stacks.Nodes[frame].Method), t.code.Place(frame).AnyLine()
+	f, callee := t.code.frame(t.code.stacks.Node(frame).Method), t.code.Place(frame).AnyLine()
 	if f.Role != libraries.Unknown || f.generated {
 		return
 	}

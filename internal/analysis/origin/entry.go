@@ -73,7 +73,7 @@ type entryAt struct {
 func (c *Code) findEntry(path []store.StackID) (found entryAt, seen int) {
 	found.Host = "JDK"
 	for i, id := range path {
-		method := c.stacks.Nodes[id].Method
+		method := c.stacks.Node(id).Method
 		f, name := c.frame(method), c.stacks.Methods[method].Name
 		switch {
 		case name == "main" && f.class != "" && f.Kind == Application:
@@ -133,7 +133,7 @@ var runtimeKinds = map[string]EntryKind{
 func (c *Code) pastWrappers(path []store.StackID) (entry store.StackID, seen int) {
 	entry, throughLambda := path[0], false
 	for i, id := range path[1:] {
-		f, place := c.frame(c.stacks.Nodes[id].Method), c.Place(entry).AnyLine()
+		f, place := c.frame(c.stacks.Node(id).Method), c.Place(entry).AnyLine()
 		switch {
 		case f.generated:
 			throughLambda = strings.Contains(f.class, "$$Lambda")

@@ -49,7 +49,7 @@ func (c *Code) Place(stack store.StackID) Place {
 	if stack == store.NoStack {
 		return Place{}
 	}
-	node := c.stacks.Nodes[stack]
+	node := c.stacks.Node(stack)
 	return Place{Class: c.frame(node.Method).class, Method: c.stacks.Methods[node.Method].Name, Line: node.Line()}
 }
 
@@ -68,8 +68,8 @@ func (c *Code) Site(stack store.StackID) Site {
 	fallback := Site{Frame: stack}
 	inLibrary := false
 	callee := store.NoStack
-	for id := stack; id != store.NoStack; id = c.stacks.Nodes[id].Parent {
-		f := c.frame(c.stacks.Nodes[id].Method)
+	for id := stack; id != store.NoStack; id = c.stacks.Node(id).Parent {
+		f := c.frame(c.stacks.Node(id).Method)
 		switch {
 		case f.generated:
 			continue
@@ -87,8 +87,8 @@ func (c *Code) Site(stack store.StackID) Site {
 // application's innermost frame. The runtime works for whoever calls it, so it is the
 // answer only if the stack has no other code.
 func (c *Code) Callee(stack store.StackID) Owner {
-	for id := stack; id != store.NoStack; id = c.stacks.Nodes[id].Parent {
-		owner := c.Owner(c.stacks.Nodes[id].Method)
+	for id := stack; id != store.NoStack; id = c.stacks.Node(id).Parent {
+		owner := c.Owner(c.stacks.Node(id).Method)
 		if owner.Kind != Runtime {
 			return owner
 		}

@@ -96,11 +96,11 @@ func defined(value parquet.Value, level int) parquet.Value {
 func (t *table) addStack(name string, node parquet.Node, depth int, valueOf func(store.Node) parquet.Value) {
 	t.root.add(name, parquet.Optional(parquet.List(node)))
 	t.columns = append(t.columns, column{appendValues: func(values []parquet.Value, b *store.Batch, rows []int32) ([]parquet.Value, error) {
-		nodes := t.rec.Stacks.Nodes
+		tree := &t.rec.Stacks
 		for _, row := range rows {
 			frames := 0
-			for id := b.StackAt(row); id != store.NoStack && frames != depth; id = nodes[id].Parent {
-				values = append(values, valueOf(nodes[id]).Level(min(frames, 1), 2, 0))
+			for id := b.StackAt(row); id != store.NoStack && frames != depth; id = tree.Node(id).Parent {
+				values = append(values, valueOf(tree.Node(id)).Level(min(frames, 1), 2, 0))
 				frames++
 			}
 			if frames == 0 {

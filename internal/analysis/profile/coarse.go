@@ -62,8 +62,8 @@ type namedFrame struct {
 // framesOf returns a stack's frames, root first. They are valid until the next call.
 func (n *stackNamer) framesOf(stack store.StackID) []namedFrame {
 	n.recorded = n.recorded[:0]
-	for id := stack; id != store.NoStack; id = n.stacks.Nodes[id].Parent {
-		n.recorded = append(n.recorded, n.stacks.Nodes[id])
+	for id := stack; id != store.NoStack; id = n.stacks.Node(id).Parent {
+		n.recorded = append(n.recorded, n.stacks.Node(id))
 	}
 	for _, node := range slices.Backward(n.recorded) {
 		top, last := allSymbol, len(n.frames)-1

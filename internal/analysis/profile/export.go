@@ -62,8 +62,8 @@ func stacksToExport(ctx context.Context, open store.Slots, export *protocol.Expo
 // appendFrames appends the frames of a sample as a plain tree has them, with their lines.
 func (n *namer) appendFrames(frames []frame, s *sample) []frame {
 	first := len(frames)
-	for id := s.stack; id != store.NoStack; id = n.stacks.Nodes[id].Parent {
-		node := n.stacks.Nodes[id]
+	for id := s.stack; id != store.NoStack; id = n.stacks.Node(id).Parent {
+		node := n.stacks.Node(id)
 		if symbol := n.symbolOf(node.Method); symbol != noSymbol {
 			frames = append(frames, frame{symbol, int32(node.Line())})
 		}

@@ -58,7 +58,7 @@ func gather(ctx context.Context, rec *store.Recording, table *symbols, k *kind, 
 	if err != nil {
 		return nil, err
 	}
-	g.byStack = numberLists.borrow(len(rec.Stacks.Nodes))
+	g.byStack = numberLists.borrow(rec.Stacks.Len())
 	err = g.each(ctx, k, func(b *Weighed) { g.add(ctx, b) })
 	if err == nil && g.roots != nil {
 		err = g.roots.finish()
@@ -79,7 +79,7 @@ func grown[T any](list []T, length int) []T {
 }
 
 func (g *gathered) add(ctx context.Context, b *Weighed) {
-	g.byStack = grown(g.byStack, len(g.rec.Stacks.Nodes))
+	g.byStack = grown(g.byStack, g.rec.Stacks.Len())
 	decorated := g.roots != nil || b.Leaves != nil || b.failed != nil || b.slices != nil || len(g.restored) > 0
 	for i := 0; i < len(b.Rows); i++ {
 		if !decorated && b.Stack != nil {

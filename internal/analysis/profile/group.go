@@ -58,7 +58,7 @@ func (g *grouper) rootOf(ctx context.Context, b *Weighed, row int32, stack store
 	case g.group == protocol.ByField:
 		return g.valueRoot(ctx, b, row)
 	case g.group == protocol.ByEntryPoint:
-		g.known = grown(g.known, len(g.rec.Stacks.Nodes))
+		g.known = grown(g.known, g.rec.Stacks.Len())
 		if g.known[stack] == allSymbol {
 			entry, _ := g.code.Entry(stack)
 			g.known[stack] = g.table.named("entry ", cmp.Or(entry.Name(), "(none)"), protocol.GroupRoot)

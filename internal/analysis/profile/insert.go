@@ -19,7 +19,8 @@ const (
 func (n *namer) catchUp(ctx context.Context, last store.StackID) error {
 	for end := int(last) + 1; len(n.pathOf) < end; {
 		n.pathOf = slices.Grow(n.pathOf, end-len(n.pathOf))
-		n.addPaths(n.stacks.Nodes[len(n.pathOf):min(len(n.pathOf)+framesPerStep, end)])
+		frames := n.stacks.NodesFrom(store.StackID(len(n.pathOf)))
+		n.addPaths(frames[:min(len(frames), end-len(n.pathOf))])
 		if err := pace.Step(ctx); err != nil {
 			return err
 		}
@@ -63,7 +64,7 @@ func Prepare(ctx context.Context, open store.Slots, q protocol.PrepareProfiles) 
 	if err != nil {
 		return done, err
 	}
-	last := store.StackID(len(rec.Stacks.Nodes) - 1)
+	last := store.StackID(rec.Stacks.Len() - 1)
 	if !keepsPaths(last, mostNodes(rec)) {
 		return done, nil
 	}
@@ -89,10 +90,10 @@ func (n *namer) kindVotesOf(samples []sample, last store.StackID) []kindVote {
 
 //go:noinline
 func (n *namer) addKindVotes(votes []kindVote, through []float32, first, last int) {
-	frames, pathOf := n.stacks.Nodes, n.pathOf
+	stacks, pathOf := n.stacks, n.pathOf
 	for id := last; id >= first; id-- {
 		if weight := through[id]; weight != 0 {
-			frame := frames[id]
+			frame := stacks.Node(store.StackID(id))
 			through[frame.Parent] += weight
 			if pathOf[id] != pathOf[frame.Parent] {
 				votes[pathOf[id]].add(kindVote{kind: frame.Kind(), margin: weight})

@@ -155,12 +155,12 @@ func (p *profile) splitByLine(symbol symbolID, facts *protocol.MethodFacts) {
 		holds[id] = holds[p.tree.edges[id].parent] || p.tree.edges[id].symbol == symbol
 	}
 	main := p.sides[now]
-	nodes := main.namer.stacks.Nodes
-	innermost := make([]store.StackID, len(nodes))
-	for id := 1; id < len(nodes); id++ {
-		innermost[id] = innermost[nodes[id].Parent]
-		if main.namer.symbolOf(nodes[id].Method) == symbol {
-			innermost[id] = store.StackID(id)
+	stacks := main.namer.stacks
+	innermost := make([]store.StackID, stacks.Len())
+	for id := store.StackID(1); int(id) < stacks.Len(); id++ {
+		innermost[id] = innermost[stacks.Node(id).Parent]
+		if main.namer.symbolOf(stacks.Node(id).Method) == symbol {
+			innermost[id] = id
 		}
 	}
 	byLine := map[int]int{}
@@ -168,7 +168,7 @@ func (p *profile) splitByLine(symbol symbolID, facts *protocol.MethodFacts) {
 		if s.node == dropped || !holds[s.node] || innermost[s.stack] == store.NoStack {
 			continue
 		}
-		frame := nodes[innermost[s.stack]]
+		frame := stacks.Node(innermost[s.stack])
 		facts.Kinds[frame.Kind()] += s.weight
 		if p.naming.granularity != protocol.Methods {
 			continue

@@ -155,8 +155,8 @@ func restoreOnce(ctx context.Context, tree *store.Stacks, stacks map[store.Stack
 }
 
 func appendMethods(methods []store.MethodID, tree *store.Stacks, stack store.StackID) []store.MethodID {
-	for id := stack; id != store.NoStack; id = tree.Nodes[id].Parent {
-		methods = append(methods, tree.Nodes[id].Method)
+	for id := stack; id != store.NoStack; id = tree.Node(id).Parent {
+		methods = append(methods, tree.Node(id).Method)
 	}
 	slices.Reverse(methods)
 	return methods
@@ -168,8 +168,8 @@ func join(tree *store.Stacks, callers []store.MethodID, truncated store.StackID)
 		whole = tree.AddFrame(whole, method, 0, protocol.UnknownFrame)
 	}
 	var kept []store.Node
-	for id := truncated; tree.Nodes[id].Parent != store.NoStack; id = tree.Nodes[id].Parent {
-		kept = append(kept, tree.Nodes[id])
+	for id := truncated; tree.Node(id).Parent != store.NoStack; id = tree.Node(id).Parent {
+		kept = append(kept, tree.Node(id))
 	}
 	for _, node := range slices.Backward(kept) {
 		whole = tree.AddFrame(whole, node.Method, node.Line(), node.Kind())

@@ -19,7 +19,7 @@ const (
 )
 
 func fromErrorConstructor(stacks *store.Stacks, stack store.StackID) bool {
-	top := &stacks.Methods[stacks.Nodes[stack].Method]
+	top := &stacks.Methods[stacks.Node(stack).Method]
 	return top.Name == "<init>" && top.Class == "java/lang/Error"
 }
 

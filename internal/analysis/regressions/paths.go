@@ -61,15 +61,15 @@ func (p *paths) of(which int, s *side, stack store.StackID) pathID {
 }
 
 func (p *paths) describe(which int, s *side, stack store.StackID) path {
-	nodes, site := s.Rec.Stacks.Nodes, s.code.Site(stack)
+	tree, site := &s.Rec.Stacks, s.code.Site(stack)
 	found := path{own: site.Own, truncated: s.Rec.Stacks.IsTruncated(stack)}
-	blamed := s.code.Owner(nodes[site.Frame].Method)
+	blamed := s.code.Owner(tree.Node(site.Frame).Method)
 	found.library = blamed.Name
 	if site.Own {
-		found.call, found.library = s.code.Place(site.Call).AnyLine(), s.code.Owner(nodes[site.Call].Method).Name
+		found.call, found.library = s.code.Place(site.Call).AnyLine(), s.code.Owner(tree.Node(site.Call).Method).Name
 	}
-	for id := site.Frame; id != store.NoStack; id = nodes[id].Parent {
-		method := nodes[id].Method
+	for id := site.Frame; id != store.NoStack; id = tree.Node(id).Parent {
+		method := tree.Node(id).Method
 		if method.IsMarker() || s.code.Owner(method).Kind != blamed.Kind || s.code.IsGenerated(method) {
 			continue
 		}
@@ -84,7 +84,7 @@ func (p *paths) describe(which int, s *side, stack store.StackID) path {
 }
 
 func (p *paths) methodAt(which int, s *side, frame store.StackID) methodID {
-	method := s.Rec.Stacks.Nodes[frame].Method
+	method := s.Rec.Stacks.Node(frame).Method
 	id, known := p.byMethod[which][method]
 	if known {
 		return id

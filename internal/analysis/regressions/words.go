@@ -199,7 +199,7 @@ func (c *comparison) siteSentence(found *cause) string {
 	text := rule.Quoted(s.code.Place(site.Frame).String())
 	if call := s.code.Place(site.Call); !call.IsZero() {
 		text += ", which calls " + short(call)
-		if owner := s.code.Owner(s.Rec.Stacks.Nodes[site.Call].Method); owner.Kind == origin.Library {
+		if owner := s.code.Owner(s.Rec.Stacks.Node(site.Call).Method); owner.Kind == origin.Library {
 			text += " (" + rule.Quoted(owner.Name) + ")"
 		}
 	}

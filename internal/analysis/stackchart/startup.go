@@ -40,7 +40,7 @@ func StartUp(ctx context.Context, open store.Slots, q protocol.StartUp) (start p
 	start.Range = protocol.Range{From: began, To: within.From}
 	rested := false
 	classWork := rec.Stacks.NewFrameSearch(func(frame store.StackID) bool {
-		method := &rec.Stacks.Methods[rec.Stacks.Nodes[frame].Method]
+		method := &rec.Stacks.Methods[rec.Stacks.Node(frame).Method]
 		return method.Name == staticInitialiser || loadsClass(method)
 	})
 	var idle protocol.Spent // since main last worked
@@ -88,13 +88,13 @@ func startUpPart(stacks *store.Stacks, classWork *store.FrameSearch, s *threadti
 	switch {
 	case s.State.IsPause():
 		return protocol.StartUpPauses
-	case stacks.Methods[stacks.Nodes[frame].Method].Name == staticInitialiser:
+	case stacks.Methods[stacks.Node(frame).Method].Name == staticInitialiser:
 		return protocol.StaticInitialisers
 	case frame != store.NoStack || s.State == threadtime.ClassLoading:
 		return protocol.LoadingClasses
 	case s.State.IsWait():
 		return protocol.StartUpWaits
-	case s.State == threadtime.Running && stacks.Nodes[s.Stack].Kind() == protocol.Interpreted:
+	case s.State == threadtime.Running && stacks.Node(s.Stack).Kind() == protocol.Interpreted:
 		return protocol.Interpreting
 	default:
 		return protocol.CompiledCode

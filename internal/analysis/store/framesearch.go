@@ -32,39 +32,41 @@ func (f *FrameSearch) Innermost(stack StackID) StackID {
 	if len(f.byMethod) < len(f.tree.Methods) {
 		f.byMethod = append(f.byMethod, make([]verdict, len(f.tree.Methods)-len(f.byMethod))...)
 	}
-	for stack >= f.unmarked && f.walked > len(f.tree.Nodes)/4 {
+	for stack >= f.unmarked && f.walked > f.tree.Len()/4 {
 		f.markMore()
 	}
 	if stack < f.unmarked && f.hasAny[stack/64]>>(stack%64)&1 == 0 {
 		return NoStack
 	}
-	for nodes := f.tree.Nodes; stack != NoStack; stack = nodes[stack].Parent {
+	for stack != NoStack {
+		node := f.tree.at(stack)
 		f.walked++
-		if known := f.byMethod[nodes[stack].Method]; known == wanted || known == untested && f.test(stack) == wanted {
+		if known := f.byMethod[node.Method]; known == wanted || known == untested && f.test(stack) == wanted {
 			break
 		}
+		stack = node.Parent
 	}
 	return stack
 }
 
 // Outer returns the next such frame among the callers of one, or NoStack.
-func (f *FrameSearch) Outer(frame StackID) StackID { return f.Innermost(f.tree.Nodes[frame].Parent) }
+func (f *FrameSearch) Outer(frame StackID) StackID { return f.Innermost(f.tree.Node(frame).Parent) }
 
 func (f *FrameSearch) test(frame StackID) verdict {
 	result := other
 	if f.matches(frame) {
 		result = wanted
 	}
-	f.byMethod[f.tree.Nodes[frame].Method] = result
+	f.byMethod[f.tree.Node(frame).Method] = result
 	return result
 }
 
 func (f *FrameSearch) markMore() {
-	nodes := f.tree.Nodes[:min(len(f.tree.Nodes), int(f.unmarked)+blockRows)]
-	f.hasAny = append(f.hasAny, make([]uint64, len(nodes)/64+1-len(f.hasAny))...)
+	nodes := f.tree.NodesFrom(f.unmarked)
+	f.hasAny = append(f.hasAny, make([]uint64, (int(f.unmarked)+len(nodes))/64+1-len(f.hasAny))...)
 	byMethod, hasAny := f.byMethod, f.hasAny
-	for id := f.unmarked; int(id) < len(nodes); id++ {
-		parent, known := nodes[id].Parent, byMethod[nodes[id].Method]
+	for i := range nodes {
+		id, parent, known := f.unmarked+StackID(i), nodes[i].Parent, byMethod[nodes[i].Method]
 		if known == untested {
 			known = f.test(id)
 		}
@@ -72,5 +74,5 @@ func (f *FrameSearch) markMore() {
 			hasAny[id/64] |= 1 << (id % 64)
 		}
 	}
-	f.unmarked = StackID(len(nodes))
+	f.unmarked += StackID(len(nodes))
 }

@@ -20,7 +20,7 @@ func (p *Path) MoveTo(tree *Stacks, stack StackID) (shared int) {
 		if stack == NoStack || shared > 0 && p.IDs[shared-1] == stack {
 			break
 		}
-		rest, stack = append(rest, stack), tree.Nodes[stack].Parent
+		rest, stack = append(rest, stack), tree.Node(stack).Parent
 	}
 	slices.Reverse(rest)
 	p.IDs, p.rest = append(p.IDs[:shared], rest...), rest
@@ -30,7 +30,7 @@ func (p *Path) MoveTo(tree *Stacks, stack StackID) (shared int) {
 // AppendPath appends the frames of a stack, root first, each as the stack that ends in it.
 func (s *Stacks) AppendPath(path []StackID, stack StackID) []StackID {
 	start := len(path)
-	for nodes := s.Nodes; stack != NoStack; stack = nodes[stack].Parent {
+	for ; stack != NoStack; stack = s.at(stack).Parent {
 		path = append(path, stack)
 	}
 	slices.Reverse(path[start:])

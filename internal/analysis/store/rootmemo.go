@@ -16,7 +16,7 @@ const landmarkEvery = 8
 // Of returns the value for a stack. If it has none, decide gets the stack's frames, root
 // first, and also returns how many of them decide the value: all, if a callee could change it.
 func (m *RootMemo[T]) Of(tree *Stacks, stack StackID, decide func(path []StackID) (T, int)) T {
-	for id := stack; id != NoStack; id = tree.Nodes[id].Parent {
+	for id := stack; id != NoStack; id = tree.Node(id).Parent {
 		if at := int(id / landmarkEvery); id%landmarkEvery == 0 && at < len(m.byLandmark) && m.byLandmark[at] != 0 {
 			return m.values[m.byLandmark[at]-1]
 		}

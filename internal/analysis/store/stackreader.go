@@ -94,7 +94,7 @@ func (r *stackReader) pushFlat(ints []int64, id StackID) StackID {
 		r.methods = make([]uint32, r.methodPool.Len())
 	}
 	width, method, line, kind := len(r.frames.Type.Fields), r.method.Index, r.line.Index, r.kind.Index
-	truncated := r.tree.Nodes[id].lineKind & truncatedBit
+	truncated := r.tree.Node(id).lineKind & truncatedBit
 	for at := len(ints) - width; at >= 0; at -= width {
 		node := Node{Parent: id}
 		if entry := r.methodPool.Find(ints[at+method]); entry >= 0 {
@@ -108,7 +108,7 @@ func (r *stackReader) pushFlat(ints []int64, id StackID) StackID {
 		} else {
 			node.lineKind = packLineKind(int32(ints[at+line]), r.kindAt(key)) | truncated
 		}
-		if nodes := r.tree.Nodes; int(id)+1 < len(nodes) && nodes[id+1] == node {
+		if id+1 < r.tree.count && *r.tree.at(id + 1) == node {
 			id++ // as push would find, without the call
 		} else {
 			id = r.tree.push(node)

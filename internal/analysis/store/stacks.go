@@ -56,10 +56,13 @@ func packLineKind(line int32, kind protocol.FrameKind) uint32 {
 }
 
 // Stacks holds each distinct stack once, sharing the frames nearest the root.
-// Both slices only grow, as questions come across new stacks.
+// It only grows, as questions come across new stacks.
 type Stacks struct {
-	Nodes   []Node   // by StackID
 	Methods []Method // by MethodID
+
+	// The nodes lie in pages. One list would leave a hole in wasm's memory each time that it grew.
+	pages []*[pageNodes]Node
+	count StackID
 
 	// A new stack's frames get consecutive ids, so most nodes directly follow
 	// their parent. Only the others are in this open hash table.
@@ -70,8 +73,24 @@ type Stacks struct {
 	nameKey  []byte
 }
 
+const pageNodes = 1 << 12
+
+// Node returns the top frame of a stack.
+func (s *Stacks) Node(id StackID) Node { return *s.at(id) }
+
+func (s *Stacks) at(id StackID) *Node { return &s.pages[id/pageNodes][id%pageNodes] }
+
+// Len is one more than the largest StackID.
+func (s *Stacks) Len() int { return int(s.count) }
+
+// NodesFrom returns the nodes from an id on, as far as they lie in a row. It returns at least that one.
+func (s *Stacks) NodesFrom(id StackID) []Node {
+	first := id - id%pageNodes
+	return s.pages[id/pageNodes][id-first : min(s.count-first, pageNodes)]
+}
+
 func (s *Stacks) init() {
-	s.Nodes = []Node{{}}
+	s.pages, s.count = []*[pageNodes]Node{{}}, 1
 	s.Methods = []Method{UnknownMethod: {Name: "[unknown]"}, TruncatedMethod: {Name: "[truncated]"}}
 	s.byName = map[string]MethodID{}
 	s.rehash(1 << 12)
@@ -80,7 +99,7 @@ func (s *Stacks) init() {
 func (s *Stacks) slotOf(n Node) int {
 	hash := (uint64(n.Parent)<<32 | uint64(n.Method)) * 0x9e3779b97f4a7c15
 	slot := int((hash ^ hash>>32 ^ uint64(n.lineKind)) * 0xd6e8feb86659fd93 >> (s.shift & 63))
-	for s.slots[slot] != 0 && s.Nodes[s.slots[slot]] != n {
+	for s.slots[slot] != 0 && *s.at(s.slots[slot]) != n {
 		slot = (slot + 1) & (len(s.slots) - 1)
 	}
 	return slot
@@ -91,21 +110,21 @@ func (s *Stacks) rehash(size int) {
 	s.slots, s.shift = make([]StackID, size), uint(64-bits.TrailingZeros(uint(size)))
 	for _, id := range old {
 		if id != 0 {
-			s.slots[s.slotOf(s.Nodes[id])] = id
+			s.slots[s.slotOf(s.Node(id))] = id
 		}
 	}
 }
 
 // push finds or adds a node.
 func (s *Stacks) push(n Node) StackID {
-	n.lineKind |= s.Nodes[n.Parent].lineKind & truncatedBit
+	n.lineKind |= s.at(n.Parent).lineKind & truncatedBit
 	if n.Method == TruncatedMethod && n.Parent == NoStack {
 		n.lineKind |= truncatedBit
 	}
-	next := StackID(len(s.Nodes))
+	next := s.count
 	switch follower := n.Parent + 1; {
 	case follower == next:
-	case s.Nodes[follower] == n:
+	case *s.at(follower) == n:
 		return follower
 	default:
 		if 2*s.branches >= len(s.slots) {
@@ -117,23 +136,24 @@ func (s *Stacks) push(n Node) StackID {
 		}
 		s.slots[slot], s.branches = next, s.branches+1
 	}
-	if len(s.Nodes) == cap(s.Nodes) {
-		s.Nodes = append(make([]Node, 0, 1024+len(s.Nodes)*3/2), s.Nodes...)
+	if next%pageNodes == 0 {
+		s.pages = append(s.pages, new([pageNodes]Node))
 	}
-	s.Nodes = append(s.Nodes, n)
+	*s.at(next) = n
+	s.count++
 	return next
 }
 
-func (s *Stacks) size() int64 { return int64(12*cap(s.Nodes) + 4*len(s.slots)) }
+func (s *Stacks) size() int64 { return int64(12*pageNodes*len(s.pages) + 4*len(s.slots)) }
 
 // IsTruncated reports whether a stack lost its outer frames.
-func (s *Stacks) IsTruncated(id StackID) bool { return s.Nodes[id].lineKind&truncatedBit != 0 }
+func (s *Stacks) IsTruncated(id StackID) bool { return s.at(id).lineKind&truncatedBit != 0 }
 
 // Frames describes a stack for the page, leaf first. A truncated one ends in a marker.
 func (s *Stacks) Frames(id StackID) []protocol.Frame {
 	var frames []protocol.Frame
-	for ; id != NoStack; id = s.Nodes[id].Parent {
-		node := s.Nodes[id]
+	for ; id != NoStack; id = s.at(id).Parent {
+		node := s.Node(id)
 		method := s.Methods[node.Method]
 		frames = append(frames, protocol.Frame{
 			Class: method.Class, Method: method.Name, Descriptor: method.Descriptor,

@@ -26,7 +26,7 @@ func TestStacksAndPathsThatShareFramesAreAsRecorded(t *testing.T) {
 			}
 			shared += path.MoveTo(&rec.Stacks, b.StackAt(b.Rows[i]))
 			for _, id := range slices.Backward(path.IDs) {
-				got = append(got, rec.Stacks.Nodes[id].Method)
+				got = append(got, rec.Stacks.Node(id).Method)
 			}
 			if !slices.Equal(got, recorded) || rec.Stacks.IsTruncated(b.StackAt(b.Rows[i])) != stack.Field("truncated").Bool() {
 				t.Fatalf("a stack of the methods %v became %v", recorded, got)

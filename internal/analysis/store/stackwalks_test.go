@@ -11,7 +11,7 @@ func addRandomStack(tree *Stacks, random *rand.Rand) StackID {
 	for len(tree.Methods) < 52 {
 		tree.Methods = append(tree.Methods, Method{})
 	}
-	stack := StackID(random.IntN(len(tree.Nodes)) * random.IntN(2))
+	stack := StackID(random.IntN(tree.Len()) * random.IntN(2))
 	for range random.IntN(40) {
 		stack = tree.push(Node{Parent: stack, Method: MethodID(2 + random.IntN(50))})
 	}
@@ -22,7 +22,7 @@ func TestAFrameSearchFindsWhatAWalkDoes(t *testing.T) {
 	var tree Stacks
 	tree.init()
 	random := rand.New(rand.NewPCG(5, 6))
-	isWanted := func(frame StackID) bool { return tree.Nodes[frame].Method == 7 }
+	isWanted := func(frame StackID) bool { return tree.Node(frame).Method == 7 }
 	search := tree.NewFrameSearch(isWanted)
 	for range 3000 {
 		stack := addRandomStack(&tree, random)
@@ -35,8 +35,8 @@ func TestAFrameSearchFindsWhatAWalkDoes(t *testing.T) {
 			t.Fatalf("stack %d has the frames %v, want %v", stack, got, want)
 		}
 	}
-	if search.unmarked < StackID(len(tree.Nodes)/2) {
-		t.Errorf("only %d of %d stacks were marked", search.unmarked, len(tree.Nodes))
+	if search.unmarked < StackID(tree.Len()/2) {
+		t.Errorf("only %d of %d stacks were marked", search.unmarked, tree.Len())
 	}
 }
 
@@ -45,7 +45,7 @@ func TestARootMemoGivesWhatEachStackDecides(t *testing.T) {
 	tree.init()
 	random := rand.New(rand.NewPCG(7, 8))
 	outermost := func(path []StackID) (StackID, int) {
-		if i := slices.IndexFunc(path, func(frame StackID) bool { return tree.Nodes[frame].Method < 7 }); i >= 0 {
+		if i := slices.IndexFunc(path, func(frame StackID) bool { return tree.Node(frame).Method < 7 }); i >= 0 {
 			return path[i], i + 1
 		}
 		return NoStack, len(path)

@@ -63,8 +63,8 @@ func (b *builder) newDumpReader() *dumpReader {
 		if !b.shapes[i].State.IsWait() && i%(1+len(b.shapes)/2000) != 0 {
 			continue
 		}
-		for id := b.shapes[i].Stack; id != store.NoStack; id = b.rec.Stacks.Nodes[id].Parent {
-			place, method := b.code.Place(id), b.rec.Stacks.Nodes[id].Method
+		for id := b.shapes[i].Stack; id != store.NoStack; id = b.rec.Stacks.Node(id).Parent {
+			place, method := b.code.Place(id), b.rec.Stacks.Node(id).Method
 			r.methods[place], r.methods[place.AnyLine()] = method, method
 		}
 	}

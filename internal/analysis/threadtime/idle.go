@@ -110,7 +110,7 @@ func (b *builder) outerOwnFrames(path []store.StackID) (own []origin.Place, seen
 	const enough = 12 // a loop is near the root
 	for _, id := range path {
 		seen++
-		method := b.rec.Stacks.Nodes[id].Method
+		method := b.rec.Stacks.Node(id).Method
 		if b.code.Owner(method).Kind != origin.Application || b.code.IsGenerated(method) {
 			continue
 		}

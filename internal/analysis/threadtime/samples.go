@@ -90,7 +90,7 @@ func (b *builder) addSample(batch *store.Batch, row int32, moment, weight protoc
 
 // onCPU tells Java from native code, for a sample that is known to have been running.
 func (b *builder) onCPU(stack store.StackID) State {
-	if stack != store.NoStack && b.rec.Stacks.Nodes[stack].Kind() >= protocol.Native {
+	if stack != store.NoStack && b.rec.Stacks.Node(stack).Kind() >= protocol.Native {
 		return busyNative
 	}
 	return Running

@@ -105,9 +105,9 @@ func (b *builder) newShape(key shapeKey) *shape {
 	}
 	s := &shape{Activity: &b.draft, Stack: key.stack, key: key}
 	b.describe(s)
-	nodes := b.rec.Stacks.Nodes
+	tree := &b.rec.Stacks
 	s.number = b.activities.numberOf(s.Activity, hint{
-		site: nodes[site.Frame].Method, call: nodes[site.Call].Method, entry: nodes[entryFrame].Method,
+		site: tree.Node(site.Frame).Method, call: tree.Node(site.Call).Method, entry: tree.Node(entryFrame).Method,
 		line: int32(s.Site.Line), shapeBits: uint32(b.numberOf(key) >> 32),
 	})
 	s.Activity = b.activities.all[s.number]
@@ -143,8 +143,8 @@ func (b *builder) describe(s *shape) {
 // framesOf returns a stack's frames, leaf first. They are valid until the next call.
 func (b *builder) framesOf(stack store.StackID) []frame {
 	frames := b.frames[:0]
-	for id := stack; id != store.NoStack; id = b.rec.Stacks.Nodes[id].Parent {
-		node := b.rec.Stacks.Nodes[id]
+	for id := stack; id != store.NoStack; id = b.rec.Stacks.Node(id).Parent {
+		node := b.rec.Stacks.Node(id)
 		if !node.Method.IsMarker() && !b.code.IsGenerated(node.Method) {
 			frames = append(frames, frame{b.code.Owner(node.Method), b.code.Place(id), node.Kind() >= protocol.Native})
 		}

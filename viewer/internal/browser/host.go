@@ -6,11 +6,11 @@ import (
 	"encoding/base64"
 	"errors"
 	"runtime"
-	"runtime/debug"
 	"strings"
 
 	"github.com/hack-pad/safejs"
 
+	"github.com/jfrscope/jfrscope/internal/collector"
 	"github.com/jfrscope/jfrscope/internal/paint"
 	"github.com/jfrscope/jfrscope/internal/protocol"
 	"github.com/jfrscope/jfrscope/viewer/internal/app"
@@ -37,7 +37,7 @@ type host struct {
 
 // Start shows the page in #app and defines window.jfrscope.
 func Start(backend protocol.Backend, views []app.Entry) {
-	debug.SetGCPercent(400) // the heap is small and each frame makes garbage, so the default would collect every few frames
+	collector.Tune(collector.Policy{Least: 12 << 20, Garbage: 8 << 20}) // the heap is small and each frame makes garbage, so the default would collect every few frames
 	h := &host{
 		document: window.get("document"), player: window.get("jfrscopePlayer"),
 		prefersDark: window.call("matchMedia", "(prefers-color-scheme: dark)"), active: construct("Object"), dom: newDOM(),

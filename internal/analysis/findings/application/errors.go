@@ -95,13 +95,13 @@ func isRunaway(rec *store.Recording, stack store.StackID) bool {
 		return false
 	}
 	frames := 0
-	for id := stack; id != store.NoStack; id = rec.Stacks.Nodes[id].Parent {
+	for id := stack; id != store.NoStack; id = rec.Stacks.Node(id).Parent {
 		frames++
 	}
 	var buffer [64]store.MethodID
 	methods := buffer[:0]
-	for ; stack != store.NoStack && 4*len(methods) <= frames; stack = rec.Stacks.Nodes[stack].Parent {
-		if method := rec.Stacks.Nodes[stack].Method; !slices.Contains(methods, method) {
+	for ; stack != store.NoStack && 4*len(methods) <= frames; stack = rec.Stacks.Node(stack).Parent {
+		if method := rec.Stacks.Node(stack).Method; !slices.Contains(methods, method) {
 			methods = append(methods, method)
 		}
 	}

@@ -90,7 +90,7 @@ func callerOf(p *rule.Probe, frame store.StackID) origin.Place {
 	code := p.Origin()
 	method := code.Place(frame).AnyLine()
 	for {
-		site := code.Site(p.Rec.Stacks.Nodes[frame].Parent)
+		site := code.Site(p.Rec.Stacks.Node(frame).Parent)
 		if !site.Own {
 			return origin.Place{}
 		}

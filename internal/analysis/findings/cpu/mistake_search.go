@@ -80,7 +80,7 @@ const stepEvery = 2048
 func (s *mistakeSearch) hits(stack store.StackID) []mistakes.Hit {
 	s.frames, s.marked = s.frames[:0], s.marked[:0]
 	for frame := s.search.Innermost(stack); frame != store.NoStack; frame = s.search.Outer(frame) {
-		s.frames, s.marked = append(s.frames, frame), append(s.marked, s.marks[s.p.Rec.Stacks.Nodes[frame].Method])
+		s.frames, s.marked = append(s.frames, frame), append(s.marked, s.marks[s.p.Rec.Stacks.Node(frame).Method])
 	}
 	if len(s.frames) == 0 {
 		return nil
@@ -94,21 +94,21 @@ func (s *mistakeSearch) hits(stack store.StackID) []mistakes.Hit {
 func (s *mistakeSearch) mark(frame store.StackID) bool {
 	marks := s.Marks(libraries.Default().Unshade(s.code.Place(frame).Name()))
 	if len(marks) > 0 {
-		s.marks[s.p.Rec.Stacks.Nodes[frame].Method] = marks
+		s.marks[s.p.Rec.Stacks.Node(frame).Method] = marks
 	}
 	return len(marks) > 0
 }
 
 func (s *mistakeSearch) owner(frame store.StackID) origin.Owner {
-	return s.code.Owner(s.p.Rec.Stacks.Nodes[frame].Method)
+	return s.code.Owner(s.p.Rec.Stacks.Node(frame).Method)
 }
 
 // blame looks at the callers of a frame. What a static initialiser does, it does once.
 func (s *mistakeSearch) blame(frame store.StackID) (b blame, once bool) {
 	stacks := &s.p.Rec.Stacks
 	callee, library := frame, s.owner(frame).Name
-	for caller := stacks.Nodes[frame].Parent; caller != store.NoStack; caller = stacks.Nodes[caller].Parent {
-		method := stacks.Nodes[caller].Method
+	for caller := stacks.Node(frame).Parent; caller != store.NoStack; caller = stacks.Node(caller).Parent {
+		method := stacks.Node(caller).Method
 		if stacks.Methods[method].Name == staticInitialiser {
 			return b, true
 		}

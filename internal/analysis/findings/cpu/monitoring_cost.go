@@ -33,7 +33,7 @@ type watch struct {
 var watches = rule.Shared(func(p *rule.Probe) (all []watchedStack) {
 	code := p.Origin()
 	monitors := p.Rec.Stacks.NewFrameSearch(func(frame store.StackID) bool {
-		return isMonitor(code.Owner(p.Rec.Stacks.Nodes[frame].Method)) || readsBeans(code.Place(frame))
+		return isMonitor(code.Owner(p.Rec.Stacks.Node(frame).Method)) || readsBeans(code.Place(frame))
 	})
 	for _, w := range profileOf(p, project.CPU).stacks {
 		if !monitors.Any(w.stack) {
@@ -120,7 +120,7 @@ func watchIn(p *rule.Probe, stack store.StackID) watch {
 	var lastOwn, lastLibrary origin.Place
 	libraryName := ""
 	for _, id := range p.Rec.Stacks.AppendPath(buffer[:0], stack) {
-		owner, place := code.Owner(p.Rec.Stacks.Nodes[id].Method), code.Place(id)
+		owner, place := code.Owner(p.Rec.Stacks.Node(id).Method), code.Place(id)
 		switch {
 		case readsBeans(place):
 			if w.name == "" && !lastOwn.IsZero() {

@@ -31,10 +31,9 @@ func (o *ownMethods) eachPath(f *profile, visit func(methods []int32, index int)
 	for i, w := range f.stacks {
 		_, entry := o.code.Entry(w.stack)
 		path.MoveTo(&o.p.Rec.Stacks, w.stack)
-		nodes := o.p.Rec.Stacks.Nodes
 		methods, o.stacks = methods[:0], o.stacks+1
 		for _, id := range path.IDs[max(slices.Index(path.IDs, entry), 0):] {
-			number := o.byMethod[nodes[id].Method] - 1
+			number := o.byMethod[o.p.Rec.Stacks.Node(id).Method] - 1
 			if number == unknown-1 {
 				number = o.numberAt(id)
 			}
@@ -51,7 +50,7 @@ func (o *ownMethods) eachPath(f *profile, visit func(methods []int32, index int)
 
 // numberAt is negative if the frame is not the application's.
 func (o *ownMethods) numberAt(frame store.StackID) int32 {
-	method := o.p.Rec.Stacks.Nodes[frame].Method
+	method := o.p.Rec.Stacks.Node(frame).Method
 	o.byMethod[method] = notOwn
 	if o.code.Owner(method).Kind == origin.Application && !o.code.IsGenerated(method) {
 		o.byMethod[method] = 1 + o.numberOf(o.code.Place(frame).AnyLine())

@@ -28,14 +28,14 @@ func (f *profile) sitesOf(p *rule.Probe) *sites {
 	if f.sites != nil {
 		return f.sites
 	}
-	code, nodes := p.Origin(), &p.Rec.Stacks.Nodes
+	code, stacks := p.Origin(), &p.Rec.Stacks
 	found := &sites{ofStack: make([]int32, len(f.stacks))}
 	var lines, calls numbering.Table
 	for i, w := range f.stacks {
 		at := code.Site(w.stack)
-		frame, callee := (*nodes)[at.Frame], uint64(0)
+		frame, callee := stacks.Node(at.Frame), uint64(0)
 		if at.Call != store.NoStack {
-			callee = 1 + uint64((*nodes)[at.Call].Method)
+			callee = 1 + uint64(stacks.Node(at.Call).Method)
 		}
 		number := calls.Add(uint64(lines.Add(uint64(frame.Method)<<32|uint64(frame.Line())))<<32 | callee)
 		if number == len(found.all) {

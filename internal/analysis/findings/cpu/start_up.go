@@ -168,7 +168,7 @@ func slowInitialiser(p *rule.Probe) rule.Outcome {
 func initialiserIn(p *rule.Probe, initialisers *store.FrameSearch, stack store.StackID) (found origin.Place) {
 	for id := initialisers.Innermost(stack); id != store.NoStack; id = initialisers.Outer(id) {
 		found = p.Origin().Place(id)
-		if p.Origin().Owner(p.Rec.Stacks.Nodes[id].Method).Kind == origin.Application {
+		if p.Origin().Owner(p.Rec.Stacks.Node(id).Method).Kind == origin.Application {
 			break
 		}
 	}

@@ -145,7 +145,7 @@ func nativeCause(p *rule.Probe, o rule.Outcome, rise rule.Rise) rule.Outcome {
 		}
 	}
 	blame := p.Blame(p.Sampled("native").Only(func(stack store.StackID) bool {
-		return p.Origin().Owner(p.Rec.Stacks.Nodes[stack].Method).Kind != origin.Runtime
+		return p.Origin().Owner(p.Rec.Stacks.Node(stack).Method).Kind != origin.Runtime
 	}))
 	return p.Blaming(o, blame).Because("%s calls a native library meanwhile, and may be the place.", blame.Site()).
 		Try("Look for objects with native memory that are never closed.").Try(toBeSure)

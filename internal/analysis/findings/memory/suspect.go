@@ -107,9 +107,9 @@ func survivorsOf(p *rule.Probe, during protocol.Range) (survivors []*survivor) {
 
 // pastConstructors goes up to the code that made an object, from the constructor that made a part of it.
 func pastConstructors(p *rule.Probe, stack store.StackID) store.StackID {
-	nodes := p.Rec.Stacks.Nodes
-	for nodes[stack].Parent != store.NoStack && p.Rec.Stacks.Methods[nodes[stack].Method].Name == "<init>" {
-		stack = nodes[stack].Parent
+	tree := &p.Rec.Stacks
+	for tree.Node(stack).Parent != store.NoStack && p.Rec.Stacks.Methods[tree.Node(stack).Method].Name == "<init>" {
+		stack = tree.Node(stack).Parent
 	}
 	return stack
 }

@@ -53,8 +53,8 @@ func truncatedStacks(p *rule.Probe) rule.Outcome {
 }
 
 func depthOf(rec *store.Recording, stack store.StackID) (depth int) {
-	for ; stack != store.NoStack; stack = rec.Stacks.Nodes[stack].Parent {
-		if rec.Stacks.Nodes[stack].Method != store.TruncatedMethod {
+	for ; stack != store.NoStack; stack = rec.Stacks.Node(stack).Parent {
+		if rec.Stacks.Node(stack).Method != store.TruncatedMethod {
 			depth++
 		}
 	}

@@ -193,7 +193,7 @@ func (p *Probe) scan(kind string, visit func(b *store.Batch, row int32, weight i
 func (p *Probe) Through(starts ...string) func(store.StackID) bool {
 	stacks := &p.Rec.Stacks
 	return stacks.NewFrameSearch(func(frame store.StackID) bool {
-		method := &stacks.Methods[stacks.Nodes[frame].Method]
+		method := &stacks.Methods[stacks.Node(frame).Method]
 		name := strings.ReplaceAll(method.Class, "/", ".") + "." + method.Name
 		return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(name, start) })
 	}).Any

@@ -82,8 +82,8 @@ func (p *Probe) StackOf(event protocol.EventRef) store.StackID {
 func (p *Probe) Stack(id store.StackID) []protocol.StackLine {
 	code := p.Origin()
 	var lines []protocol.StackLine
-	for ; id != store.NoStack; id = p.Rec.Stacks.Nodes[id].Parent {
-		method := p.Rec.Stacks.Nodes[id].Method
+	for ; id != store.NoStack; id = p.Rec.Stacks.Node(id).Parent {
+		method := p.Rec.Stacks.Node(id).Method
 		if !code.IsGenerated(method) {
 			place := code.Place(id)
 			lines = append(lines, protocol.StackLine{Method: Quoted(place.Name()), Line: place.Line, Own: code.Owner(method).Kind == origin.Application})

@@ -81,10 +81,10 @@ func (l *lock) addWait(s *threadtime.Slice) {
 
 // taker returns the method that takes a lock: the first that is not the lock's own.
 func taker(p *rule.Probe, code *origin.Code, stack store.StackID) origin.Place {
-	for ; stack != store.NoStack; stack = p.Rec.Stacks.Nodes[stack].Parent {
+	for ; stack != store.NoStack; stack = p.Rec.Stacks.Node(stack).Parent {
 		place := code.Place(stack)
 		if !slices.Contains([]string{"park", "parkNanos", "acquire", "acquireQueued", "lock", "tryLock"}, place.Method) &&
-			code.Owner(p.Rec.Stacks.Nodes[stack].Method).Kind != origin.Runtime {
+			code.Owner(p.Rec.Stacks.Node(stack).Method).Kind != origin.Runtime {
 			return place.AnyLine()
 		}
 	}

@@ -48,7 +48,7 @@ func waitsOnMonitors(p *rule.Probe) *usage {
 		}
 		waits, known := inWait[s.Stack]
 		if !known {
-			waits = p.Rec.Stacks.Methods[p.Rec.Stacks.Nodes[s.Stack].Method].Class == "java/lang/Object"
+			waits = p.Rec.Stacks.Methods[p.Rec.Stacks.Node(s.Stack).Method].Class == "java/lang/Object"
 			inWait[s.Stack] = waits
 		}
 		if waits || s.State == threadtime.Monitor {
