@@ -128,6 +128,22 @@ func TestResultsShowAsTheyArrive(t *testing.T) {
 	wantText(t, page.Find(".findings"), "3 checks")
 }
 
+func TestALargeRecordingListsItsOwnEventsAfterTheFindings(t *testing.T) {
+	backend := listing(t, 21, protocol.FindingList{})
+	backend.Recordings[protocol.Current].Bytes = 2 * largeBytes
+	viewtest.Answer(backend, func(q protocol.Findings) (protocol.FindingList, error) {
+		backend.Held = q.Families == 1
+		return protocol.FindingList{Selection: protocol.Selection{JVM: 1}, Families: q.Families, Pending: 2 - q.Families}, nil
+	})
+	page, _ := show(t, backend)
+	if len(page.All(".overview-events")) > 0 {
+		t.Error("they are listed while the findings run")
+	}
+	backend.Held = false
+	page.Settle()
+	wantText(t, page.Find(".overview-events"), "Application events")
+}
+
 func TestFindingsNameThePartOfTheSelectionThatTheyIgnore(t *testing.T) {
 	page, _ := show(t, listing(t, 25, protocol.FindingList{}))
 	page.Do(func() { page.App.Selection.During = protocol.During{Event: "jdk.ThreadSleep"} })

@@ -68,6 +68,8 @@ func hasReadings(s protocol.PanelSeries) bool {
 	return s.Shape != protocol.LimitSeries && slices.ContainsFunc(s.Values, func(v float64) bool { return !math.IsNaN(v) })
 }
 
+const largeBytes = 256 << 20
+
 // ownEvents lists the application's event types that have events.
 func (v *view) ownEvents() *ui.Node {
 	a := v.app
@@ -79,6 +81,10 @@ func (v *view) ownEvents() *ui.Node {
 		return nil
 	}
 	list := ui.Div("own-events")
+	// In a large recording this list takes seconds, which the findings should have first.
+	if a.Recording.Bytes > largeBytes && v.counts.Answer() == nil && v.whole.Busy() {
+		return nil
+	}
 	if groups := v.counts.Ask(a, q); groups != nil {
 		list.Add(ui.If(len(groups.Rows) == 0, ui.Tag("p", "muted", "None in this selection")))
 		for _, row := range groups.Rows {
