@@ -100,3 +100,16 @@ func TestATreeThatIsStillTooLargeLosesTheMiddleOfItsStacks(t *testing.T) {
 		t.Errorf("a script's export has %d calls (%v)", frames, err)
 	}
 }
+
+func TestLeavesCountTowardsTheLimitOfNodes(t *testing.T) {
+	open, spec := analysistest.Open(t, fixture.Shop25), protocol.ProfileSpec{Kind: "time", Leaf: true}
+	whole, err := load(t.Context(), open, spec)
+	if err != nil {
+		t.Fatal(err)
+	}
+	limit := len(whole.tree.edges) - 1
+	limitTrees(t, open, limit)
+	if _, err := build(t.Context(), open[protocol.Current], nil, spec, coarseness{}); !errors.Is(err, errTooLarge) {
+		t.Errorf("a tree of over %d nodes is built: %v", limit, err)
+	}
+}

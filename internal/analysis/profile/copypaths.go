@@ -7,7 +7,7 @@ func (p *profile) copyPaths(samples []sample, names *namer, pathVotes []kindVote
 	paths := names.paths.edges
 	nodeOf := nodeLists.borrow(len(paths))
 	defer nodeLists.giveBack(nodeOf)
-	leaves := 0
+	leaves := 0 // at least
 	for i := range samples {
 		path := names.pathOf[samples[i].stack]
 		if nodeOf[path] != used && samples[i].leaf != allSymbol {
@@ -39,6 +39,9 @@ func (p *profile) copyPaths(samples []sample, names *namer, pathVotes []kindVote
 			s.node = t.addEnd(p.table, s, s.node, root)
 		}
 		t.self[s.node][now] += s.weight
+		if len(t.edges) > p.mostNodes {
+			return errTooLarge
+		}
 	}
 	p.tree = t
 	return nil

@@ -68,7 +68,7 @@ type common struct {
 // uncached returns the memory that counts towards the budget beside the cache's own.
 func (c *common) uncached() int64 {
 	const partSize = 240 // a typeData, and its places in its chunk
-	size := c.Stacks.size() + c.threads.size() + partSize*c.parts
+	size := c.Stacks.size() + c.threads.size() + partSize*c.parts + int64(cap(c.reader.ahead))
 	if c.latest != nil {
 		size += c.latest.memos.used
 	}

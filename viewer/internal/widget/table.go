@@ -117,6 +117,7 @@ func (t *Table) render(a *app.App, rows *Rows) *ui.Node {
 	for i := range values {
 		values[i] = rows.Row(t.rowAt(first + i))
 	}
+	t.showColumns(t.box.Geometry) // those to measure, which can move the others
 	template, width := t.fit(a, rows.Columns, values, t.box.Width, t.top == 0)
 	t.showColumns(t.box.Geometry)
 
