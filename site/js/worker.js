@@ -34,7 +34,7 @@ function readHere(blob) {
 }
 
 /** From this size on a stream is quicker: the browser reads on while the last piece is copied. */
-const leastStreamed = 1 << 20;
+const leastStreamed = 512 << 10;
 
 /**
  * @param {Blob} blob
