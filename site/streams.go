@@ -1,6 +1,9 @@
 package site
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"slices"
+)
 
 // Go's wasm repeats a few runs of instructions endlessly, with different
 // operands. Gzip, the one compression that every browser can undo, finds those
@@ -22,13 +25,14 @@ var streamOf = [256]int{opBr: 1, opBrIf: 2, opCall: 3, opI32Const: 4, opI64Const
 func packModule(module []byte) []byte {
 	streams := splitStreams(module)
 	streams[mainStream] = encodePairs(streams[mainStream])
-	packed := make([]byte, 4*(streamCount+1))
-	binary.LittleEndian.PutUint32(packed[4*streamCount:], uint32(len(module)))
-	for i, stream := range streams {
-		binary.LittleEndian.PutUint32(packed[4*i:], uint32(len(packed)))
-		packed = append(packed, stream...)
+	var header []byte
+	offset := 4 * (streamCount + 1)
+	for _, stream := range streams {
+		header = binary.LittleEndian.AppendUint32(header, uint32(offset))
+		offset += len(stream)
 	}
-	return packed
+	header = binary.LittleEndian.AppendUint32(header, uint32(len(module)))
+	return append(header, slices.Concat(streams[:]...)...)
 }
 
 func splitStreams(module []byte) (streams [streamCount][]byte) {
