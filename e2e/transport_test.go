@@ -164,7 +164,8 @@ func TestWorkerTroubleBecomesAMessage(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			page := browser.Start(t)
 			page.ExpectProblems() // the worker's last words
-			browser.Eval[any](page.Workers(1)[0], "void ("+c.fault+")")
+			// A fault that came sooner would end the rehearsal, and that worker would simply be replaced.
+			browser.Eval[any](page.Workers(1)[0], "addEventListener('message', () => void ("+c.fault+"), { capture: true, once: true })")
 			if _, err := page.TryOpen(browser.Options{}, c.file); err == nil || !strings.Contains(err.Error(), c.message) {
 				t.Errorf("the answer was %v", err)
 			}
