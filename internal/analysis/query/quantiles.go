@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/ranks"
 )
 
 // exactValues is how many values one question keeps for its percentiles: 64 MB.
@@ -89,7 +90,7 @@ func (q *quantiles) percentile(percent float64, b *budget) protocol.Value {
 	const whole = 100e6
 	rank := min(max((int64(math.Round(percent*1e6))*q.n+whole-1)/whole, 1), q.n)
 	if q.bins == nil {
-		return unordered(q.kind, nth(q.exact, int(rank-1)))
+		return unordered(q.kind, ranks.Nth(q.exact, int(rank-1)))
 	}
 	b.approximate = true
 	keys := make([]uint64, 0, len(q.bins))
@@ -109,34 +110,4 @@ func (q *quantiles) percentile(percent float64, b *budget) protocol.Value {
 		return protocol.IntValue(int64(math.Round(middle)))
 	}
 	return protocol.FloatValue(middle)
-}
-
-// nth returns the value that sorting would put at index, in time linear in their number.
-func nth(values []uint64, index int) uint64 {
-	for rounds := 0; len(values) > 32 && rounds < 64; rounds++ {
-		a, b, c := values[0], values[len(values)/2], values[len(values)-1]
-		pivot, i, j := max(min(a, b), min(max(a, b), c)), 0, len(values)-1
-		for i <= j {
-			for values[i] < pivot {
-				i++
-			}
-			for values[j] > pivot {
-				j--
-			}
-			if i <= j {
-				values[i], values[j] = values[j], values[i]
-				i, j = i+1, j-1
-			}
-		}
-		switch {
-		case index <= j:
-			values = values[:j+1]
-		case index >= i:
-			values, index = values[i:], index-i
-		default:
-			return pivot
-		}
-	}
-	slices.Sort(values)
-	return values[index]
 }

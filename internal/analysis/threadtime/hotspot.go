@@ -5,6 +5,7 @@ import (
 
 	"github.com/jfrscope/jfrscope/internal/analysis/store"
 	"github.com/jfrscope/jfrscope/internal/protocol"
+	"github.com/jfrscope/jfrscope/internal/ranks"
 )
 
 // HotSpot's sampler goes round the list of threads. At each tick it goes on until it has
@@ -75,7 +76,7 @@ func (b *builder) ticksOf(samples []slice, period protocol.Nanos, perTick int) [
 	}
 	typical := period
 	if len(usual) > 0 {
-		typical = max(period, median(usual))
+		typical = max(period, ranks.Nth(usual, len(usual)/2))
 	}
 	// If nearly every tick finds a thread, a long gap means that the sampler was late, and not that it found none.
 	alwaysFinds := len(usual) >= len(ticks)*4/5

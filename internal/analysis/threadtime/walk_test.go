@@ -1,7 +1,6 @@
 package threadtime
 
 import (
-	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -22,19 +21,5 @@ func TestANarrowWalkVisitsWhatPassesItsTests(t *testing.T) {
 	err := only.Walk(t.Context(), rec, protocol.Selection{}, func(s *Slice) { got = append(got, *s) })
 	if err != nil || len(want) == 0 || !slices.Equal(got, want) {
 		t.Errorf("visited %d slices, want %d: %v", len(got), len(want), err)
-	}
-}
-
-func TestTheMedianIsTheMiddleOfTheSortedValues(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	for range 2000 {
-		values, spread := make([]protocol.Nanos, 1+random.IntN(40)), 1+random.Int64N(50)
-		for i := range values {
-			values[i] = random.Int64N(spread)
-		}
-		sorted := slices.Sorted(slices.Values(values))
-		if got := median(values); got != sorted[len(sorted)/2] {
-			t.Fatalf("the median of %v is %d", sorted, got)
-		}
 	}
 }
