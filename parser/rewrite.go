@@ -130,7 +130,7 @@ func (r *rewriter) copyValue(out []byte, t *Type, data []byte, pos int) ([]byte,
 		return r.copyFlat(out, t, data, pos, 1)
 	}
 	for _, field := range t.Fields {
-		if field.varint && !field.Pooled && !field.Array {
+		if field.varint && !field.Pooled {
 			_, end := varint(data, pos)
 			out, pos = append(out, data[pos:end]...), end
 			continue

@@ -48,7 +48,7 @@ type gathered struct {
 func gather(ctx context.Context, rec *store.Recording, table *symbols, k *kind, spec protocol.ProfileSpec) (*gathered, error) {
 	g := &gathered{
 		weigher: weigher{rec: rec, spec: spec, folds: true}, table: table,
-		byPlace: map[place]int32{},
+		byPlace: map[place]int32{}, byState: map[stateKey]symbolID{},
 	}
 	var err error
 	g.roots, err = newGrouper(ctx, rec, table, &spec)

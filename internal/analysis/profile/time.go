@@ -100,15 +100,12 @@ func (g *gathered) stateOf(a *threadtime.Activity) symbolID {
 	if g.spec.Leaf {
 		key.target = a.Dependency.Target
 	}
-	if key == g.lastState && g.byState != nil {
+	if key == g.lastState && g.lastStateSymbol != allSymbol {
 		return g.lastStateSymbol
 	}
 	symbol, known := g.byState[key]
 	if !known {
 		symbol = g.table.add(key.symbol(timeparts.State(a)))
-		if g.byState == nil {
-			g.byState = map[stateKey]symbolID{}
-		}
 		g.byState[key] = symbol
 	}
 	g.lastState, g.lastStateSymbol = key, symbol

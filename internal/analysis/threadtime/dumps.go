@@ -63,7 +63,7 @@ func (b *builder) newDumpReader() *dumpReader {
 		if !b.shapes[i].State.IsWait() && i%(1+len(b.shapes)/2000) != 0 {
 			continue
 		}
-		for id := b.shapes[i].Stack; id != store.NoStack; id = b.rec.Stacks.Node(id).Parent {
+		for id := b.shapes[i].key.stack; id != store.NoStack; id = b.rec.Stacks.Node(id).Parent {
 			place, method := b.code.Place(id), b.rec.Stacks.Node(id).Method
 			r.methods[place], r.methods[place.AnyLine()] = method, method
 		}

@@ -100,7 +100,7 @@ func (b *builder) coursesAtSites(own []slice) (bySite map[origin.Place]*course) 
 
 func (b *builder) ownFramesOf(s *shape) []origin.Place {
 	if s.own == nil && s.Own {
-		s.own = b.outerOwn.Of(&b.rec.Stacks, s.Stack, b.outerOwnFrames)
+		s.own = b.outerOwn.Of(&b.rec.Stacks, s.key.stack, b.outerOwnFrames)
 	}
 	return s.own
 }
@@ -156,7 +156,7 @@ func canBeIdle(state State) bool {
 
 // isIdleInLibrary is for stacks without application code, which mostly are a library's own threads.
 func (s *shape) isIdleInLibrary() bool {
-	if s.truncated && s.Stack != 0 { // no idle loop is that deep
+	if s.truncated && s.key.stack != 0 { // no idle loop is that deep
 		return s.State == Select || s.State == QueueEmpty
 	}
 	return s.State != SocketRead || s.Dependency.Role != libraries.Database

@@ -107,7 +107,7 @@ func (b *builder) addPauses() {
 					break
 				}
 				to := min(p.to, next)
-				activity := b.shapeFor(shapeKey{stack: b.shapeOf(s).Stack, recorded: p.state})
+				activity := b.shapeFor(shapeKey{stack: b.shapeOf(s).key.stack, recorded: p.state})
 				added = append(added, slice{p.from, to, p.from, to - p.from, p.event, thread, activity, Sampled})
 			}
 		}

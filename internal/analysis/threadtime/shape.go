@@ -14,7 +14,6 @@ import (
 type shape struct {
 	*Activity
 	number int32 // of the Activity
-	Stack  store.StackID
 	key    shapeKey
 
 	recorder  bool // the flight recorder's own work
@@ -103,7 +102,7 @@ func (b *builder) newShape(key shapeKey) *shape {
 		State: key.recorded, Idle: key.idle, Entry: entry, Owner: b.code.Callee(key.stack),
 		Site: b.code.Place(site.Frame), Call: b.code.Place(site.Call).AnyLine(), Own: site.Own,
 	}
-	s := &shape{Activity: &b.draft, Stack: key.stack, key: key}
+	s := &shape{Activity: &b.draft, key: key}
 	b.describe(s)
 	tree := &b.rec.Stacks
 	s.number = b.activities.numberOf(s.Activity, hint{

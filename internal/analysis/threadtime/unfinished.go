@@ -199,7 +199,7 @@ func (b *builder) describeStuck() {
 	b.eachThread(func(thread protocol.ThreadID, own []slice) {
 		if next < len(b.stuck) && b.stuck[next].Thread == thread {
 			last := b.shapeOf(&own[len(own)-1])
-			b.stuck[next].Activity, b.stuck[next].Stack = *last.Activity, last.Stack
+			b.stuck[next].Activity, b.stuck[next].Stack = *last.Activity, last.key.stack
 			b.stuck[next].Lock = strings.Clone(b.stuck[next].Lock)
 			next++
 		}

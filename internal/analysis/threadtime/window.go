@@ -187,7 +187,7 @@ func (b *builder) finish() *window {
 	w := &window{span: b.span, blocks: packBlocks(b.slices), stuck: b.stuck, pauses: b.pauses, sources: b.sources}
 	w.activities, w.shapes = b.activities.all, make([]keptShape, len(b.shapes))
 	for i, s := range b.shapes {
-		w.shapes[i] = keptShape{s.Stack, s.number}
+		w.shapes[i] = keptShape{s.key.stack, s.number}
 	}
 	for _, p := range b.pools() {
 		if b.didWork(p) {
